@@ -1,0 +1,22 @@
+"""The largest jobs that marki takes on. Past these it refuses at once."""
+
+from marki.errors import InputError
+
+FILE_BYTES = 250_000_000
+SCENARIO_BYTES = 10_000_000
+RECORDS = 1_000_000
+INPUTS = 10_000
+CELLS = 100_000_000  # records × inputs, or records × association units
+KNOBS = 100_000
+CLASSES = 256
+DIGITS = 40
+EXPONENT = 100
+RETINA_SIDE = 100
+IMAGE_PIXELS = 120_000_000
+EPOCHS = 10_000_000
+
+
+def refuse_over(limit: int, amount: int, what: str) -> None:
+    """`what` names the things counted, such as "records in pets.csv"."""
+    if amount > limit:
+        raise InputError(f"Too many {what}: {amount:,}. The limit is {limit:,}.")

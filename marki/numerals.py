@@ -1,0 +1,62 @@
+"""Exact numbers to and from text."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+
+from marki import limits
+from marki.errors import InputError, quote
+
+Number = Fraction | float
+MINUS = "−"
+
+_NUMERAL = re.compile(r"[+-]?(?:(\d+\.?\d*|\.\d+)(?:[eE]([+-]?\d+))?|(\d+/0*[1-9]\d*))", re.ASCII)
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def read_number(text: str) -> Fraction | None:
+    """The exact value of `0.1`, `−2e3` or `1/3`. None when the text is no number."""
+    text = text.strip().replace(MINUS, "-")
+    if not (match := _NUMERAL.fullmatch(text)):
+        return None
+    mantissa, exponent, ratio = match.groups()
+    if len((mantissa or ratio).replace(".", "")) > limits.DIGITS:
+        raise InputError(f"{quote(text)} has more than {limits.DIGITS} digits. Round it.")
+    if exponent and (len(exponent) > 6 or abs(int(exponent)) > limits.EXPONENT):
+        raise InputError(f"{quote(text)} has an exponent beyond ±{limits.EXPONENT}. Rescale it.")
+    return Fraction(text) if ratio else Fraction(Decimal(text))
+
+
+def decimal(value: Fraction) -> str | None:
+    """Every digit of the value, or None when they never end."""
+    numerator, denominator = value.as_integer_ratio()
+    if denominator == 1:
+        return str(numerator)
+    places = denominator.bit_length()  # no fewer than its factors of 2, or of 5
+    digits, rest = divmod(abs(numerator) * 10**places, denominator)
+    if rest:
+        return None
+    text = str(digits).zfill(places + 1)
+    return f"{'-' * (numerator < 0)}{text[:-places]}.{text[-places:].rstrip('0')}"
+
+
+def plain(value: Number) -> str:
+    """For files: `-0.3`, `1/3`, or a float with all its digits."""
+    if isinstance(value, float):
+        return repr(value + 0.0).removesuffix(".0")
+    return decimal(value) or str(value)
+
+
+def pretty(value: Number, *, signed: bool = False) -> str:
+    """For people: a true minus sign, a plus sign if asked for, and floats to six digits."""
+    text = f"{value + 0.0:.6g}" if isinstance(value, float) else plain(value)
+    return ("+" if signed and value > 0 else "") + text.replace("-", MINUS)
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def count(amount: int, noun: str) -> str:
+    """`1 epoch`, `2,000 epochs`."""
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""What a run is made from: settings, records and wiring, read, checked and resolved."""
