@@ -1,0 +1,13 @@
+"""Cards to show the retina. A card is a 2-D array of bools, True where a photocell is lit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Cards:
+    cells: NDArray[np.bool_]  # cards × rows × columns
+    labels: list[str]  # each card's class ("" when unlabelled)
+    names: list[str]  # file names for images, else empty
