@@ -1,0 +1,31 @@
+"""Tables as people save them, read into a rectangular grid of exact values."""
+
+from pathlib import Path
+
+from marki import limits
+from marki.errors import InputError
+from marki.scenario.table.grid import Table, build_table
+from marki.scenario.table.text import text_rows
+from marki.scenario.table.values import Value, read_value
+
+__all__ = ["SUFFIXES", "Table", "Value", "read_table", "read_value"]
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".md", ".xlsx")
+
+
+def read_table(path: Path, *, header: bool | None = None) -> Table:
+    """`header` says whether the first row names the columns. None works it out."""
+    source = str(path)
+    try:
+        if not path.is_file():
+            raise InputError(f"There is no file {source}. Check the name and the folder.")
+        limits.refuse_over(limits.FILE_BYTES, path.stat().st_size, f"bytes in {source}")
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {source}: {error.strerror}. Check the file.") from error
+    if path.suffix.lower() == ".xlsx":
+        from marki.scenario.table.sheet import sheet_rows  # only workbooks pay for the import
+
+        return build_table(source, sheet_rows(source, data), "xlsx", header)
+    separator, rows = text_rows(source, data)
+    return build_table(source, rows, separator, header)
