@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from scipy import ndimage
 
 Levels = NDArray[np.floating[Any]]  # from 0 to 1
 
 _FAINTEST = 0.05  # less contrast than this is the grain of the paper
 _CUT = 0.35  # the share of the strongest ink that counts as figure
+_ICON_CUT = 0.45  # an icon's strokes are mostly blurred edge, and would run together
 _ICON = 32  # pixels: too few to show lighting
 
 
@@ -23,10 +25,12 @@ def find_figure(picture: Image.Image) -> NDArray[np.bool_]:
         colours[:, ~opaque] = np.median(colours[:, opaque], axis=1, keepdims=True)
 
     ground = np.median(_rim(colours), axis=-1)[:, None, None]
-    drawn = max(picture.size) <= _ICON or picture.getcolors(16) or np.isin(ground, (0, 1)).all()
-    ink = (abs(colours - ground) if drawn else _photographed_ink(colours, ground)).max(axis=0)
+    icon = max(picture.size) <= _ICON
+    # Lighting shows as many colours, on a ground that is neither pure white nor pure black.
+    drawn = icon or picture.getcolors(16) or np.isin(ground, (0, 1)).all()
+    ink = abs(colours - ground).max(axis=0) if drawn else _photographed_ink(colours, ground)
     noise = _FAINTEST + 2 * np.median(_rim(ink))
-    figure = ink > max(noise, _CUT * ink.max())
+    figure = ink > max(noise, (_ICON_CUT if icon else _CUT) * ink.max())
     return np.asarray(figure if figure.any() or opaque.all() else opaque)
 
 
@@ -38,22 +42,43 @@ def _rim(levels: Levels) -> Levels:
 
 def _photographed_ink(colours: Levels, ground: Levels) -> Levels:
     """How much of the light on the paper each pixel takes away, in sun or in shadow."""
-    from scipy import ndimage
-
-    reach = max(colours.shape) // 12
     grey = colours.mean(axis=0)
     # Strong ink lies further from the ground than the lighting does. Faint ink does not,
-    # but it skews the fine detail its own way.
+    # and must be compared with the paper beside it.
     lightness = grey.max() + grey.min() - 2 * ground.mean()
     if abs(lightness) < 0.4:
-        lightness = np.mean((grey - ndimage.uniform_filter(grey, reach)) ** 3)
+        coarse = grey[::2, ::2]
+        outline = _outline(coarse)
+        beside = coarse[_nearest_outside(ndimage.binary_fill_holes(outline))]
+        lightness = np.sum((coarse - beside)[outline] ** 3)
     if lightness > 0:
         colours, ground = 1 - colours, 1 - ground
 
     # Closing wipes out the strokes, and leaves the paper with its shadows and any solid figure.
-    paper = ndimage.grey_closing(colours, size=(1, reach, reach))
-    # Unlike a shadow, a solid is nearly black or has a sharp outline all the way round.
-    outline = (paper - ndimage.minimum_filter(paper, size=(1, 5, 5))).max(axis=0) > _FAINTEST
-    solid = (paper < ground / 3) | (ndimage.binary_fill_holes(outline) & ~outline)
-    paper = np.where(solid, paper.max(axis=(1, 2), keepdims=True), paper)
-    return np.asarray((paper - colours) / paper.clip(min=0.25))
+    # The margin stops a shadow's tip at the picture's edge from passing for a stroke.
+    reach = max(5, max(grey.shape) // 40)
+    framed = np.pad(colours, [(0, 0), (reach, reach), (reach, reach)], "edge")
+    paper = ndimage.grey_closing(framed, size=(1, reach, reach))[:, reach:-reach, reach:-reach]
+    # Unlike a shadow, a solid figure has a sharp outline all the way round, or is nearly black.
+    outline = _outline(paper.mean(axis=0))
+    enclosed = ndimage.binary_fill_holes(outline)
+    if (core := ndimage.binary_erosion(enclosed & ~outline)).any():
+        solid = ndimage.binary_dilation(core, iterations=3)
+        paper = np.where(solid, paper[:, *_nearest_outside(enclosed)], paper)
+    paper = np.where(paper < np.minimum(ground / 3, ground - 0.5), ground, paper)
+    ink = (paper - colours).max(axis=0)
+    # The camera's noise is as strong in a shadow, so it comes off before the light is evened out.
+    return np.asarray((ink - 2 * np.median(ink)).clip(min=0) / paper.max(axis=0).clip(min=0.25))
+
+
+def _outline(grey: Levels) -> NDArray[np.bool_]:
+    """Where the level changes sharply."""
+    change = ndimage.morphological_gradient(grey, size=5)
+    return np.asarray(change > _FAINTEST + 2 * np.median(change))
+
+
+def _nearest_outside(region: NDArray[np.bool_]) -> tuple[NDArray[np.int32], ...]:
+    """For each pixel, the row and column of the nearest one outside the region."""
+    return tuple(
+        ndimage.distance_transform_cdt(region, return_distances=False, return_indices=True)
+    )

@@ -4,6 +4,7 @@ import mimetypes
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,6 @@ from PIL import Image, ImageOps
 from marki import limits
 from marki.errors import InputError
 from marki.scenario.cards import Cards
-from marki.scenario.cards.figure import find_figure
 from marki.scenario.cards.scaling import resample
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff")
@@ -28,6 +28,8 @@ _DETAIL = 1000  # pixels a side: enough to keep a pen stroke
 
 def read_image(path: Path, side: int) -> NDArray[np.bool_]:
     """The whole picture on the retina, with its figure lit."""
+    from marki.scenario.cards.figure import find_figure  # SciPy is slow to import
+
     try:
         # Pillow warns of odd metadata, and of sizes that are within our limit.
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
@@ -53,9 +55,10 @@ def read_classes(folder: Path, side: int) -> Cards:
     with _browsing(folder):
         entries = _entries(folder)
         classes = [entry for entry in entries if entry.is_dir()]
-        example = f"a subfolder for each class, such as {folder / 'cats'}"
         if not classes:
-            raise InputError(f"{folder} has no class folders. Put the pictures in {example}.")
+            raise InputError(
+                f"{folder} has no class folders. Put the pictures in a subfolder for each class."
+            )
         limits.refuse_over(limits.CLASSES, len(classes), f"class folders in {folder}")
         for entry in entries:
             if not entry.is_dir() and _is_picture(entry):
@@ -73,8 +76,8 @@ def read_unlabelled(path: Path, side: int) -> Cards:
 
 def _decode(image: Image.Image) -> Image.Image:
     """Upright, in RGBA, and no larger than we need."""
-    factor = -(-max(image.size) // _DETAIL)
-    image.draft(None, (-(-image.width // factor), -(-image.height // factor)))
+    factor = ceil(max(image.size) / _DETAIL)
+    image.draft(None, (ceil(image.width / factor), ceil(image.height / factor)))
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith(("I", "F")):  # Pillow would clip these deep greys at 255
         image = image.convert("F")
@@ -83,7 +86,7 @@ def _decode(image: Image.Image) -> Image.Image:
         image = Image.fromarray(levels / (levels.max() or 1) * 255)
     if image.mode not in ("L", "RGB", "RGBA") or "transparency" in image.info:
         image = image.convert("RGBA")
-    return image.reduce(-(-max(image.size) // _DETAIL)).convert("RGBA")
+    return image.reduce(ceil(max(image.size) / _DETAIL)).convert("RGBA")
 
 
 def _read(folder: Path, found: list[tuple[Path, str]], side: int) -> Cards:

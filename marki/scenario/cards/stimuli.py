@@ -114,7 +114,7 @@ def _figure(name: str, side: int) -> NDArray[np.bool_]:
     figures: dict[str, NDArray[np.bool_]] = {
         "horizontal": horizontal,
         "vertical": vertical,
-        "circle": 3 * (x**2 + y**2) <= side**2,
+        "circle": 20 * (x**2 + y**2) <= 7 * side**2,
         "diamond": 2 * (x + y) ** 2 <= side**2,
         "square": 2 * np.maximum(x, y) <= side,
         "left": horizontal & vertical,
@@ -146,7 +146,7 @@ def _move(
     margins = [(0, 0), (side, side), (side, side)]
     field = np.tile(figures, (2, 2)) if wrap else np.pad(figures, margins)
     windows = sliding_window_view(field, (side, side), axis=(1, 2))
-    return windows[which, side - moves[:, 0], side - moves[:, 1]]
+    return np.asarray(windows[which, side - moves[:, 0], side - moves[:, 1]])
 
 
 def _turn(figures: NDArray[np.bool_], degrees: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -159,4 +159,4 @@ def _turn(figures: NDArray[np.bool_], degrees: NDArray[np.float64]) -> NDArray[n
     sources = np.array([y * cos + x * sin, x * cos - y * sin]) + side / 2
     rows, columns = np.floor(sources).astype(int).clip(-1, side) + 1
     framed = np.pad(figures, [(0, 0), (1, 1), (1, 1)])
-    return framed[np.arange(len(figures))[:, None, None], rows, columns]
+    return np.asarray(framed[np.arange(len(figures))[:, None, None], rows, columns])
