@@ -14,6 +14,8 @@ from marki.numerals import count
 from marki.scenario.table.layout import SAMPLE_ROWS, Layout, Row, find_layout, no_rows
 from marki.scenario.table.values import Value, read_values
 
+_NOTE_ROWS = 1000
+
 
 @dataclass(frozen=True)
 class Table:
@@ -51,16 +53,17 @@ def build_table(source: str, rows: Iterator[Row], separator: str, header: bool |
     layout = find_layout(source, sample, header)
     width = len(layout.names)
 
-    indices, lines, flat = _Indices(), array("i"), array("i")
+    indices, lines, flat = _Indices(), array("i"), array("I")  # unsigned fills a third faster
     for line, cells in _records(chain(sample[layout.start :], rows), layout, indices):
-        if len(cells) != width and (len(cells) < width or "".join(cells[width:]).strip()):
+        if len(cells) < width or "".join(cells[width:]).strip():
             raise InputError(
                 f"{source}, line {line}: this row has {count(len(cells), 'cell')}, but the table "
                 f"has {count(width, 'column')}. Give it one cell for each column, and quote any "
                 "cell that holds the separator. If it is a note, start it with #."
             )
+        del cells[width:]
         lines.append(line)
-        flat.fromlist(list(map(indices.__getitem__, cells[:width])))
+        flat.fromlist(list(map(indices.__getitem__, cells)))
         if len(lines) > limits.RECORDS or len(flat) > limits.CELLS:
             limits.refuse_over(limits.RECORDS, len(lines), f"records in {source} by line {line}")
             limits.refuse_over(limits.CELLS, len(flat), f"cells in {source} by line {line}")
@@ -86,7 +89,7 @@ def _records(rows: Iterator[Row], layout: Layout, seen: Container[str]) -> Itera
     previous = None
     for line, cells in rows:
         apart = bool(held) or (previous is not None and line > previous + 1)
-        if layout.is_note(cells, apart=apart, seen=seen):
+        if len(held) < _NOTE_ROWS and layout.is_note(cells, apart=apart, seen=seen):
             held.append((line, cells))
         else:
             yield from held

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from marki.errors import InputError
 from marki.scenario.table.values import is_datum
@@ -24,29 +25,31 @@ class Layout:
 
     def is_note(self, cells: list[str], *, apart: bool, seen: Container[str]) -> bool:
         """Whether a row under the table is prose. In doubt it is a record, and so gets checked."""
+        if cells[0] and cells[0] in seen:
+            return False
         if _has_data(cells, self.numeric):
+            return self.numeric[0] and ": " in cells[0]  # as in `Source: survey, 2024`
+        text = " ".join(cells)
+        words = re.findall(r"[^\s,;|]+", text)
+        if not any(map(str.isalpha, text)) or 2 * sum(map(is_datum, words)) >= len(words):
             return False
-        words = re.findall(r"[^\s,;|]+", " ".join(cells))
-        if 2 * sum(map(is_datum, words)) >= len(words):
-            return False
-        width = len(self.names)
-        if _extent(cells) != width:
-            return apart or self.numeric[0] or len(words) > 2
-        return (
-            any(self.numeric) and cells[width - 1] not in seen and (apart or len(words) > width + 1)
-        )
+        width, filled = len(self.names), _filled(cells)
+        if _extent(cells) == width:
+            wordy = apart or len(words) > width + 1
+            return wordy and any(self.numeric) and cells[width - 1] not in seen
+        return apart or len(words) > max(filled, 2) or (filled == 1 and self.numeric[0])
 
 
 def commonest(sizes: Iterable[int]) -> int:
     counts = Counter(sizes)
-    return max(counts, key=lambda size: counts[size], default=0)
+    return max(counts, key=lambda size: (counts[size], size), default=0)
 
 
 def find_layout(source: str, sample: list[Row], header: bool | None) -> Layout:
     """From the first rows that are not blank."""
     rows = [[cell.strip() for cell in cells] for _, cells in sample]
     records = [cells for cells in rows if any(map(is_datum, cells))] or rows
-    length = commonest(map(len, reversed(records)))
+    length = commonest(map(len, records))
     records = [cells for cells in records if len(cells) == length]
     numeric = [
         2 * sum(map(is_datum, column)) >= max(1, sum(cell not in ("", "?") for cell in column))
@@ -54,23 +57,14 @@ def find_layout(source: str, sample: list[Row], header: bool | None) -> Layout:
     ]
     width = max(map(_extent, records))
 
-    # Above the records, the header is the fullest row, and the first such after any blank line.
-    start = next((i for i, cells in enumerate(rows) if _is_record(cells, numeric)), len(rows))
-    top = None
-    for index, cells in enumerate(rows[:start]):
-        if any(cells[1:]) or width == 1:
-            apart = sample[index][0] > sample[index - 1][0] + 1
-            if top is None or _filled(cells) + (apart or width == 1) > _filled(rows[top]):
-                top = index
-    start = start if top is None else top
+    start = _first_row(rows, [line for line, _ in sample], numeric, width)
     if start == len(rows):
         raise no_rows(source)
-
     first, below = rows[start], rows[start + 1 :]
-    if header is None:
-        header = (
-            _is_header(first, below, numeric) if top is not None else _is_numbered(first, below)
-        )
+    if header is None and _has_data(first, numeric):
+        header = _is_numbered(first, below)
+    elif header is None:
+        header = _is_header(first, below, numeric)
     if header is None:
         raise InputError(
             f"{source}, line {sample[start][0]}: this could be a header or a record. "
@@ -78,17 +72,34 @@ def find_layout(source: str, sample: list[Row], header: bool | None) -> Layout:
         )
     width = max(_extent(first), min(len(first), width)) if header else width
     names = [" ".join(name.split()) for name in first[:width]] if header else [""] * width
-    return Layout(names, (numeric + [False] * width)[:width], start + header)
+    units = header and any(numeric) and bool(below) and _is_units(below[0], width)
+    return Layout(names, (numeric + [False] * width)[:width], start + header + units)
 
 
 def no_rows(source: str) -> InputError:
     return InputError(f"{source} has no rows of data. Give one record on each line.")
 
 
+def _first_row(rows: list[list[str]], lines: list[int], numeric: list[bool], width: int) -> int:
+    """Past the titles: the fullest row above the first record, or else that record.
+
+    Of two as full, the second may be a mistyped record, so it wins only when set apart.
+    """
+    start = next((i for i, cells in enumerate(rows) if _is_record(cells, numeric)), len(rows))
+    best = None
+    for index, cells in enumerate(rows[:start]):
+        if any(cells[1:]) or width == 1:
+            after_title = width == 1 and " " in rows[index - 1][0]
+            apart = after_title or lines[index] > lines[index - 1] + 1
+            if best is None or _filled(cells) + apart > _filled(rows[best]):
+                best = index
+    return start if best is None else best
+
+
 def _is_header(cells: list[str], below: list[list[str]], numeric: list[bool]) -> bool | None:
     """For a row of words. None if it ends in a label, as a record with mistyped numbers would."""
     if not any(numeric):
-        return not any(cell in row for row in below for cell in set(cells) - {""})
+        return set(filter(None, cells)).isdisjoint(chain(*below))
     return None if len(cells[-1]) > 1 and _label_recurs(cells, below) else True
 
 
@@ -106,6 +117,12 @@ def _is_numbered(cells: list[str], below: list[list[str]]) -> bool | None:
     if numbers[0] != 0 or len(cells) < 3 or len(numbers) < _filled(cells):
         return False
     return True if len(numbers) > 4 else None
+
+
+def _is_units(cells: list[str], width: int) -> bool:
+    """`cm,cm,` under the header: no number and no label, so it cannot be a record."""
+    valued = any(is_datum(cell) or re.search(r"\d", cell) for cell in cells)
+    return not valued and cells[width - 1 : width] == [""]
 
 
 def _is_record(cells: list[str], numeric: list[bool]) -> bool:

@@ -17,14 +17,15 @@ _SHEET_CELLS = limits.FILE_BYTES // 20  # a filled cell takes more than 20 bytes
 
 
 def sheet_rows(source: str, data: bytes) -> Iterator[Row]:
-    """The rows of the first visible sheet that has numbers, and so is no cover page."""
+    """The rows of the first visible sheet with numbers (so no cover page), or else with text."""
     try:
         _check_size(source, data)
         book = CalamineWorkbook.from_filelike(BytesIO(data))
-        for about in book.sheets_metadata:
-            if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name)
-                if sheet.height and any(any(map(is_datum, row)) for _, row in _rows(sheet)):
+        visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        for wanted in is_datum, bool:
+            for name in visible:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                if sheet.height and any(any(map(wanted, cells)) for _, cells in _rows(sheet)):
                     yield from _rows(sheet)
                     return
     except (InputError, GeneratorExit, KeyboardInterrupt):

@@ -16,9 +16,11 @@ from marki.scenario.table.values import is_datum
 # What spreadsheets write. Given a wider choice, the few letters in a table mislead the detector.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "gb18030"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932"),
 )
-_RULE = re.compile(r"(?=.*(?:--|==|:-|-:|\|-\||─))[-=+:|─┼\s]+$")
+_RULE = re.compile(r"(?=[-=+:|─┼\s]++$).*(?:--|==|:-|-:|\|-\||─)")
+_SKIPPED = re.compile(f"{COMMENT.pattern}|{_RULE.pattern}|```")
+_ENCLOSED = re.compile(r'"[^"]*"?|[(\[][^()\[\]]*[)\]]')
 _MARKUP = re.compile(r'(\*\*|__|[*`$"])(.+)\1')
 
 
@@ -28,7 +30,7 @@ def text_rows(source: str, data: bytes) -> tuple[str, Iterator[Row]]:
     if hint := re.fullmatch(r'"?sep=([^"])"?[,;\t]*', lines[0], re.IGNORECASE):
         return hint[1], _split(source, ["", *lines[1:]], hint[1])
     markdown = any("|" in line and _RULE.match(line) for line in lines)
-    lines = ["" if COMMENT.match(line) or _RULE.match(line) else line for line in lines]
+    lines = ["" if _SKIPPED.match(line) else line for line in lines]
     separator = "|" if markdown else _separator(source, lines)
     return separator, _split(source, lines, separator)
 
@@ -50,16 +52,17 @@ def _lines(source: str, data: bytes) -> list[str]:
 
 def _separator(source: str, lines: list[str]) -> str:
     """The one that cuts the first lines into the most numbers, and then the most evenly."""
-    sample = [
-        re.sub(r"[(\[][^()\[\]]*[)\]]", "()", line[:500])  # a vector's commas separate nothing
-        for line in islice(filter(str.strip, lines), SAMPLE_ROWS)
-    ]
+    head = list(islice(filter(str.strip, lines), SAMPLE_ROWS))
+    tabbed = [line.split("\t") for line in head if "\t" in line]
+    if len(set(map(len, tabbed))) > 1 and len({len(row) - row.count("") for row in tabbed}) == 1:
+        return " "  # runs of tabs line the columns up
+    sample = [_ENCLOSED.sub(_mask, line[:500]) for line in head]
     if re.fullmatch(r"[^\W\d][^,;\t\n]*(\n[-−]?\d+(,\d+)?)+", "\n".join(sample)):
         return " "  # one name over one column of decimal commas
 
     def fit(separator: str) -> tuple[float, int]:
-        unquoted = (re.sub(r'"[^"]*"?', _mask, line) for line in sample)
-        rows = [cells for _, cells in _split(source, list(unquoted), separator) if len(cells) > 1]
+        tried = [line for line in sample if separator != " " or "\t" not in line]
+        rows = [cells for _, cells in _split(source, tried, separator) if len(cells) > 1]
         filled = ([cell for cell in cells if cell.strip()] for cells in rows)
         share = sum(sum(map(is_datum, cells)) / len(cells) for cells in filled if cells)
         width = commonest(map(len, rows))
@@ -68,8 +71,9 @@ def _separator(source: str, lines: list[str]) -> str:
     return max("\t;,| ", key=fit)
 
 
-def _mask(quoted: re.Match[str]) -> str:
-    return "0" if is_datum(quoted[0].strip('"')) else "text"
+def _mask(enclosed: re.Match[str]) -> str:
+    """A stand-in for a vector or a quoted cell, whose commas separate nothing."""
+    return "0" if is_datum(enclosed[0].strip('"')) else "text"
 
 
 def _split(source: str, lines: list[str], separator: str) -> Iterator[Row]:
@@ -107,6 +111,6 @@ def _piped_rows(lines: list[str]) -> Iterator[Row]:
 
 
 def _plain(cell: str) -> str:
-    """Without Markdown's bold, code and escapes, or quotes."""
+    """Without quotes, or Markdown's emphasis and escapes."""
     match = _MARKUP.fullmatch(cell)
     return (match[2] if match else cell).replace("\\|", "|")

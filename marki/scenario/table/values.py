@@ -14,7 +14,8 @@ _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("false", "no", "falsch", "faux", "ложь", "falso"), False),
     **dict.fromkeys(("", "?")),
 }
-_SIGN = r"(?:(?:\+|(?P<minus>[-−–—‐‑‒﹣－]))\s?)?"
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．＋－", "0123456789.+-")
+_SIGN = r"(?:(?:\+|(?P<minus>[-−–—‐‑‒﹣]))\s?)?"
 # By decimal mark. The other mark, a space or an apostrophe may group the thousands.
 _NUMERALS = {
     mark: re.compile(
@@ -30,7 +31,7 @@ _EITHER_WAY = re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}(?P<mark>[.,])[0-9]{{3}}")
 
 def is_datum(text: str) -> bool:
     """Whether this looks like a number, under either decimal mark, or a truth value."""
-    text = text.strip()
+    text = text.strip().translate(_FULL_WIDTH)
     return _WORDS.get(text.casefold()) is not None or any(
         numeral.fullmatch(text.removesuffix(".")) for numeral in _NUMERALS.values()
     )
@@ -77,7 +78,7 @@ def read_values(texts: Sequence[str], separator: str, place: Callable[[int], str
 def _read(text: str, mark: str) -> Value:
     if mark == "." and (number := read_number(text)) is not None:
         return number
-    if match := _NUMERALS[mark].fullmatch(text):
+    if match := _NUMERALS[mark].fullmatch(text.translate(_FULL_WIDTH)):
         whole = match["whole"].replace(match["group"] or " ", "")
         part = f".{match['part']}" if match["part"] else ""
         number = read_number(f"{'-' if match['minus'] else ''}{whole}{part}{match['tail'] or ''}")
