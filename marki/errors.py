@@ -1,11 +1,23 @@
 """The one error that users are meant to see, and help in wording it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place and the mend."""
+
+
+@contextmanager
+def naming(place: str, *, colon: bool = True) -> Iterator[None]:
+    """Put `place` before the message of any `InputError` that does not start with it."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith(place):
+            raise
+        raise InputError(f"{place}{':' * colon} {error}") from None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
@@ -26,5 +38,5 @@ def quote(value: object) -> str:
 def missing_extra(feature: str, extra: str) -> InputError:
     return InputError(
         f"{feature} needs the {extra!r} extra. "
-        f"In marki's source folder, run: pip install \".[{extra}]\""
+        f'In marki\'s source folder, run: pip install ".[{extra}]"'
     )

@@ -14,6 +14,7 @@ EXPONENT = 100
 RETINA_SIDE = 100
 IMAGE_PIXELS = 120_000_000
 EPOCHS = 10_000_000
+STEPS = 1_000_000_000
 
 
 def refuse_over(limit: int, amount: int, what: str) -> None:

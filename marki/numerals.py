@@ -1,5 +1,6 @@
 """Exact numbers to and from text."""
 
+import json
 import re
 from decimal import Decimal
 from fractions import Fraction
@@ -51,6 +52,19 @@ def pretty(value: Number, *, signed: bool = False) -> str:
     """For people: a true minus sign, a plus sign if asked for, and floats to six digits."""
     text = f"{value + 0.0:.6g}" if isinstance(value, float) else plain(value)
     return ("+" if signed and value > 0 else "") + text.replace("-", MINUS)
+
+
+def to_json(value: object) -> str:
+    """JSON on one line, in which a decimal has its own digits and no others."""
+    if isinstance(value, Fraction):
+        return decimal(value) or f"{Decimal(value.numerator) / value.denominator:.17g}"
+    if isinstance(value, Decimal):
+        return str(value)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{to_json(k)}: {to_json(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple) and not set(map(type, value)) <= {int, float, str}:
+        return "[" + ", ".join(map(to_json, value)) + "]"
+    return json.dumps(value)
 
 
 def subscript(number: int) -> str:

@@ -1,0 +1,78 @@
+"""Finding a scenario: by its bundled name, or as a file or a folder of the user's."""
+
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from marki import limits
+from marki.errors import InputError, naming, quote, suggest
+from marki.files import read_text
+from marki.scenario.scenario import Scenario
+from marki.scenario.settings import TABLES, unknown_key
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the scenarios inside the package; a checkout keeps them beside it.
+FOLDER = (
+    _PACKAGE / "scenarios" if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent / "scenarios"
+)
+DEMOS = ("or", "and", "xor", "t-or-j", "xor-solved", "alphabet", "e-or-x", "damage", "draw")
+
+
+def bundled_names() -> list[str]:
+    """The demos first, then the rest in alphabetical order."""
+    return [*DEMOS, *sorted({path.stem for path in FOLDER.glob("*.toml")} - set(DEMOS))]
+
+
+def bundled_file(name: str) -> Path:
+    names = bundled_names()
+    if name.casefold() not in names:
+        hint = suggest(name, names)
+        raise InputError(
+            f"No scenario or file is called {quote(name)}. {hint} `marki list` shows them all."
+        )
+    return FOLDER / f"{name.casefold()}.toml"
+
+
+def is_bundled(name: str | Path) -> bool:
+    """A bundled name wins over a folder of that name, which `./name` still reaches."""
+    return isinstance(name, str) and name.casefold() in bundled_names()
+
+
+def load(name: str | Path) -> Scenario:
+    path = Path(name)
+    if is_bundled(name) or (path.name == name and not path.suffix and not path.exists()):
+        return _read(bundled_file(str(name)), str(name))
+    if path.is_dir():
+        title = path.resolve().name
+        return Scenario(source=str(name), title=title, records={"images": path}, association={})
+    if path.suffix.casefold() == ".toml":
+        return _read(path, str(name))
+    return Scenario(source=str(name), title=path.name, records={"file": path})
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, RecursionError, ArithmeticError) as error:
+        raise InputError(f"not valid TOML: {error}.") from None
+
+
+def from_tables(written: dict[str, Any], source: str) -> Scenario:
+    """A scenario from a file's contents, where short forms and other keywords are not allowed."""
+    with naming(source):
+        for name in written:
+            if name not in ("title", "about", *TABLES):
+                raise unknown_key(name)
+    return Scenario(source=source, **written)
+
+
+def _read(path: Path, source: str) -> Scenario:
+    text = read_text(path, limits.SCENARIO_BYTES)
+    with naming(source):
+        written = parse_toml(text)
+    for table in (written.get("records"), written.get("test")):
+        for key in ("file", "images"):
+            if isinstance(table, dict) and isinstance(table.get(key), str):
+                table[key] = path.parent / table[key]
+    return from_tables({"title": path.stem} | written, source)

@@ -1,0 +1,27 @@
+"""Seeded chance. Each purpose has its own stream, so changing one leaves the others alone."""
+
+from enum import IntEnum
+
+import numpy as np
+
+
+class Stream(IntEnum):
+    """These numbers fix the results of every seeded run: add to them, never renumber."""
+
+    WIRING = 0
+    START = 1
+    ORDER = 2
+    RECORDS = 3
+    TEST = 4
+    PHOTOCELLS = 5
+    TRAINER = 6
+    MOTORS = 7
+    DEAD = 8
+    PULLED = 9
+    DAMAGE = 10
+    TEST_NOISE = 11
+
+
+def generator(seed: int, stream: Stream, occasion: int = 0) -> "np.random.Generator":
+    """A fresh generator for one epoch or step: a run then has no hidden state to save or rewind."""
+    return np.random.default_rng([int(stream), occasion, seed])

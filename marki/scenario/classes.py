@@ -1,0 +1,169 @@
+"""How the user's labels map onto response units, and their answers back onto labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Literal, Self
+
+import numpy as np
+
+from marki import limits
+from marki.errors import InputError, quote
+from marki.numerals import plain, pretty
+from marki.scenario.scaled import Signs
+
+RESPONSE_UNITS = 8  # reported
+NO_ANSWER = "none"
+_SIDES = {"low": -1, "-": -1, "−": -1, "high": 1, "+": 1}
+
+
+@dataclass(frozen=True)
+class Label:
+    """A target as the user wrote it. `Dog` equals `dog`, and `1.0` equals `+1`."""
+
+    value: Fraction | bool | str
+    text: str
+
+    @classmethod
+    def of(cls, value: Fraction | bool | str, text: str) -> Self:
+        if isinstance(value, Fraction):
+            return cls(value, plain(value))
+        return cls(value.casefold().replace("−", "-") if isinstance(value, str) else value, text)
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Label) and self.value == other.value
+
+    @property
+    def rank(self) -> tuple[int, Fraction | int | str]:
+        """Numbers by size, low before high, then other words in alphabetical order."""
+        if not isinstance(self.value, str):
+            return 0, self.value
+        return (1, _SIDES[self.value]) if self.value in _SIDES else (2, self.value)
+
+    @property
+    def reads_high(self) -> bool:
+        kind, size = self.rank
+        return kind < 2 and not isinstance(size, str) and size > 0
+
+
+Column = Sequence[Label | None]
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The labels of each target column, low first.
+
+    pairs: one response unit for each column. each: one for each class. code: the class's number
+    in binary, high bit first.
+    """
+
+    labels: tuple[tuple[Label, ...], ...]
+    scheme: Literal["pairs", "each", "code"]
+
+    @classmethod
+    def of(cls, columns: Sequence[Column], *, coded: bool, sort: bool = True) -> Self:
+        found = [[label for label in dict.fromkeys(column) if label] for column in columns]
+        if sort:
+            found = [sorted(labels, key=lambda label: label.rank) for labels in found]
+        if len(found) != 1 or len(found[0]) <= 2:
+            if coded:
+                limits.refuse_over(RESPONSE_UNITS, len(found), "target columns for the 1960 rig")
+            return cls(tuple(map(_pair, found)), "pairs")
+        labels = tuple(found[0])
+        if any(isinstance(x.value, Fraction) and x.value.denominator > 1 for x in labels):
+            raise InputError(
+                f"the targets look like measurements, not classes: {_sample(labels)}. "
+                "Name the column that holds the classes with --target."
+            )
+        what = f"classes for {RESPONSE_UNITS} response units to code" if coded else "classes"
+        limits.refuse_over(2**RESPONSE_UNITS if coded else limits.CLASSES, len(labels), what)
+        return cls((labels,), "code" if coded else "each")
+
+    @property
+    def units(self) -> int:
+        return len(self.codes[0]) * max(len(self.labels), 1)
+
+    @property
+    def codes(self) -> Signs:
+        """One row for each label of a column: the targets that stand for it."""
+        count = len(self.labels[0]) if self.labels else 2
+        if self.scheme == "each":
+            return 2 * np.eye(count, dtype=np.int8) - 1
+        bits = np.arange(count)[:, None] >> np.arange((count - 1).bit_length())[::-1]
+        return (2 * (bits & 1) - 1).astype(np.int8)
+
+    def targets(self, columns: Sequence[Column]) -> Signs:
+        """Records × response units."""
+        blocks = []
+        for column, labels in zip(columns, self.labels, strict=True):
+            places: dict[Label | None, int] = {label: i for i, label in enumerate(labels)}
+            if stranger := next((x for x in dict.fromkeys(column) if x not in places), None):
+                raise InputError(f"the label {quote(stranger.text)} is none of: {_sample(labels)}.")
+            blocks.append(self.codes[[places[label] for label in column]])
+        return np.hstack(blocks)
+
+    def answer(self, outputs: Sequence[int]) -> list[str]:
+        """The label that these outputs name, for each target column."""
+        if not self.labels:
+            return [("low", NO_ANSWER, "high")[outputs[0] + 1]]
+        codes = self.codes.tolist()
+        parts = [list(outputs)] if len(self.labels) == 1 else [[output] for output in outputs]
+        return [
+            labels[codes.index(part)].text if part in codes else NO_ANSWER
+            for labels, part in zip(self.labels, parts, strict=True)
+        ]
+
+    def name(self, outputs: Sequence[int]) -> str:
+        return ", ".join(self.answer(outputs))
+
+    def names(self, outputs: Signs) -> list[str]:
+        """For records × response units."""
+        name = cache(self.name)
+        return [name(tuple(row)) for row in outputs.tolist()]
+
+    def unit_names(self) -> list[str]:
+        """The class that each response unit stands for when high, where it has one to itself."""
+        if self.scheme == "each" or (self.labels and self.units == 1):
+            return [label.text for label in self.labels[0][-self.units :]]
+        return [f"R{unit + 1}" for unit in range(self.units)]
+
+    def mapping(self, low: int) -> str:
+        """How the labels map, in words. Empty where they are the coding's own two levels."""
+        if self.scheme == "each":
+            return f"One response unit for each class: {_sample(self.labels[0])}."
+        if self.scheme == "code":
+            labels, bits = self.labels[0], self.units
+            ends = [f"{labels[i].text} is {i:0{bits}b}" for i in (0, 1, len(labels) - 1)]
+            return f"Classes in binary code: {ends[0]}, {ends[1]}, … {ends[2]}."
+        if all([x.text for x in pair] == [str(low), "1"] for pair in self.labels):
+            return ""
+        levels = pretty(Fraction(low)), "+1" if low else "1"
+        pairs = (f"{a.text} is {levels[0]}, {b.text} is {levels[1]}" for a, b in self.labels)
+        return f"Labels: {'; '.join(pairs)}."
+
+
+def _pair(labels: Sequence[Label]) -> tuple[Label, ...]:
+    """Low and high. A lone label keeps its level, and the other is named after it."""
+    if len(labels) > 2:
+        raise InputError(
+            f"each of several target columns needs two labels, not: {_sample(labels)}."
+        )
+    if len(labels) == 2:
+        return tuple(labels)
+    lone = labels[0]
+    if isinstance(lone.value, Fraction):
+        value = Fraction(-1 if lone.reads_high else 1)
+        other = Label(value, plain(value))
+    elif isinstance(lone.value, bool):
+        other = Label(not lone.value, str(not lone.value).lower())
+    else:
+        other = Label.of(f"not {lone.text}", f"not {lone.text}")
+    return (other, lone) if lone.reads_high else (lone, other)
+
+
+def _sample(labels: Sequence[Label]) -> str:
+    return ", ".join(label.text for label in labels[:10]) + (", …" if len(labels) > 10 else "")

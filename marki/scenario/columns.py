@@ -1,0 +1,134 @@
+"""Which columns of a table are inputs, which are targets, and which only number the rows."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from marki import limits
+from marki.errors import InputError, quote, suggest
+from marki.scenario.classes import Column, Label
+from marki.scenario.rows import Rows
+from marki.scenario.scaled import Scaled
+from marki.scenario.settings import Source
+from marki.scenario.table import Table
+
+_COUNTERS = ("", "#", "no", "no.", "nr", "nr.", "n°", "№", "index", "row", "record", "unnamed: 0")
+_FEWEST_COUNTED = 5  # in a shorter table with no header, 1, 2, 3 may well be an input
+
+
+def table_rows(table: Table, source: Source, low: int, *, taught: bool, like: Rows | None) -> Rows:
+    """`like` gives the columns that a machine was trained on, when these rows are new to it."""
+    targets = [_find(table, name) for name in source.target]
+    inputs = [_find(table, name) for name in source.columns]
+    notices: list[str] = []
+    if like is not None and not inputs:
+        inputs, known_targets = _match(table, like)
+        targets = targets or known_targets
+    else:
+        last = len(table.names) - 1
+        if not targets and last not in inputs and (taught or _holds_labels(table, last)):
+            targets = [last]
+        if not inputs:
+            inputs = [column for column in range(last + 1) if column not in targets]
+            if len(inputs) > 1 and inputs[0] == 0 and _numbers_the_rows(table):
+                notices.append(f"The first column of {table.source} numbers the rows: skipped.")
+                del inputs[0]
+    if both := set(inputs) & set(targets):
+        raise InputError(f"column {min(both) + 1} of {table.source} is both input and target.")
+    if not inputs:
+        raise InputError(f"{table.source} needs a column of inputs before its targets.")
+    limits.refuse_over(limits.INPUTS, len(inputs), f"inputs in {table.source}")
+    return Rows(
+        _inputs(table, inputs, low),
+        tuple(_labels(table, column) for column in targets),
+        tuple(table.names[column] for column in inputs) if any(table.names) else (),
+        tuple(table.names[column] for column in targets),
+        notices=tuple(notices),
+    )
+
+
+def _find(table: Table, name: str | int) -> int:
+    names = [known.casefold() for known in table.names]
+    wanted = str(name).strip().casefold()
+    if names.count(wanted) > 1:
+        raise InputError(f"{table.source} has two columns called {quote(name)}. Give a number.")
+    if isinstance(name, str) and wanted in names:
+        return names.index(wanted)
+    if wanted in (numbers := [str(number + 1) for number in range(len(names))]):
+        return numbers.index(wanted)
+    hint = suggest(wanted, filter(None, names)) if any(names) else f"Give 1 to {len(names)}."
+    raise InputError(f"{table.source} has no column {quote(name)}. {hint}")
+
+
+def _match(table: Table, like: Rows) -> tuple[list[int], list[int]]:
+    """By name where both tables have a header, else by position."""
+    names = [name.casefold() for name in table.names]
+    wanted = [name.casefold() for name in like.input_names]
+    if any(names) and wanted and all(wanted) and len(set(wanted)) == len(wanted):
+        inputs = [_find(table, name) for name in like.input_names]
+        targets = [
+            names.index(n.casefold()) for n in like.target_names if n and n.casefold() in names
+        ]
+        if targets or len(names) != like.width + len(like.labels):
+            return inputs, targets
+        return inputs, [column for column in range(len(names)) if column not in inputs]
+    columns = list(range(len(names)))
+    if len(columns) > like.width and _numbers_the_rows(table):
+        del columns[0]
+    if len(columns) not in (like.width, like.width + len(like.labels)):
+        raise InputError(
+            f"{table.source} has {len(columns)} columns, but the machine has {like.width} inputs."
+        )
+    return columns[: like.width], columns[like.width :]
+
+
+def _numbers_the_rows(table: Table) -> bool:
+    name = table.names[0].casefold()
+    cells = table.cells[:, 0].tolist()
+    if name == "id":
+        return len(set(cells)) == len(cells)
+    if name not in _COUNTERS or not (any(table.names) or len(cells) >= _FEWEST_COUNTED):
+        return False
+    first = table.values[cells[0]]
+    counts = (table.values[cell] == row + (first == 1) for row, cell in enumerate(cells))
+    return isinstance(first, Fraction) and all(counts)
+
+
+def _holds_labels(table: Table, column: int) -> bool:
+    """With no teacher, a last column of measurements is one more input."""
+    values = [table.values[cell] for cell in np.unique(table.cells[:, column])]
+    return column > 0 and (len(values) <= 2 or not all(isinstance(v, Fraction) for v in values))
+
+
+def _inputs(table: Table, columns: Sequence[int], low: int) -> Scaled:
+    cells = table.cells.take(columns, axis=1)
+    used = np.zeros(len(table.values), bool)
+    used[cells] = True
+    usable = np.array([isinstance(value, Fraction | bool) for value in table.values])
+    if (used & ~usable).any():
+        row, column = (int(i) for i in np.argwhere(~usable[cells])[0])
+        place, text = table.place(row, columns[column]), table.texts[cells[row, column]]
+        if table.values[cells[row, column]] is None:
+            raise InputError(f"{place}: the input is missing. Fill it in, or remove the row.")
+        raise InputError(
+            f"{place}: {quote(text)} is not a number. Correct it, "
+            "or choose other columns with --columns and --target."
+        )
+    levels = Fraction(low), Fraction(1)
+    numbers = Scaled.of(
+        [
+            value if is_used and isinstance(value, Fraction) else levels[value is True]
+            for value, is_used in zip(table.values, used.tolist(), strict=True)
+        ]
+    )
+    return numbers[cells]
+
+
+def _labels(table: Table, column: int) -> Column:
+    cells = table.cells[:, column].tolist()
+    values = {cell: table.values[cell] for cell in dict.fromkeys(cells)}
+    labels = {
+        c: Label.of(value, table.texts[c]) for c, value in values.items() if value is not None
+    }
+    return [labels.get(cell) for cell in cells]

@@ -1,0 +1,197 @@
+"""A scenario resolved to arrays: all that an engine needs in order to run."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from marki import limits
+from marki.errors import InputError, naming
+from marki.numerals import count, plain
+from marki.scenario.chance import Stream, generator
+from marki.scenario.classes import Classes
+from marki.scenario.retina import light_bars
+from marki.scenario.rows import Rows
+from marki.scenario.rules import When
+from marki.scenario.scaled import Scaled, Signs
+from marki.scenario.scenario import Scenario
+from marki.scenario.sources import read_label, read_rows
+from marki.scenario.wiring import Wiring
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    inputs: Scaled  # records × sensors, as the sensors give them, without the bias input
+    targets: Signs  # records × response units; 0 where there is no label
+    rows: Rows
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    scenario: Scenario
+    classes: Classes
+    records: Records
+    wiring: Wiring | None = None  # None on the teaching rig
+    test: Records | None = None
+    unlabelled: Records | None = None
+    unlabelled_rows: tuple[int, ...] = ()  # their places among the table's rows, from 1
+
+    @cached_property
+    def units(self) -> int:
+        """Response units."""
+        return int(self.records.targets.shape[1])
+
+    @cached_property
+    def bounds(self) -> tuple[int, ...]:
+        """Unit u has the knobs from bounds[u] up to bounds[u + 1]."""
+        if self.wiring:
+            size, spare = divmod(len(self.wiring.cells), self.units)
+        else:
+            size, spare = self.records.rows.width + abs(self.scenario.unit.bias_input), 0
+        return tuple(unit * size + min(unit, spare) for unit in range(self.units + 1))
+
+    @property
+    def knobs(self) -> int:
+        return self.bounds[-1]
+
+    @property
+    def competing(self) -> bool:
+        """Only the unit with the largest sum lights its lamp."""
+        return self.classes.scheme == "each" and self.scenario.unit.compete
+
+    @property
+    def rivalrous(self) -> bool:
+        """A correction also turns down the strongest rival of the right unit."""
+        return self.competing and self.scenario.training.rule.when == When.MISTAKE
+
+    @property
+    def continuous(self) -> bool:
+        """The rule calls for changes that are no whole number of clicks."""
+        training = self.scenario.training
+        smooth = training.rule.smooth or training.system != "alpha" or training.decay > 0
+        return smooth or self.records.inputs.continuous
+
+    @property
+    def epoch_length(self) -> int:
+        order = self.scenario.training.order
+        return len(self.records if isinstance(order, str) else order)
+
+    @property
+    def files(self) -> list[Path]:
+        """What the records were read from."""
+        sources = (self.scenario.records, self.scenario.test or self.scenario.records)
+        return [path for source in sources for path in (source.file, source.images) if path]
+
+    def start(self) -> Scaled:
+        training = self.scenario.training
+        if training.start == "random":
+            stop = self.scenario.hardware.end_stop or 1
+            reach = int(min(stop, 1) * 100)
+            rng = generator(training.seed, Stream.START)
+            return Scaled(rng.integers(-reach, reach + 1, self.knobs), 100)
+        if isinstance(training.start, str):
+            return Scaled(np.zeros(self.knobs, np.int64))
+        return Scaled.of(training.start)
+
+    def present(self, rows: Rows) -> Records:
+        """New rows, as this machine's sensors and response units take them."""
+        return _records(rows, self.records.rows, self.scenario, self.classes)
+
+
+def resolve(scenario: Scenario) -> Problem:
+    with naming(scenario.source):
+        rows = read_rows(scenario.records, scenario)
+        limits.refuse_over(limits.RECORDS, len(rows), "records")
+        limits.refuse_over(limits.INPUTS, rows.width, "inputs")
+        labelled, unlabelled = rows.split()
+        if not scenario.training.rule.taught and (not labelled or _class_count(rows) > 2):
+            rows, labelled, unlabelled = replace(rows, labels=()), list(range(len(rows))), []
+        known = rows.pick(labelled)
+        classes = _classes(known, scenario)
+        wiring = None
+        if association := scenario.association:
+            size = max(len(rows), association.retina**2) * association.units
+            limits.refuse_over(limits.CELLS, size, "records or photocells × association units")
+            wiring = Wiring.plug(association, scenario.training.seed)
+        problem = Problem(scenario, classes, _records(known, known, scenario, classes), wiring)
+        if unlabelled:
+            waiting = problem.present(replace(rows.pick(unlabelled), labels=()))
+            places = tuple(row + 1 for row in unlabelled)
+            problem = replace(problem, unlabelled=waiting, unlabelled_rows=places)
+        if scenario.test:
+            with naming("[test]"):
+                test = read_rows(scenario.test, scenario, like=known)
+                if not classes.labels or not test.labels or not len(test) or test.split()[1]:
+                    raise InputError("every training and test record needs a target.")
+                problem = replace(problem, test=problem.present(test))
+        _check_sizes(problem)
+        return problem
+
+
+def _class_count(rows: Rows) -> int:
+    return sum(len(set(column) - {None}) for column in rows.labels)
+
+
+def _classes(rows: Rows, scenario: Scenario) -> Classes:
+    coded = scenario.association is not None
+    if not scenario.training.rule.taught and not rows.labels:
+        return Classes((), "pairs")
+    if listed := [label for name in scenario.records.classes if (label := read_label(name))]:
+        if len(rows.labels) != 1:
+            raise InputError("records.classes needs exactly one column of targets.")
+        return Classes.of([listed], coded=coded, sort=False)
+    if not rows.labels or not len(rows):
+        raise InputError("no record has a target. Give targets, such as -1 and 1, or two words.")
+    return Classes.of(rows.labels, coded=coded)
+
+
+def _records(rows: Rows, known: Rows, scenario: Scenario, classes: Classes) -> Records:
+    if rows.width != known.width or rows.shape != known.shape:
+        kinds = [
+            "{}×{} cards".format(*r.shape) if r.shape else f"rows of {count(r.width, 'input')}"
+            for r in (known, rows)
+        ]
+        raise InputError("the machine takes {}, not {}.".format(*kinds))
+    inputs = rows.values
+    if rows.shape and not scenario.association and scenario.unit.low:
+        inputs = Scaled(2 * inputs.counts - 1)
+    if scenario.association and not rows.shape:
+        side = scenario.association.retina
+        limits.refuse_over(limits.CELLS, len(rows) * side**2, "records × photocells")
+        inputs = Scaled(light_bars(inputs, known.values, side))
+    if not rows.labels or not classes.labels:
+        return Records(inputs, np.zeros((len(rows), classes.units), np.int8), rows)
+    if len(rows.labels) != len(classes.labels):
+        raise InputError(f"each record needs {count(len(classes.labels), 'target')}.")
+    return Records(inputs, classes.targets(rows.labels), rows)
+
+
+def _check_sizes(problem: Problem) -> None:
+    """The settings that must fit the number of records, knobs or response units."""
+    training, hardware = problem.scenario.training, problem.scenario.hardware
+    knobs, records = problem.knobs, len(problem.records)
+    limits.refuse_over(limits.KNOBS, knobs, "knobs")
+    if knobs < problem.units:
+        raise InputError(
+            f"the classes need {problem.units} response units. Raise association.units."
+        )
+    if training.system == "beta" and problem.units > 1:
+        raise InputError("the beta system works with one response unit, so two classes at most.")
+    if not isinstance(training.order, str) and set(training.order) != set(range(1, records + 1)):
+        raise InputError(f"training.order must name each record from 1 to {records}, and no other.")
+    if not isinstance(training.start, str):
+        if len(training.start) != knobs:
+            bias = ", bias first" if problem.scenario.unit.bias_input else ""
+            wanted = count(knobs, "number")
+            raise InputError(f"training.start needs {wanted}{bias}, not {len(training.start)}.")
+        if hardware.end_stop and max(map(abs, training.start)) > hardware.end_stop:
+            raise InputError(f"training.start is past the end stop at ±{plain(hardware.end_stop)}.")
+    for name, listed in (("jammed", hardware.jammed), ("dead", hardware.dead)):
+        if listed and max(listed) >= knobs:
+            raise InputError(
+                f"hardware.{name} counts knobs from 0 to {knobs - 1}, not {max(listed)}."
+            )

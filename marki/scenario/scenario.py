@@ -1,0 +1,182 @@
+"""A scenario: every setting of a run, checked, with the defaults filled in."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from marki.errors import InputError, naming
+from marki.scenario import values
+from marki.scenario.rules import When
+from marki.scenario.settings import (
+    SOURCES,
+    TABLES,
+    Association,
+    Expect,
+    Hardware,
+    Source,
+    Timing,
+    Training,
+    Unit,
+    read_settings,
+    unknown_key,
+)
+
+SHORT_FORMS = {
+    **{name: f"training.{name}" for name in ("rate", "start", "order", "rule", "seed")},
+    **{name: f"training.{name}" for name in ("epochs", "steps", "readout")},
+    **{name: f"records.{name}" for name in ("target", "columns")},
+}
+LENGTHS = ("max_epochs", "epochs", "steps")
+
+# Keys that only some sources can use
+_GOES_WITH = {
+    "targets": ("inputs", "patterns"),
+    "names": ("inputs", "gate"),
+    **dict.fromkeys(("header", "target", "columns"), ("file",)),
+    **dict.fromkeys(("typeface", "count", "shift", "rotation", "noise"), ("stimuli",)),
+}
+
+
+class Scenario:
+    """The settings of a run. Tables of the file format, and short forms, are keywords:
+
+    >>> Scenario([[3, 3], [4, 3], [1, 1]], [1, 1, -1], rate=1, unit={"tie": "low"}).unit.tie
+    'low'
+    """
+
+    def __init__(
+        self,
+        inputs: Any = None,
+        targets: Any = None,
+        *,
+        source: str = "The scenario",
+        **settings: Any,
+    ) -> None:
+        arrays = {"records.inputs": inputs, "records.targets": targets}
+        if hasattr(inputs, "columns"):  # a data frame
+            arrays["records.names"] = [str(name) for name in inputs.columns]
+        self.source = source
+        with naming(source):
+            self.written = _merged(_merged({}, arrays), settings)
+            self._read(self.written)
+            self._check_fit()
+
+    def with_settings(self, settings: Mapping[str, Any]) -> "Scenario":
+        """A copy with changes, keyed as `"unit.tie"`, by short forms or by whole tables."""
+        if not settings:
+            return self
+        with naming(self.source):
+            written = _merged(self.written, settings)
+        return Scenario(source=self.source, **written)
+
+    def without(self, *tables: str) -> "Scenario":
+        kept = {name: table for name, table in self.written.items() if name not in tables}
+        return Scenario(source=self.source, **kept)
+
+    def _read(self, written: Mapping[str, Any]) -> None:
+        self.title: str = written.get("title", self.source)
+        self.about: str = written.get("about", "")
+        self.records = _source("records", written.get("records", {}))
+        self.test = _source("test", written["test"]) if "test" in written else None
+        self.hardware = read_settings(Hardware, "hardware", written.get("hardware", {}))
+        self.timing = read_settings(Timing, "timing", written.get("timing", {}))
+        self.expect = read_settings(Expect, "expect", written.get("expect", {}))
+        self.association = None
+        if "association" in written:
+            self.association = read_settings(Association, "association", written["association"])
+
+        unit, training = written.get("unit", {}), written.get("training", {})
+        binary = read_settings(Unit, "unit", unit).coding == "binary"
+        usual = "difference" if binary else "hebbian"
+        rule = read_settings(Training, "training", {"rule": training.get("rule", usual)}).rule
+        unsupervised = rule.smooth and not rule.taught
+        self.training = read_settings(
+            Training,
+            "training",
+            training,
+            rule=usual,
+            rate="0.01" if unsupervised else "0.5",
+            start="zeros" if rule.taught else "random",
+        )
+        self.unit = read_settings(
+            Unit,
+            "unit",
+            unit,
+            tie="low" if binary else "undecided",
+            bias_input=0 if unsupervised or self.association else 1,
+        )
+
+    def _check_fit(self) -> None:
+        """Refuse settings that contradict each other, or that would silently do nothing."""
+        training, unit, hardware = self.training, self.unit, self.hardware
+        rule, rig = training.rule, self.association
+        misfits = {
+            "give training.epochs or training.steps, not both.": (
+                training.epochs is not None and training.steps is not None
+            ),
+            "the 1960 rig has no bias knob. Remove unit.bias_input.": rig and unit.bias_input,
+            "the beta and gamma systems need the 1960 rig. Add an [association] table.": (
+                training.system != "alpha" and not rig
+            ),
+            "the beta and gamma systems need a threshold rule, such as hebbian or forced.": (
+                training.system != "alpha" and rule.smooth
+            ),
+            "hardware.pulled_wires needs the 1960 rig. Add an [association] table.": (
+                hardware.pulled_wires and not rig
+            ),
+            "hardware.damage needs hardware.damage_step, the step after which it strikes.": (
+                hardware.damage and "damage_step" not in self.written["hardware"]
+            ),
+            "training.quantised = false needs a rule that acts on mistakes, and no batch.": (
+                not training.quantised and (rule.when != When.MISTAKE or training.batch)
+            ),
+            "training.decay needs a rule that acts on every record. Try hardware.leakage.": (
+                training.decay and rule.when != When.ALWAYS
+            ),
+            "training.prior needs the logistic rule.": training.prior and rule.name != "logistic",
+            "the bayesian read-out needs the logistic rule and a training.prior above 0.": (
+                training.readout == "bayesian" and not training.prior
+            ),
+            "the margin and unsupervised rules need a unit.threshold of 0.": (
+                unit.threshold and (rule.when == When.MARGIN or (rule.smooth and not rule.taught))
+            ),
+        }
+        for message, found in misfits.items():
+            if found:
+                raise InputError(message)
+
+
+def _merged(written: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
+    """`written` with `settings` laid over it. A value of None changes nothing."""
+    merged = dict(written)
+    for name, value in settings.items():
+        table, dot, key = SHORT_FORMS.get(name, name).partition(".")
+        if value is None:
+            continue
+        if name in ("title", "about"):
+            with naming(name, colon=False):
+                merged[name] = values.text(value)
+            continue
+        if table not in TABLES:
+            raise unknown_key(table)
+        changes = {key: value} if dot else value
+        if not isinstance(changes, Mapping):
+            raise InputError(f"{table} must be a table: write [{table}] and then its keys.")
+        kept = merged.get(table, {})
+        if table == "training" and any(length in changes for length in LENGTHS):
+            kept = {key: value for key, value in kept.items() if key not in LENGTHS}
+        if table in ("records", "test") and (new := set(changes) & set(SOURCES)) - set(kept):
+            kept = {k: value for k, value in kept.items() if new & set(_GOES_WITH.get(k, ()))}
+        merged[table] = {**kept, **changes}
+    return merged
+
+
+def _source(table: str, written: Mapping[str, Any]) -> Source:
+    source = read_settings(Source, table, written)
+    given = [name for name in SOURCES if name in written]
+    if len(given) != 1:
+        found = f"It has {' and '.join(given)}." if given else "It has none."
+        raise InputError(f"[{table}] needs exactly one of: {', '.join(SOURCES)}. {found}")
+    for name, partners in _GOES_WITH.items():
+        if name in written and given[0] not in partners:
+            raise InputError(f"{table}.{name} goes with {' or '.join(partners)}, not {given[0]}.")
+    return source

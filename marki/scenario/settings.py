@@ -1,0 +1,191 @@
+"""The tables of a scenario file: each key with its default and its check."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from marki import limits
+from marki.errors import InputError, quote, suggest
+from marki.scenario import values as v
+from marki.scenario.rules import RULES, Rule
+
+T = TypeVar("T")
+
+GATES = ("and", "or", "not", "nand", "nor", "xor", "xnor")
+STIMULI = ("letters", "bars", "shapes", "marks")
+SOURCES = ("gate", "inputs", "file", "images", "stimuli", "patterns")
+ORDERS = ("table", "reverse", "shuffle")
+READOUTS = ("last", "best", "averaged", "voted", "bayesian")
+VERDICTS = ("settled", "stuck", "cycling", "stopped")
+RETINA_SIDE = 20  # reported
+ZERO = Fraction(0)
+
+_tally = v.whole(0, 10**15)
+_epochs = v.whole(0, limits.EPOCHS)
+_degrees = v.such_that("from 0 to 180 degrees", lambda degrees: 0 <= degrees <= 180)
+_start = v.word_or(("zeros", "random"), v.weights)
+_order = v.word_or(ORDERS, v.several(v.whole(1, limits.RECORDS)))
+_knobs = v.several(v.whole(0, limits.KNOBS))
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """`[records]` or `[test]`."""
+
+    gate: Annotated[str | None, v.word(GATES)] = None
+    inputs: Annotated[Any, v.sequence] = None
+    patterns: Annotated[tuple[str, ...] | None, v.several(v.text)] = None
+    targets: Annotated[Any, v.sequence] = None
+    names: Annotated[tuple[str, ...], v.several(v.text)] = ()
+    classes: Annotated[tuple[object, ...], v.several(lambda label: label)] = ()
+    file: Annotated[Path | None, v.path] = None
+    header: Annotated[bool | None, v.switch] = None
+    target: Annotated[tuple[str | int, ...], v.several(v.column)] = ()
+    columns: Annotated[tuple[str | int, ...], v.several(v.column)] = ()
+    images: Annotated[Path | None, v.path] = None
+    stimuli: Annotated[str | None, v.word(STIMULI)] = None
+    typeface: Annotated[tuple[str, ...], v.several(v.word(("sans", "serif")))] = ("sans",)
+    count: Annotated[int, v.whole(1, limits.RECORDS)] = 1
+    shift: Annotated[int, v.whole(0, limits.RETINA_SIDE)] = 0
+    rotation: Annotated[Fraction, _degrees] = ZERO
+    noise: Annotated[Fraction, v.share] = ZERO
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    coding: Annotated[str, v.word(("bipolar", "binary"))] = "bipolar"
+    tie: Annotated[str, v.word(("undecided", "high", "low"))] = "undecided"
+    band: Annotated[Fraction, v.not_negative] = ZERO
+    threshold: Annotated[Fraction, v.number] = ZERO
+    bias_input: Annotated[int, v.whole(-1, 1)] = 1
+    compete: Annotated[bool, v.switch] = True
+
+    @property
+    def low(self) -> int:
+        return -1 if self.coding == "bipolar" else 0
+
+    @property
+    def tie_sign(self) -> int:
+        return {"low": -1, "undecided": 0, "high": 1}[self.tie]
+
+    def level(self, sign: int) -> Fraction:
+        """The number that the coding gives to low (−1), undecided (0) or high (+1)."""
+        return Fraction(sign) if self.coding == "bipolar" else Fraction(sign + 1, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    rule: Annotated[Rule, lambda name: RULES[v.word(RULES)(name)]] = RULES["hebbian"]
+    rate: Annotated[Fraction, v.positive] = Fraction(1, 2)
+    start: Annotated[str | tuple[Fraction, ...], _start] = "zeros"
+    order: Annotated[str | tuple[int, ...], _order] = "table"
+    max_epochs: Annotated[int, v.whole(1, limits.EPOCHS)] = 1000
+    epochs: Annotated[int | None, _epochs] = None
+    steps: Annotated[int | None, v.whole(0, limits.STEPS)] = None
+    seed: Annotated[int, v.whole(0, 2**63 - 1)] = 0
+    batch: Annotated[bool, v.switch] = False
+    margin: Annotated[Fraction, v.positive] = Fraction(1, 10)
+    prior: Annotated[Fraction, v.not_negative] = ZERO
+    decay: Annotated[Fraction, v.share] = ZERO
+    system: Annotated[str, v.word(("alpha", "beta", "gamma"))] = "alpha"
+    quantised: Annotated[bool, v.switch] = True
+    readout: Annotated[str | None, v.word(READOUTS)] = None
+
+    @property
+    def most_turns(self) -> int:
+        """How often the motors may run for one record before the trainer gives up."""
+        return 1 if self.quantised else 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Association:
+    units: Annotated[int, v.whole(1, limits.KNOBS)] = 512  # reported
+    excitatory: Annotated[int, v.whole(1, 200)] = 10  # assumed, as are the next two
+    inhibitory: Annotated[int, v.whole(0, 200)] = 10
+    threshold: Annotated[int, v.whole(-200, 200)] = 1
+    retina: Annotated[int, v.whole(4, limits.RETINA_SIDE)] = RETINA_SIDE
+    wires: Annotated[Any, v.sequence] = None
+
+
+@dataclass(frozen=True, eq=False)
+class Hardware:
+    end_stop: Annotated[Fraction | None, v.positive] = None
+    jammed: Annotated[tuple[int, ...], _knobs] = ()
+    photocell_noise: Annotated[Fraction, v.share] = ZERO
+    motor_tolerance: Annotated[Fraction, v.share] = ZERO
+    backlash: Annotated[Fraction, v.not_negative] = ZERO
+    leakage: Annotated[Fraction, v.share] = ZERO
+    dead_units: Annotated[Fraction, v.share] = ZERO
+    dead: Annotated[tuple[int, ...], _knobs] = ()
+    pulled_wires: Annotated[Fraction, v.share] = ZERO
+    trainer_errors: Annotated[Fraction, v.share] = ZERO
+    damage: Annotated[Fraction, v.share] = ZERO
+    damage_step: Annotated[int, v.whole(0, limits.STEPS)] = 0
+
+    @property
+    def faults(self) -> list[str]:
+        """The keys of the imperfections that are switched on."""
+        return [name for name, value in vars(self).items() if value and name != "damage_step"]
+
+
+@dataclass(frozen=True, eq=False)
+class Timing:
+    """Written in seconds and held in microseconds. All assumed: no real timings were found."""
+
+    present: Annotated[int, v.microseconds] = 400_000
+    sum: Annotated[int, v.microseconds] = 400_000
+    compare: Annotated[int, v.microseconds] = 400_000
+    turn: Annotated[int, v.microseconds] = 600_000
+
+
+@dataclass(frozen=True, eq=False)
+class Expect:
+    verdict: Annotated[str | None, v.word(VERDICTS)] = None
+    epochs: Annotated[int | None, _tally] = None
+    corrections: Annotated[int | None, _tally] = None
+    wrong_now: Annotated[int | None, _tally] = None
+    period: Annotated[int | None, _tally] = None
+    test_accuracy: Annotated[Fraction | None, v.share] = None
+    weights: Annotated[tuple[Fraction, ...] | None, v.weights] = None
+    trail: Annotated[tuple[tuple[Fraction, ...], ...], v.several(v.weights)] = ()
+    tolerance: Annotated[Fraction, v.not_negative] = ZERO
+
+
+TABLES: dict[str, type] = {
+    "records": Source,
+    "test": Source,
+    "unit": Unit,
+    "training": Training,
+    "association": Association,
+    "hardware": Hardware,
+    "timing": Timing,
+    "expect": Expect,
+}
+_CHECKS = {
+    name: {key: hint.__metadata__[0] for key, hint in kind.__annotations__.items()}
+    for name, kind in TABLES.items()
+}
+
+
+def unknown_key(name: str, table: str = "") -> InputError:
+    """Offers the right table for a key that stands in the wrong one, else the nearest key."""
+    dotted = f"{table}.{name}" if table else name
+    if home := next((home for home, keys in _CHECKS.items() if name in keys), None):
+        return InputError(f"unknown key {quote(dotted)}. Did you mean '{home}.{name}'?")
+    known = _CHECKS[table] if table else ["title", "about", *TABLES]
+    return InputError(f"unknown key {quote(dotted)}. {suggest(name, known)}")
+
+
+def read_settings(kind: type[T], table: str, written: Mapping[str, Any], **defaults: Any) -> T:
+    """One table, checked. `defaults` are those that follow from other settings."""
+    checked = {}
+    for name, value in (defaults | dict(written)).items():
+        if name not in _CHECKS[table]:
+            raise unknown_key(name, table)
+        try:
+            checked[name] = _CHECKS[table][name](value)
+        except InputError as error:
+            raise InputError(f"{table}.{name} {error}") from None
+    return kind(**checked)

@@ -1,0 +1,80 @@
+"""A problem written out again, with its records in place of the files that they came from."""
+
+from collections.abc import Mapping
+from decimal import MAX_PREC, Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from marki.numerals import decimal
+from marki.scenario.classes import Label
+from marki.scenario.problem import Problem
+from marki.scenario.rows import Rows
+from marki.scenario.scaled import ROOM
+
+_EXACTLY = Context(prec=MAX_PREC)
+
+
+def self_contained(problem: Problem) -> dict[str, Any]:
+    """The tables of a scenario file that needs no other file, and resolves to the same problem."""
+    written: dict[str, Any] = {"title": problem.scenario.title} | problem.scenario.written
+    written.pop("expect", None)
+    written["records"] = records_table(problem.records.rows)
+    if len(problem.classes.labels) == 1:
+        written["records"]["classes"] = [_label(label) for label in problem.classes.labels[0]]
+    if problem.test is not None:
+        written["test"] = records_table(problem.test.rows)
+    return {name: storable(value) for name, value in written.items()}
+
+
+def records_table(rows: Rows) -> dict[str, Any]:
+    table: dict[str, Any]
+    if rows.shape:
+        from marki.scenario.cards.art import write_art
+
+        cards = rows.values.counts.reshape(-1, *rows.shape) > 0
+        table = {"patterns": [write_art(card) for card in cards]}
+    else:
+        table = {"names": list(rows.input_names)} if rows.input_names else {}
+        whole = rows.values.per == 1 and rows.values.largest < ROOM
+        table["inputs"] = (
+            rows.values.counts.tolist()
+            if whole
+            else [rows.values[row].numbers() for row in range(len(rows))]
+        )
+    if rows.labels:
+        targets = [[_label(label) for label in row] for row in zip(*rows.labels, strict=True)]
+        table["targets"] = targets if len(rows.labels) > 1 else [row[0] for row in targets]
+    return table
+
+
+def storable(value: Any) -> Any:
+    """The value as plain lists, tables, numbers and text, with no digit lost."""
+    if type(value) in (int, str, bool):
+        return value
+    if isinstance(value, Mapping):
+        return {key: storable(item) for key, item in value.items()}
+    if isinstance(value, list) and set(map(type, value)) == {int}:
+        return value
+    if isinstance(value, list | tuple | range | np.ndarray):
+        return [storable(item) for item in value]
+    if isinstance(value, Fraction):
+        if value.denominator == 1 and abs(value) < ROOM:
+            return int(value)
+        return _EXACTLY.normalize(Decimal(digits)) if (digits := decimal(value)) else str(value)
+    if isinstance(value, float | np.floating):
+        return Decimal(str(value))
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def to_toml(tables: Mapping[str, Any]) -> str:
+    import tomli_w
+
+    return tomli_w.dumps(tables, multiline_strings=True, indent=2)
+
+
+def _label(label: Label | None) -> Fraction | str:
+    if label is None:
+        return "?"
+    return label.value if isinstance(label.value, Fraction) else label.text
