@@ -1,0 +1,48 @@
+"""Many small problems at once: the same inputs, with one column of targets for each."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from marki.numeric.arithmetic import Arithmetic
+from marki.scenario.problem import resolve
+from marki.scenario.scaled import Array
+from marki.scenario.scenario import Scenario
+from marki.training.logbook import VERDICT
+from marki.training.order import epoch_order
+from marki.training.state import State
+
+
+def verdicts_by_unit(inputs: Array, targets: Array) -> tuple[Array, Array]:
+    """Each column's verdict and number of epochs, under the default rule and conventions.
+
+    `inputs` is records × inputs and `targets` is records × problems, of −1 and +1.
+    """
+    one = resolve(Scenario(inputs, targets[:, 0]))
+    problem = replace(one, records=replace(one.records, targets=targets.astype(np.int8)))
+    state = State.begin(problem).in_clicks(problem, continuous=False)
+    paper, order = Arithmetic(problem, state, None), epoch_order(problem, 0)
+    paper.expect(4 * len(order))
+    limit = problem.scenario.training.max_epochs
+    verdicts, epochs = np.full(problem.units, "stopped", object), np.full(problem.units, limit)
+    running = np.arange(problem.units)
+    earlier = _positions(paper.w, problem.units)[None]
+    for epoch in range(1, limit + 1):
+        sheet = paper.run(order, 0, tracing=False)
+        now = _positions(paper.w, len(running))
+        flags = sheet.called.any(axis=0), sheet.moved.any(axis=0), (earlier == now).any(axis=0)
+        index = tuple(flag.view(np.int8) for flag in flags)
+        going = (VERDICT == "stopped")[index]
+        ended = running[~going]
+        verdicts[ended], epochs[ended] = VERDICT[index][~going], epoch
+        if not going.any():
+            break
+        running, earlier = running[going], np.vstack([earlier[:, going], now[going]])
+        paper.keep_units(going)
+    return verdicts, epochs
+
+
+def _positions(w: Array, units: int) -> Array:
+    """Each unit's weights as one value, which NumPy can compare whole."""
+    rows = w.astype(np.int64, casting="safe").reshape(units, -1)
+    return rows.view(f"S{rows[0].nbytes}")[:, 0]

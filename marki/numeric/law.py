@@ -1,0 +1,74 @@
+"""A scenario's conventions as the constants of the numeric rule."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+from marki.numeric.rule import Law
+from marki.scenario.problem import Problem
+from marki.scenario.rules import Signal, When
+from marki.scenario.scaled import Scaled
+from marki.training.state import TIE
+
+
+def tie_limits(problem: Problem, per: int | None) -> tuple[Any, Any, Any]:
+    """The least and greatest sums that tie, and the band, in counts of 1/per or else in floats."""
+    theta, band = problem.scenario.unit.threshold, problem.scenario.unit.band
+    if per is not None:
+        return (
+            math.ceil((theta - band) * per),
+            math.floor((theta + band) * per),
+            math.floor(band * per),
+        )
+    # Float inputs come only through scikit-learn, whose users expect them taken as they are.
+    near = float(band) + (0 if problem.records.inputs.continuous else TIE)
+    return float(theta) - near, float(theta) + near, near
+
+
+def law_of(problem: Problem, w: Scaled) -> Law:
+    """`w` gives the units: its clicks, or floats."""
+    training, unit, x = problem.scenario.training, problem.scenario.unit, problem.records.inputs
+    lower, upper, band = tie_limits(problem, None if w.continuous else w.per * x.per)
+    margin = training.margin * (1 if w.continuous else x.per) * (training.rule.when == When.MARGIN)
+    top, bottom = map(float if w.continuous else int, (margin**2).as_integer_ratio())
+    return Law(
+        when=int(training.rule.when),
+        signal=int(training.rule.signal),
+        smooth=training.rule.smooth,
+        competing=problem.competing,
+        rivalrous=problem.rivalrous,
+        batch=training.batch,
+        turns=training.most_turns,
+        tie=unit.tie_sign,
+        lower=lower,
+        upper=upper,
+        band=band,
+        rate=float(training.rate),
+        margin_top=top,
+        margin_bottom=bottom,
+        threshold=float(unit.threshold),
+        prior=float(training.prior / max(problem.epoch_length, 1)),
+        decay=float(training.decay),
+        any_order=x.continuous,
+    )
+
+
+def gains_of(problem: Problem, w: Scaled) -> list[list[Any]]:
+    """What multiplies x in Δw, for each target (rows) and output (columns) of −1, 0 and +1."""
+    training, level = problem.scenario.training, problem.scenario.unit.level
+
+    def gain(t: int, y: int) -> int | float:
+        factor: Fraction | int
+        match Signal.SIDE if problem.rivalrous else training.rule.signal:
+            case Signal.TARGET:
+                factor = level(t)
+            case Signal.DIFFERENCE:
+                factor = level(t) - level(y)
+            case Signal.SIDE:
+                factor = t
+            case _:
+                factor = y
+        step = training.rate * factor
+        return float(step) if w.continuous else int(step * w.per / problem.records.inputs.per)
+
+    return [[gain(t, y) for y in (-1, 0, 1)] for t in (-1, 0, 1)]

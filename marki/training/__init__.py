@@ -1,0 +1,1 @@
+"""What both engines share: the state of a run, its steps, their order and the verdicts."""

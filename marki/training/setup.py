@@ -1,0 +1,75 @@
+"""From whatever the user names to a problem and the state that its run begins in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from marki.errors import InputError
+from marki.scenario.catalogue import is_bundled, load
+from marki.scenario.problem import Problem, resolve
+from marki.scenario.rules import When
+from marki.scenario.scenario import LENGTHS, SHORT_FORMS, Scenario
+from marki.training.committee import Committee
+from marki.training.saved import is_saved, read_saved
+from marki.training.state import State
+
+Named = str | Path | Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    problem: Problem
+    state: State
+    earlier: Committee = field(default_factory=Committee)  # the read-out of a saved machine
+
+    @classmethod
+    def fresh(cls, problem: Problem) -> "Setup":
+        return cls(problem, State.begin(problem))
+
+
+def set_up(named: Named, settings: Mapping[str, Any] | None = None, *, deck: bool = True) -> Setup:
+    """`deck` demands records. Only the panel, where people can draw some, does without."""
+    settings = {name: value for name, value in (settings or {}).items() if value is not None}
+    if isinstance(named, Scenario):
+        setup = Setup.fresh(resolve(named.with_settings(settings)))
+    elif not is_bundled(named) and is_saved(Path(named)):
+        setup = _continued(Path(named), settings)
+    else:
+        setup = Setup.fresh(resolve(load(named).with_settings(settings)))
+    if deck and not len(setup.problem.records):
+        raise InputError(f"{setup.problem.scenario.source} has no records yet. Use `marki watch`.")
+    return setup
+
+
+def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
+    """A length counts from where the machine stands. With none, it runs on to a verdict."""
+    saved = read_saved(path)
+    old, state = saved.problem, saved.state
+    scenario = old.scenario
+    if scenario.training.rule.when != When.ALWAYS:
+        scenario = scenario.with_settings({"training.max_epochs": scenario.training.max_epochs})
+    changed = {SHORT_FORMS.get(name, name) for name in settings}
+    changed -= {f"training.{name}" for name in (*LENGTHS, "readout")}
+    scenario = scenario.with_settings(settings)
+    if not changed:
+        problem = replace(old, scenario=scenario)
+        return Setup(problem, state.extended(problem), saved.committee)
+    problem = resolve(scenario)
+    if "training.start" in changed:
+        return Setup.fresh(problem)
+    if problem.bounds != old.bounds or problem.classes != old.classes:
+        raise InputError(f"{path}: these settings change the knobs or classes that it has learnt.")
+    new_epoch = any(name.startswith(("records", "training.order")) for name in changed)
+    return Setup(problem, state.disturbed(new_epoch=new_epoch).extended(problem), saved.committee)
+
+
+def standing(path: Path, readout: str | None) -> Setup:
+    """A saved machine with no steps left to run."""
+    saved = read_saved(path)
+    kept = saved.committee.readout
+    if readout in ("best", "averaged", "voted") and readout != kept:
+        raise InputError(f"{path} holds the {kept} read-out. Train with --readout {readout} first.")
+    scenario = saved.problem.scenario.with_settings({"readout": readout or kept})
+    state = replace(saved.state, last_step=saved.state.step)
+    return Setup(replace(saved.problem, scenario=scenario), state, saved.committee)
