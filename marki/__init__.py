@@ -1,0 +1,27 @@
+"""A hardware simulator of Rosenblatt's Mark I Perceptron.
+
+>>> import marki
+>>> marki.run("or").verdict
+'settled'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from marki.errors import InputError
+
+if TYPE_CHECKING:
+    from marki.api import Result, Scenario, load, run, verify
+
+__all__ = ["InputError", "Result", "Scenario", "load", "run", "verify"]
+
+
+def __getattr__(name: str) -> Any:
+    # NumPy loads only when something is to be run, so `marki --help` answers at once.
+    if name in __all__:
+        return getattr(import_module("marki.api"), name)
+    raise AttributeError(f"module 'marki' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

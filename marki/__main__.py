@@ -1,0 +1,3 @@
+from marki.cli import main
+
+main()

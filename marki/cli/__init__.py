@@ -1,0 +1,76 @@
+"""The `marki` command. Each subcommand is a module here, imported only when it is called."""
+
+import codecs
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from marki.errors import InputError
+from marki.report import escaping
+
+COMMANDS = (
+    "watch",
+    "run",
+    "verify",
+    "list",
+    "show",
+    "record",
+    "analyze",
+    "predict",
+    "sweep",
+    "check",
+    "quiz",
+)
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            from marki.errors import quote, suggest
+
+            hint = suggest(cmd_name, COMMANDS) + f" To run a scenario: marki run {cmd_name}"
+            raise click.UsageError(f"No such command {quote(cmd_name)}. {hint}", ctx)
+        command: click.Command = import_module(f"marki.cli.{cmd_name}").command
+        return command
+
+
+@click.group(
+    cls=Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="marki")
+@click.pass_context
+def marki(ctx: click.Context) -> None:
+    """Rosenblatt's Mark I Perceptron, simulated. With no command, watch OR being learnt."""
+    if ctx.invoked_subcommand is None:
+        import_module("marki.cli.watch").command.main([], "marki watch", standalone_mode=False)
+
+
+def main() -> None:
+    # Our matrices are small: starting BLAS's threads would cost more than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    codecs.register_error("spell_out", escaping.spell_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="spell_out")
+    try:
+        marki(prog_name="marki")
+    except InputError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("There is not enough memory for this job. Try fewer records or units.")
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
+        _fail(f"{error.filename or 'The output'} failed: {error.strerror}.")
+
+
+def _fail(message: str) -> None:
+    print(f"marki: {escaping.terminal(message)}", file=sys.stderr)
+    sys.exit(2)

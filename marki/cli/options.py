@@ -1,0 +1,84 @@
+"""The options that every command with a scenario shares."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from marki.errors import InputError, quote
+from marki.scenario.catalogue import parse_toml
+
+Command = Callable[..., Any]
+FILE = click.Path(path_type=Path)
+
+_SHORT_FORMS = {
+    "rate": ("NUMBER", "The learning rate η, such as 0.1 or 1/3."),
+    "start": ("W,W,…", "Start weights, bias first, or random."),
+    "order": ("ORDER", "table, reverse, shuffle, or record numbers such as 1,3,3,2."),
+    "rule": ("NAME", "hebbian, difference, forced, margin, sigmoid, logistic, oja, …"),
+    "epochs": ("N", "Run exactly this many epochs."),
+    "steps": ("N", "Run exactly this many records."),
+    "seed": ("N", "Seeds the wiring, shuffles and faults."),
+    "readout": ("NAME", "How new records are answered: last, best, averaged, voted, bayesian."),
+    "target": ("COLUMN", "A table's target columns, by name or number."),
+    "columns": ("A,B,…", "A table's input columns, by name or number."),
+}
+_LISTS = ("start", "order", "target", "columns")
+
+
+def read_option(text: str) -> Any:
+    """A TOML value, or else the bare word."""
+    try:
+        return parse_toml(f"value = {text}")["value"]
+    except InputError:
+        return text
+
+
+def read_assignment(text: str, option: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(
+            f"{option} takes table.key=VALUE, such as unit.tie=low, not {quote(text)}."
+        )
+    return name.strip(), value.strip()
+
+
+def scenario_options(command: Command) -> Command:
+    """Adds --set and the short forms, and hands them to the command as one `settings`."""
+
+    @wraps(command)
+    def gathered(assignments: tuple[str, ...], **arguments: Any) -> Any:
+        pairs = (read_assignment(assignment, "--set") for assignment in assignments)
+        settings = {name: read_option(value) for name, value in pairs}
+        for name in _SHORT_FORMS:
+            if (text := arguments.pop(name)) is not None:
+                settings[name] = _short_form(name, text)
+        if "epochs" in settings and "steps" in settings:
+            raise InputError("Give --epochs or --steps, not both.")
+        return command(settings=settings, **arguments)
+
+    for name, (metavar, text) in reversed(_SHORT_FORMS.items()):
+        gathered = click.option(f"--{name}", metavar=metavar, help=text)(gathered)
+    text = "Change any setting of the scenario. Repeatable."
+    return click.option(
+        "--set", "assignments", multiple=True, metavar="TABLE.KEY=VALUE", help=text
+    )(gathered)
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option("--format", "style", type=choice, default=formats[0], show_default=True)
+
+
+def _short_form(name: str, text: str) -> Any:
+    if name not in _LISTS:
+        return text
+    if text.startswith("["):
+        return read_option(text)
+    items = [
+        item.strip()
+        for item in (text if name in ("target", "columns") else text.strip("()")).split(",")
+    ]
+    return items if len(items) > 1 else items[0]

@@ -1,0 +1,1 @@
+"""Runs as words, tables, JSON and plots."""

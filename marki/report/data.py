@@ -1,0 +1,61 @@
+"""A run as JSON or CSV, for other programs. Steps are streamed, never held."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from marki.numerals import plain, to_json
+from marki.report.worked import csv_header, csv_row
+from marki.study.run import Run
+from marki.training.step import Step
+
+_FIGURES = ("verdict", "epochs", "corrections", "wrong_now", "period")
+_SCORES = ("test_accuracy", "accuracy", "machine_time", "readout")
+
+
+def summary(run: Run) -> dict[str, Any]:
+    figures = {name: getattr(run, name) for name in (*_FIGURES, "weights", *_SCORES)}
+    figures["classes"] = [[label.text for label in column] for column in run.problem.classes.labels]
+    if run.confusion:
+        figures["confusion"] = run.confusion
+    if run.problem.unlabelled is not None:
+        figures["predictions"] = [{"row": r, "answer": a} for r, a in run.predictions.items()]
+    return figures
+
+
+def as_json(run: Run, *, steps: bool) -> Iterator[str]:
+    figures = to_json(summary(run))
+    if not steps:
+        yield figures
+        return
+    yield figures[:-1] + ', "steps": ['
+    last = run.state.step
+    for step in run.steps:
+        yield to_json(_entry(step)) + "," * (step.number < last)
+    yield "]}"
+
+
+def as_csv(run: Run, *, steps: bool) -> Iterator[str]:
+    header = csv_header(run.problem)
+    if steps:
+        yield ",".join(header)
+        yield from (",".join(csv_row(step)) for step in run.steps)
+        return
+    names = (*_FIGURES, *_SCORES)
+    values = [*(getattr(run, name) for name in names), *map(plain, run.state.knobs.numbers())]
+    yield from csv_lines([[*names, *header[-run.problem.knobs :]], values])
+
+
+def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    class Line:
+        def write(self, text: str) -> str:
+            return text
+
+    return map(csv.writer(Line(), lineterminator="").writerow, rows)
+
+
+def _entry(step: Step) -> dict[str, Any]:
+    entry: dict[str, Any] = {"epoch": step.epoch, "record": step.record, "sums": step.sums}
+    if step.problem.scenario.training.rule.squashes:
+        entry["activations"] = step.activations
+    return entry | {"outputs": step.outputs, "targets": step.targets, "weights": step.weights}

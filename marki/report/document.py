@@ -1,0 +1,102 @@
+"""A document as a few kinds of block, and those blocks as text, Markdown, LaTeX or HTML."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from marki.report import escaping
+
+_MEASURED_ROWS = 2000  # a longer table is streamed, and its columns widen as they must
+_ROWS_A_PAGE = 40
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Lines:
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: Sequence[str]
+    rows: Iterable[Sequence[str]]
+
+
+Block = Heading | Lines | Grid
+
+
+def as_text(block: Block) -> Iterator[str]:
+    match block:
+        case Heading(text):
+            yield escaping.terminal(text)
+        case Lines(lines):
+            yield from map(escaping.terminal, lines)
+        case Grid():
+            yield from _aligned(
+                block, escaping.terminal, lambda cells: "  ".join(cells).rstrip(), ""
+            )
+
+
+def as_markdown(block: Block) -> Iterator[str]:
+    match block:
+        case Heading(text):
+            yield f"## {escaping.markdown(text)}"
+        case Lines(lines):
+            yield "  \n".join(map(escaping.markdown, lines))
+        case Grid():
+            yield from _aligned(block, escaping.markdown, lambda c: f"| {' | '.join(c)} |", ":")
+
+
+def as_latex(block: Block) -> Iterator[str]:
+    """Needs no package: a long table is cut into tabulars that fit a page."""
+    match block:
+        case Heading(text):
+            yield rf"\subsection*{{{escaping.latex(text)}}}"
+        case Lines(lines):
+            yield r"\noindent " + "\\\\\n".join(map(escaping.latex, lines))
+        case Grid(header, rows):
+            cells = (" & ".join(map(escaping.latex, row)) + r" \\" for row in chain([header], rows))
+            top = next(cells)
+            while page := list(islice(cells, _ROWS_A_PAGE)):
+                yield rf"\begin{{center}}\small\begin{{tabular}}{{{'r' * len(header)}}}"
+                yield from (top + r" \hline", *page, r"\end{tabular}\end{center}")
+
+
+def as_html(block: Block) -> Iterator[str]:
+    match block:
+        case Heading(text):
+            yield f"<h3>{escaping.html(text)}</h3>"
+        case Lines(lines):
+            yield f"<p>{'<br>'.join(map(escaping.html, lines))}</p>"
+        case Grid(header, rows):
+            yield "<table>"
+            for tag, row in chain([("th", header)], (("td", row) for row in rows)):
+                yield f"<tr>{''.join(f'<{tag}>{escaping.html(cell)}</{tag}>' for cell in row)}</tr>"
+            yield "</table>"
+
+
+STYLES = {"table": as_text, "markdown": as_markdown, "latex": as_latex, "html": as_html}
+
+
+def render(blocks: Iterable[Block], style: str) -> Iterator[str]:
+    """The document's lines, with an empty one between blocks."""
+    for number, block in enumerate(blocks):
+        if number:
+            yield ""
+        yield from STYLES[style](block)
+
+
+def _aligned(
+    grid: Grid, escape: Callable[[str], str], join: Callable[[Iterable[str]], str], right: str
+) -> Iterator[str]:
+    rows = (list(map(escape, row)) for row in chain([grid.header], grid.rows))
+    first = list(islice(rows, _MEASURED_ROWS))
+    widths = [max(3, *map(len, column)) for column in zip(*first, strict=True)]
+    first.insert(1, [right.rjust(width, "-" if right else "─") for width in widths])
+    for row in chain(first, rows):
+        widths = list(map(max, widths, map(len, row)))
+        yield join(map(str.rjust, row, widths))

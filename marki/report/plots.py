@@ -1,0 +1,129 @@
+"""A run's boundary, weights and learning curve, drawn with matplotlib."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from marki.errors import InputError, quote, suggest
+from marki.files import replacing
+from marki.report import escaping, wording
+from marki.report.regions import Frame, regions
+from marki.study.run import Run
+
+SUFFIXES = (".png", ".svg", ".pdf")
+COLOURS = ("#A85400", "#0067A3", "#00815F", "#9A4F86", "#6B6B00", "#555555")
+MARKERS = "so^Dv*"
+_MOST_POINTS = 2000  # along a curve
+_MOST_LINES = 20
+
+
+def check_format(path: Path) -> None:
+    if path.suffix.casefold() not in SUFFIXES:
+        raise InputError(f"Cannot draw {path}: name it .png, .svg or .pdf.")
+
+
+def write(figure: Figure, path: Path) -> None:
+    check_format(path)
+    with replacing(path) as draft:
+        figure.savefig(draft, dpi=150)
+
+
+def literal(text: str) -> str:
+    """Text that matplotlib will neither set as mathematics nor hide from a legend."""
+    return escaping.terminal(text).replace("$", r"\$").replace("_", "\u200b_", text.startswith("_"))
+
+
+class Plot(Figure):
+    """A figure that shows itself in a notebook, with no need for pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        from io import BytesIO
+
+        self.savefig(picture := BytesIO(), format="png")
+        return picture.getvalue()
+
+
+def figure(run: Run, views: Sequence[str] = ()) -> Figure:
+    problem = run.problem
+    suits = {
+        "boundary": problem.records.rows.width == 2 and not problem.wiring,
+        "weights": True,
+        "curve": bool(problem.classes.labels),
+    }
+    for view in views:
+        if view not in VIEWS:
+            raise InputError(f"There is no plot called {quote(view)}. {suggest(view, VIEWS)}")
+        if not suits[view]:
+            needs = "labels" if view == "curve" else "two inputs on the teaching rig"
+            raise InputError(f"The {view} plot needs {needs}.")
+    views = views or [view for view in VIEWS if suits[view]]
+    plot = Plot(figsize=(4.4 * len(views), 4.2), layout="constrained")
+    plot.suptitle(literal(problem.scenario.title), wrap=True)
+    for axes, view in zip(plot.subplots(1, len(views), squeeze=False)[0], views, strict=True):
+        VIEWS[view](axes, run)
+    return plot
+
+
+def boundary(axes: Axes, run: Run) -> None:
+    problem, records = run.problem, run.problem.records
+    points, frame = records.inputs.floats(), Frame.around(records.inputs.floats())
+    for shade, polygon in regions(problem, run.state.knobs.floats(), frame):
+        axes.fill(*polygon.T, color=COLOURS[shade % len(COLOURS)], alpha=0.15, lw=0)
+        axes.fill(*polygon.T, fill=False, lw=1.2)
+    names = np.array(problem.classes.names(records.targets))
+    known = [label.text for label in problem.classes.labels[0]] if problem.classes.labels else []
+    for i, name in enumerate(known if set(names) <= set(known) else sorted(set(names))):
+        colour, marker = COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)]
+        size = 60 if len(points) < 30 else 18
+        xs, ys = points[names == name].T
+        axes.scatter(xs, ys, size, colour, marker=marker, label=literal(name))
+    across, up = map(literal, wording.input_names(problem))
+    axes.set(title="Decision boundary", xlabel=across, ylabel=up)
+    axes.set(xlim=(frame.left, frame.right), ylim=(frame.bottom, frame.top))
+    if 0 < len(known) <= _MOST_LINES:
+        axes.legend(fontsize="small")
+
+
+def weights(axes: Axes, run: Run) -> None:
+    problem, start = run.problem, run.setup.state
+    if problem.knobs > _MOST_LINES:
+        values = run.state.knobs.floats()
+        axes.vlines(range(len(values)), 0, values, [COLOURS[int(w > 0)] for w in values])
+        axes.set(title="Weights at the end", xlabel="knob")
+        return
+    if len(run.steps) <= _MOST_POINTS:
+        label, first, trail = "step", start.step, [step.knobs for step in run.steps]
+    else:
+        label, first, trail = "epoch", start.epoch, list(run.epoch_ends()) or [run.state.knobs]
+    history = np.array([knobs.floats() for knobs in (start.knobs, *trail)])
+    for knob, name in enumerate(wording.knob_names(problem)):
+        style = ("-", "--", ":", "-.")[knob % 4]
+        axes.plot(np.arange(len(history)) + first, history[:, knob], style, label=name)
+    axes.set(title="Weights over time", xlabel=label)
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    axes.legend(fontsize="small", ncols=1 + problem.knobs // 7)
+
+
+def curve(axes: Axes, run: Run) -> None:
+    start = run.setup.state
+    every = 1 + (run.epochs - start.epoch) // _MOST_POINTS
+    ends = enumerate(run.epoch_ends(), start.epoch + 1)
+    wrong = {start.epoch: run.scorer.wrong_count(start.knobs)}
+    wrong |= {epoch: run.scorer.wrong_count(w) for epoch, w in ends if epoch % every == 0}
+    axes.plot(list(wrong), list(wrong.values()), "o-" if len(wrong) < 40 else "-", color=COLOURS[1])
+    axes.set(
+        title="Records wrong", xlabel="after epoch", ylim=(-0.05 * max(1, *wrong.values()), None)
+    )
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator("auto", integer=True))
+
+
+VIEWS: dict[str, Callable[[Axes, Run], None]] = {
+    "boundary": boundary,
+    "weights": weights,
+    "curve": curve,
+}

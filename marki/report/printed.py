@@ -1,0 +1,117 @@
+"""A run as a document to read: the conventions, the worked table and the verdict."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from marki.numerals import count
+from marki.report import wording
+from marki.report.document import Block, Grid, Heading, Lines
+from marki.report.worked import WIDEST, WorkedTable
+from marki.scenario.problem import Records
+from marki.study.run import Run
+from marki.training.step import by_unit
+
+_SHOWN_AT_EACH_END = 20
+_MOST_PRINTED_KNOBS = 100
+_READOUTS = {
+    "last": "the knobs as they stand",
+    "best": "the weights of the epoch with the fewest records wrong",
+    "averaged": "the mean of the weights over all steps",
+    "voted": "a vote among all the weights that the run passed through",
+    "bayesian": "the predictive probability around the fitted weights",
+}
+
+
+def document(
+    run: Run, *, steps: bool, elide: bool = False, vectors: bool = False
+) -> Iterator[Block]:
+    """`elide` drops the middle of a long run. `vectors` prints x and w however long they are."""
+    problem = run.problem
+    yield Heading(problem.scenario.title)
+    yield Lines([*wording.conventions(problem), *labels(run), *_start(run)])
+    if steps and run.steps:
+        table = WorkedTable(problem, brief=problem.knobs > WIDEST and not vectors)
+        rows = map(table.row, run.steps)
+        if elide and (hidden := len(run.steps) - 2 * _SHOWN_AT_EACH_END) > _SHOWN_AT_EACH_END:
+            ends = run.steps[:_SHOWN_AT_EACH_END], run.steps[-_SHOWN_AT_EACH_END:]
+            head, tail = (map(table.row, end) for end in ends)
+            yield Grid(table.header, chain(head, [table.gap(hidden)], tail))
+        else:
+            yield Grid(table.header, rows)
+    yield Lines([*wording.verdict(problem, run.state), *_outcome(run)])
+    yield from new_records(run)
+
+
+def labels(run: Run) -> list[str]:
+    mapping = run.problem.classes.mapping(run.problem.scenario.unit.low)
+    return [mapping] if mapping else []
+
+
+def readout_line(run: Run) -> str:
+    return f"Read-out {run.readout}: new records are answered by {_READOUTS[run.readout]}."
+
+
+def new_records(run: Run) -> Iterator[Block]:
+    """The answers on test records and on unlabelled rows."""
+    problem = run.problem
+    asked = problem.test is not None or problem.unlabelled is not None
+    if run.readout != "last" and (asked or problem.scenario.training.readout):
+        wrong = int(run.scorer.wrong(run.classifier.outputs(problem.records)).sum())
+        score = f"That gets {wrong:,} of the {len(problem.records):,} training records wrong."
+        yield Lines([readout_line(run), *[score] * bool(problem.classes.labels)])
+    if problem.test is not None and (confusion := run.confusion):
+        accuracy = wording.percent(run.test_accuracy or 0)
+        yield Lines([f"Test: {accuracy} of {count(len(problem.test), 'unseen record')} right."])
+        given = {answer for answers in confusion.values() for answer in answers}
+        columns = [*confusion, *sorted(given - set(confusion))]
+        rows = ([true, *(str(row.get(c, "·")) for c in columns)] for true, row in confusion.items())
+        yield Grid(["class → answer", *columns], rows)
+    if problem.unlabelled is not None:
+        waiting = count(len(problem.unlabelled), "row")
+        yield Lines([f"{waiting} had no label and took no part in training. The machine answers:"])
+        yield answer_grid(answer_columns(run, problem.unlabelled, problem.unlabelled_rows))
+
+
+def answer_columns(run: Run, records: Records, places: Sequence[int | str]) -> dict[str, list[Any]]:
+    """Each record's row or file and its answer, with the probabilities where the rule has them."""
+    columns: dict[str, list[Any]] = {
+        "file" if records.rows.names else "row": list(places),
+        "answer": run.answers(records),
+    }
+    if (chances := run.classifier.probabilities(records)) is not None:
+        names = run.problem.classes.unit_names()
+        columns |= {f"P({name})": p for name, p in zip(names, chances.T.tolist(), strict=True)}
+    return columns
+
+
+def answer_grid(columns: dict[str, list[Any]]) -> Grid:
+    rows = zip(*columns.values(), strict=True)
+    return Grid(
+        list(columns),
+        ([f"{c:.3f}" if isinstance(c, float) else str(c) for c in row] for row in rows),
+    )
+
+
+def _start(run: Run) -> list[str]:
+    state, problem = run.setup.state, run.problem
+    if problem.knobs > WIDEST:
+        return [f"Continuing after step {state.step:,}."] if state.step else []
+    weights = " ".join(map(wording.vector, by_unit(problem, state.knobs)))
+    return [f"{f'Continuing after step {state.step:,}' if state.step else 'Start'}: w = {weights}."]
+
+
+def _outcome(run: Run) -> Iterator[str]:
+    problem = run.problem
+    if problem.knobs <= _MOST_PRINTED_KNOBS:
+        for name, weights in zip(problem.classes.unit_names(), run.weights, strict=True):
+            yield f"Weights{f' of {name}' * (problem.units > 1)}: {wording.vector(weights)}"
+    if equation := wording.boundary(problem, run.state.knobs):
+        yield f"Boundary: {equation}"
+    figures = [count(run.epochs, "epoch"), count(run.corrections, "correction")]
+    if run.accuracy is not None:
+        wrong = f"{run.wrong_now:,} of {count(len(problem.records), 'record')} wrong now"
+        figures.append(f"{wrong} ({wording.percent(run.accuracy)} right)")
+    if run.machine_time is not None:
+        figures.append(f"{wording.duration(run.machine_time)} of machine time")
+    yield ", ".join(figures) + "."

@@ -1,0 +1,72 @@
+"""Where a two-input machine gives each answer, as polygons for a plot or the panel."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marki.scenario.problem import Problem
+
+Floats = NDArray[np.float64]
+
+
+class Frame(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def around(cls, points: Floats) -> Self:
+        least, most = points.min(axis=0), points.max(axis=0)
+        room = np.where(most > least, most - least, np.maximum(abs(most), 1))
+        room *= 0.5 if len(points) < 10 else 0.12
+        (left, bottom), (right, top) = (least - room).tolist(), (most + room).tolist()
+        return cls(left, right, bottom, top)
+
+    @property
+    def corners(self) -> Floats:
+        left, right, bottom, top = self
+        return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+
+
+def planes(problem: Problem, weights: Floats) -> Floats:
+    """For each response unit (c, w₁, w₂): it is high where c + w₁·x₁ + w₂·x₂ > 0."""
+    unit, rows = problem.scenario.unit, weights.reshape(problem.units, -1)
+    return np.column_stack([rows[:, 0] * unit.bias_input - float(unit.threshold), rows[:, -2:]])
+
+
+def regions(problem: Problem, weights: Floats, frame: Frame) -> Iterator[tuple[int, Floats]]:
+    """Each class's number and its polygon. Several target columns give their high sides."""
+    sides = planes(problem, weights)
+    if problem.units == 1:
+        cuts = [-sides, sides]
+    elif problem.classes.scheme == "each":
+        cuts = [side - np.delete(sides, unit, axis=0) for unit, side in enumerate(sides)]
+    else:
+        cuts = [side[None] for side in sides]
+    for number, limits in enumerate(cuts):
+        polygon = frame.corners
+        for plane in limits:
+            polygon = _cut(polygon, plane)[0]
+        if len(polygon) > 2:
+            yield number, polygon
+
+
+def crossing(plane: Floats, frame: Frame) -> Floats:
+    """The two points where a boundary meets the frame, or none."""
+    return _cut(frame.corners, plane)[1]
+
+
+def _cut(polygon: Floats, plane: Floats) -> tuple[Floats, Floats]:
+    """The part of a convex polygon on the plane's high side, and the ends of the cut."""
+    heights = plane[0] + polygon @ plane[1:]
+    kept, ends = [], []
+    for i, (point, height) in enumerate(zip(polygon, heights, strict=True)):
+        if (height > 0) != (heights[i - 1] > 0):
+            ends.append(point + (polygon[i - 1] - point) * (height / (height - heights[i - 1])))
+            kept.append(ends[-1])
+        if height > 0:
+            kept.append(point)
+    return np.reshape(kept, (-1, 2)), np.reshape(ends, (-1, 2))

@@ -1,0 +1,90 @@
+"""The table that students write by hand: one row for each step."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from marki.numerals import Number, count, plain, pretty
+from marki.report.wording import level, vector
+from marki.scenario.problem import Problem
+from marki.training.step import Step
+
+WIDEST = 8  # knobs whose values still fit a line
+
+
+class WorkedTable:
+    """`brief` leaves out the vectors, for machines with many knobs."""
+
+    def __init__(self, problem: Problem, *, brief: bool = False) -> None:
+        self._problem, self.brief = problem, brief
+        self._taught = problem.scenario.training.rule.taught
+        self._squashes = problem.scenario.training.rule.squashes
+        self._levels = [level(problem, sign) for sign in (0, 1, -1)]
+        self._named = problem.classes.scheme != "pairs" and brief
+        self.header = [
+            *("epoch", "record"),
+            *["x"] * (not brief),
+            *["t"] * self._taught,
+            "sum",
+            *["o"] * self._squashes,
+            "output",
+            *(["knobs turned"] if brief else ["Δw", "w after"]),
+        ]
+
+    def row(self, step: Step) -> list[str]:
+        cells = [str(step.epoch), str(step.record) if step.record else "hand"]
+        if not self.brief:
+            cells.append(vector(step.x))
+        if self._taught:
+            cells.append(self.signs(step.wanted))
+        cells.append(_each(step.sums))
+        if self._squashes:
+            cells.append(_each(step.activations))
+        cells.append(self.signs(step.answers))
+        if self.brief:
+            turned = int(np.count_nonzero(step.after != step.before)) if step.moved else 0
+            return [*cells, str(turned) if turned else "none"]
+        changes = _vectors(step.changes) if step.moved else "none"
+        return [*cells, changes, _vectors(step.weights)]
+
+    def signs(self, signs: list[int]) -> str:
+        if self._named:
+            return self._problem.classes.name(signs)
+        levels = [self._levels[sign] for sign in signs]
+        return levels[0] if len(levels) == 1 else f"({', '.join(levels)})"
+
+    def gap(self, steps: int) -> list[str]:
+        return ["…", *[""] * (len(self.header) - 2), f"{count(steps, 'more step')}"]
+
+
+def csv_header(problem: Problem) -> list[str]:
+    """One column for each number. Inputs and knobs count from 0 where there is a bias."""
+    first = 1 - abs(problem.scenario.unit.bias_input) if not problem.wiring else 0
+    inputs = range(first, first + (problem.knobs if problem.wiring else problem.bounds[1]))
+    units = [f"_r{unit + 1}" for unit in range(problem.units)] if problem.units > 1 else [""]
+    knobs = [f"{i}{unit}" for unit in ([""] if problem.wiring else units) for i in inputs]
+    rule = problem.scenario.training.rule
+    each = [*["t"] * rule.taught, "sum", *["o"] * rule.squashes, "output"]
+    return [
+        *("epoch", "record", *(f"x{i}" for i in inputs)),
+        *(name + unit for name in each for unit in units),
+        *(name + knob for name in ("dw", "w") for knob in knobs),
+    ]
+
+
+def csv_row(step: Step) -> list[str]:
+    rule = step.problem.scenario.training.rule
+    activations = step.activations if rule.squashes else []
+    middle = (*step.targets * rule.taught, *step.sums, *activations, *step.outputs)
+    return [
+        *(str(step.epoch), str(step.record), *map(plain, (*step.x, *middle))),
+        *map(plain, (*step.turn.numbers(), *step.knobs.numbers())),
+    ]
+
+
+def _each(values: Sequence[Number]) -> str:
+    return pretty(values[0]) if len(values) == 1 else vector(values)
+
+
+def _vectors(units: list[list[Number]]) -> str:
+    return " ".join(map(vector, units))

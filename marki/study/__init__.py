@@ -1,0 +1,1 @@
+"""Things done with runs: score, read out, verify, analyze, sweep, mark and set exercises."""
