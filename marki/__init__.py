@@ -11,9 +11,19 @@ from typing import TYPE_CHECKING, Any
 from marki.errors import InputError
 
 if TYPE_CHECKING:
-    from marki.api import Result, Scenario, load, run, verify
+    from marki.api import Result, Scenario, analyze, census, load, run, sweep, verify
 
-__all__ = ["InputError", "Result", "Scenario", "load", "run", "verify"]
+__all__ = [
+    "InputError",
+    "Result",
+    "Scenario",
+    "analyze",
+    "census",
+    "load",
+    "run",
+    "sweep",
+    "verify",
+]
 
 
 def __getattr__(name: str) -> Any:

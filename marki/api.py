@@ -1,5 +1,6 @@
 """What `import marki` offers."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ from marki.report import printed
 from marki.report.document import render
 from marki.scenario.scenario import Scenario
 from marki.study import verify as lockstep
+from marki.study.census import census
 from marki.study.prediction import new_records
 from marki.study.run import Run
 from marki.training.saved import Saved, write_saved
@@ -16,7 +18,10 @@ from marki.training.setup import Named, set_up, standing
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["Result", "Scenario", "load", "run", "verify"]
+    from marki.report.analysis import AnalysisResult
+    from marki.report.sweep import SweepResult
+
+__all__ = ["Result", "Scenario", "analyze", "census", "load", "run", "sweep", "verify"]
 
 
 class Result(Run):
@@ -65,3 +70,30 @@ def load(path: str | Path, *, readout: str | None = None) -> Result:
 def verify(scenario: Named = "or", **settings: Any) -> lockstep.Verification:
     """Step the machine and the numeric rule together, and check the scenario's `[expect]`."""
     return lockstep.verify(scenario, settings)
+
+
+def analyze(scenario: Named = "or", **settings: Any) -> "AnalysisResult":
+    """Whether any weights would do, with a proof; the margin; and the mistake bound."""
+    from marki.report.analysis import AnalysisResult
+
+    return AnalysisResult(set_up(scenario, settings))
+
+
+def sweep(
+    scenario: Named = "or",
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    *,
+    seeds: int | None = None,
+    jobs: int | None = None,
+    dask: str | None = None,
+    **settings: Any,
+) -> "SweepResult":
+    """Run each combination of `vary`, such as `{"rate": [0.1, 1]}`, on each of `seeds` seeds.
+
+    `jobs` is a number of workers, and `dask` a scheduler's address. Other keywords are as for
+    `run`. Ctrl-C gives back the runs that have finished, and sets `cut_short`.
+    """
+    from marki.report.sweep import SweepResult
+    from marki.study.sweep.plan import Plan
+
+    return SweepResult(Plan(scenario, vary or {}, seeds, settings)).carry_out(jobs, dask)

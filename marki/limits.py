@@ -15,6 +15,14 @@ RETINA_SIDE = 100
 IMAGE_PIXELS = 120_000_000
 EPOCHS = 10_000_000
 STEPS = 1_000_000_000
+WORKED_BYTES = 5_000_000  # these four: a table for `marki check`, and its scenario
+WORKED_ROWS = 10_000
+WORKED_RECORDS = 1_000
+WORKED_KNOBS = 100
+EXERCISES = 500
+EXERCISE_CORRECTIONS = 12
+RUNS = 100_000  # in one sweep
+WORKERS = 1024
 
 
 def refuse_over(limit: int, amount: int, what: str) -> None:

@@ -1,0 +1,127 @@
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from marki import limits
+from marki.cli.options import FILE, format_option, read_assignment, read_option, scenario_options
+from marki.cli.output import emit, notice, progress
+from marki.errors import InputError, naming, quote
+from marki.files import check_output
+from marki.report import sweep as report
+from marki.report.document import render
+from marki.study.sweep.figures import INTERRUPTED
+from marki.study.sweep.plan import USUAL_SEEDS, Plan
+from marki.study.sweep.trial import MEASURES
+
+_STATUS = {None: 0, INTERRUPTED: 130}  # what a shell gives a command that Ctrl-C has ended
+_RANGE = re.compile(r"(-?\d{1,19})\.\.(-?\d{1,19})(?:\.\.([1-9]\d{0,18}))?", re.ASCII)
+_MARKS = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|[][{},]""")
+
+
+@click.command("sweep")
+@click.argument("scenario")
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="TABLE.KEY=V1,V2,…",
+    help="A setting or short form, with its values. 1..5 and 0..100..20 are ranges. Repeatable.",
+)
+@click.option(
+    "--seeds",
+    type=int,
+    metavar="N",
+    help=f"Runs of each combination.  [default: {USUAL_SEEDS}, or 1 where chance plays no part]",
+)
+@click.option(
+    "--measure",
+    "measures",
+    multiple=True,
+    metavar="NAME",
+    help=f"Print and plot only this: {', '.join(MEASURES)}. Repeatable.",
+)
+@format_option("table", "csv", "json", "markdown")
+@click.option("--runs", is_flag=True, help="Print each run in place of the means.")
+@click.option("--plot", type=FILE, help="Draw the means and their spread as .png, .svg or .pdf.")
+@click.option(
+    "--jobs", type=int, metavar="N", help="Workers.  [default: all cores, if the sweep proves long]"
+)
+@click.option("--dask", metavar="ADDRESS", help="Run on the cluster of this Dask scheduler.")
+@scenario_options
+def command(
+    scenario: str,
+    settings: dict[str, Any],
+    vary: tuple[str, ...],
+    seeds: int | None,
+    measures: tuple[str, ...],
+    style: str,
+    runs: bool,
+    plot: Path | None,
+    jobs: int | None,
+    dask: str | None,
+) -> None:
+    """Run a scenario over many seeds and settings, and print the means with their spread.
+
+    For example: marki sweep bars --vary association.units=50,100,200 --plot units.png
+    """
+    plan = Plan(scenario, _read_variations(vary), seeds, settings)
+    sweep = report.SweepResult(plan)
+    sweep.measures(measures)  # refuses any that the scenario lacks, before the work
+    if plot:
+        from marki.report import plots
+
+        files = [file for each in plan.templates.values() for file in each.setup.problem.files]
+        check_output(plot, [Path(scenario), *files])
+        plots.check_format(plot)
+    notice(*plan.problem.records.rows.notices)
+    with progress("Runs", lambda: (len(sweep.runs), len(plan))):
+        sweep.carry_out(jobs, dask)
+    try:
+        if plot and sweep.runs:
+            plots.write(sweep.plot(*measures), plot)
+    finally:  # a plot that cannot be written must not cost the table
+        if style == "json":
+            emit(report.as_json(sweep, measures))
+        elif style == "csv":
+            emit(report.as_csv(sweep, measures, runs=runs))
+        else:
+            emit(render(report.document(sweep, measures, runs=runs), style))
+        notice(*report.notices(sweep))
+    sys.exit(_STATUS.get(sweep.cut_short, 2))
+
+
+def _read_variations(assignments: tuple[str, ...]) -> dict[str, list[Any]]:
+    variations = {}
+    for assignment in assignments:
+        name, text = read_assignment(assignment, "--vary")
+        if name in variations:
+            raise InputError(f"Vary {name} only once, with commas between its values.")
+        with naming(f"--vary {name}"):
+            variations[name] = [value for item in _items(text) for value in _values(item)]
+    return variations
+
+
+def _items(text: str) -> Iterator[str]:
+    """Split at the commas that stand outside brackets and quotes."""
+    depth = start = 0
+    for mark in _MARKS.finditer(text):
+        depth += (mark[0] in "[{") - (mark[0] in "]}")
+        if mark[0] == "," and not depth:
+            yield text[start : mark.start()].strip()
+            start = mark.end()
+    yield text[start:].strip()
+
+
+def _values(item: str) -> list[Any]:
+    if not item:
+        raise InputError("a value is missing. Give values such as 1,2,4 or 1..5.")
+    if not (match := _RANGE.fullmatch(item)):
+        return [read_option(item)]
+    first, last, step = map(int, match.groups("1"))
+    if last < first:
+        raise InputError(f"the range {quote(item)} is empty. Put the smaller number first.")
+    limits.refuse_over(limits.RUNS, (last - first) // step + 1, "values")
+    return list(range(first, last + 1, step))

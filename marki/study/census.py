@@ -1,0 +1,27 @@
+"""Which Boolean functions the teaching rig can learn."""
+
+from itertools import product
+
+import numpy as np
+
+from marki.errors import naming
+from marki.numeric.census import verdicts_by_unit
+from marki.scenario import values
+
+_MOST_INPUTS = 4  # five have 2³² functions
+
+
+def census(inputs: int) -> list[str]:
+    """The verdict on every Boolean function of so many inputs, under the default rule.
+
+    Bit r of a function's place in the list is its target for row r of the truth table.
+
+    >>> census(2)[0b0110]  # XOR
+    'cycling'
+    """
+    with naming("The number of inputs", colon=False):
+        inputs = values.whole(1, _MOST_INPUTS)(inputs)
+    rows = np.array(list(product((-1, 1), repeat=inputs)))
+    bits = np.arange(2 ** len(rows)) >> np.arange(len(rows))[:, None] & 1
+    verdicts: list[str] = verdicts_by_unit(rows, 2 * bits - 1)[0].tolist()
+    return verdicts
