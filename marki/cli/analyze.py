@@ -1,0 +1,31 @@
+from typing import Any
+
+import click
+
+from marki.cli.options import format_option, scenario_options
+from marki.cli.output import emit, notice, progress
+from marki.numerals import to_json
+from marki.report import printed
+from marki.report.analysis import AnalysisResult
+from marki.report.document import render
+from marki.training.setup import set_up
+
+
+@click.command("analyze")
+@click.argument("scenario")
+@format_option("table", "json", "markdown")
+@scenario_options
+def command(scenario: str, settings: dict[str, Any], style: str) -> None:
+    """Prove whether any weights get every record right.
+
+    Also gives the margin, the mistake bound and the perceptron criterion by epoch.
+    """
+    analysis = AnalysisResult(set_up(scenario, settings))
+    notice(*analysis.problem.records.rows.notices)
+    with progress("Analysing", lambda: (0, None)):
+        if style == "json":
+            notice(*printed.labels(analysis.run))
+            lines = [to_json(analysis.summary())]
+        else:
+            lines = list(render(analysis.document(), style))
+    emit(lines)
