@@ -26,7 +26,28 @@ class Grid:
     rows: Iterable[Sequence[str]]
 
 
-Block = Heading | Lines | Grid
+@dataclass(frozen=True)
+class Blank:
+    """A ruled table to fill in by hand."""
+
+    header: Sequence[str]
+    shares: Sequence[int]  # of the width, for each column
+    rows: int
+
+    def grid(self) -> Grid:
+        return Grid(self.header, [[" " * 3 * share for share in self.shares]] * self.rows)
+
+    def widths(self) -> list[float]:
+        return [share / sum(self.shares) for share in self.shares]
+
+
+@dataclass(frozen=True)
+class Picture:
+    file: str  # beside the document, with a name that needs no escaping
+    description: str
+
+
+Block = Heading | Lines | Grid | Blank | Picture
 
 
 def as_text(block: Block) -> Iterator[str]:
@@ -49,10 +70,14 @@ def as_markdown(block: Block) -> Iterator[str]:
             yield "  \n".join(map(escaping.markdown, lines))
         case Grid():
             yield from _aligned(block, escaping.markdown, lambda c: f"| {' | '.join(c)} |", ":")
+        case Blank():
+            yield from as_markdown(block.grid())
+        case Picture(file, description):
+            yield f"![{escaping.markdown(description)}]({file})"
 
 
 def as_latex(block: Block) -> Iterator[str]:
-    """Needs no package: a long table is cut into tabulars that fit a page."""
+    """A long table is cut into tabulars that fit a page. Only a picture needs a package."""
     match block:
         case Heading(text):
             yield rf"\subsection*{{{escaping.latex(text)}}}"
@@ -64,6 +89,15 @@ def as_latex(block: Block) -> Iterator[str]:
             while page := list(islice(cells, _ROWS_A_PAGE)):
                 yield rf"\begin{{center}}\small\begin{{tabular}}{{{'r' * len(header)}}}"
                 yield from (top + r" \hline", *page, r"\end{tabular}\end{center}")
+        case Blank(header, _, count):
+            columns = (rf"p{{\dimexpr{width:.3f}\linewidth-7pt}}|" for width in block.widths())
+            yield r"\begin{center}\footnotesize\tabcolsep=3pt\renewcommand{\arraystretch}{1.6}"
+            yield rf"\begin{{tabular}}{{|{''.join(columns)}}} \hline"
+            for row in (header, *[[""] * len(header)] * count):
+                yield " & ".join(map(escaping.latex, row)) + r" \\ \hline"
+            yield r"\end{tabular}\end{center}"
+        case Picture(file):
+            yield rf"\begin{{center}}\includegraphics[width=70mm]{{{file}}}\end{{center}}"
 
 
 def as_html(block: Block) -> Iterator[str]:
@@ -77,6 +111,13 @@ def as_html(block: Block) -> Iterator[str]:
             for tag, row in chain([("th", header)], (("td", row) for row in rows)):
                 yield f"<tr>{''.join(f'<{tag}>{escaping.html(cell)}</{tag}>' for cell in row)}</tr>"
             yield "</table>"
+        case Blank():
+            _, *rest = as_html(block.grid())
+            yield '<table class="blank">'
+            yield "".join(f'<col style="width: {width:.0%}">' for width in block.widths())
+            yield from rest
+        case Picture(file, description):
+            yield f'<img src="{file}" alt="{escaping.html(description)}">'
 
 
 STYLES = {"table": as_text, "markdown": as_markdown, "latex": as_latex, "html": as_html}

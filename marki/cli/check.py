@@ -1,0 +1,28 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from marki.cli.options import FILE, scenario_options
+from marki.cli.output import emit
+from marki.report import marked
+from marki.report.document import render
+from marki.study.classroom.marking import mark
+from marki.training.setup import set_up
+
+
+@click.command("check")
+@click.argument("scenario")
+@click.argument("table", type=FILE)
+@scenario_options
+def command(scenario: str, table: Path, settings: dict[str, Any]) -> None:
+    """Mark a table that was worked by hand.
+
+    TABLE has one row for each step, with at least the weights after it: one column such as
+    (0.5, -1, 0), or a column each, headed w0, w1, w2. Any x, t, sum, output and Δw are marked too.
+    Exits 0 if the table is right, and 1 if not.
+    """
+    marking = mark(set_up(scenario, settings), table)
+    emit(render(marked.document(marking, str(table)), "table"))
+    sys.exit(int(not marking.right))

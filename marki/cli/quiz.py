@@ -1,0 +1,96 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from marki import limits
+from marki.cli.options import FILE, format_option, scenario_options
+from marki.cli.output import notice, progress
+from marki.errors import InputError
+from marki.files import check_output, replacing
+from marki.numerals import count
+from marki.report import page, sheets
+from marki.study.classroom.quiz import KINDS, Difficulty, Exercise, exercises
+from marki.training.setup import set_up
+
+
+@click.command("quiz")
+@click.argument("scenario", default="or")
+@click.option(
+    "--count",
+    "amount",
+    type=click.IntRange(1, limits.EXERCISES),
+    default=5,
+    show_default=True,
+    help="The number of exercises.",
+)
+@click.option(
+    "--kind",
+    "kinds",
+    type=click.Choice(KINDS, case_sensitive=False),
+    multiple=True,
+    default=KINDS[:1],
+    help='A full run (the default), one step, or "does it stop?". Repeat it to take turns.',
+)
+@click.option(
+    "--corrections",
+    type=click.IntRange(0, limits.EXERCISE_CORRECTIONS),
+    help="Exactly this many in each run. Otherwise 2 to 8.",
+)
+@click.option("--tie/--no-tie", default=None, help="Whether a sum lands on the threshold.")
+@click.option("--cycles/--no-cycles", default=None, help="Whether the run repeats for ever.")
+@format_option(*page.LAYOUTS)
+@click.option("--title", default="Perceptron exercises", show_default=True)
+@click.option("--no-plots", is_flag=True, help="Leave the boundary plots out of the key.")
+@click.option("-o", "--output", type=FILE, default="quiz", show_default=True, help="The folder.")
+@click.option("--force", is_flag=True, help="Replace files of the same names.")
+@scenario_options
+def command(
+    scenario: str,
+    settings: dict[str, Any],
+    amount: int,
+    kinds: tuple[str, ...],
+    style: str,
+    title: str,
+    no_plots: bool,
+    output: Path,
+    force: bool,
+    **difficulty: Any,
+) -> None:
+    """Write exercises: a sheet, its key, and each exercise's scenario file.
+
+    SCENARIO gives the course's conventions, from its [unit] and [training] tables.
+    The same --seed gives the same exercises.
+    """
+    if {"epochs", "steps"} & set(settings):
+        raise InputError("An exercise's length follows from --kind and --corrections. Use those.")
+    if output.exists() and not output.is_dir():
+        raise InputError(f"{output} is a file. Give --output a folder.")
+    problem = set_up(scenario, settings, deck=False).problem
+    quiz: list[Exercise] = []
+    files: dict[Path, bytes] = {}
+    with progress("Exercises", lambda: (len(quiz), amount)):
+        quiz.extend(exercises(problem.scenario, amount, kinds, Difficulty(**difficulty)))
+    with progress("Files", lambda: (len(files), 2 + amount * (1 if no_plots else 2))):
+        made = sheets.files(quiz, title, style, plots=not no_plots)
+        files.update((output / name, data) for name, data in made)
+    _write(output, files, [Path(scenario), *problem.files], force=force)
+    sheet, key, *_ = files
+    notice(f"Wrote {count(amount, 'exercise')}: {sheet}, {key} and a scenario file for each.")
+    if style == "latex":
+        notice(f"Compile them with {page.latex_engine(title)}, from inside {output}.")
+
+
+def _write(folder: Path, files: dict[Path, bytes], inputs: list[Path], *, force: bool) -> None:
+    """Nothing is written unless everything may be."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, data in files.items():
+        check_output(path, inputs)
+        if not force and path.exists() and path.read_bytes() != data:
+            raise InputError(
+                f"{path} is already there, and differs. Choose another folder with --output, "
+                "or replace it with --force."
+            )
+    for path, data in files.items():
+        with replacing(path) as draft:
+            draft.write_bytes(data)
