@@ -54,6 +54,14 @@ def pretty(value: Number, *, signed: bool = False) -> str:
     return ("+" if signed and value > 0 else "") + text.replace("-", MINUS)
 
 
+def short(value: Number, *, signed: bool = False) -> str:
+    """For a small space: exact where that is brief, else three digits."""
+    if isinstance(value, float) or len(plain(abs(value))) > 6:
+        size = abs(float(value))
+        value = float(f"{float(value):.3g}") if size < 100 or size >= 1e6 else float(round(value))
+    return pretty(value, signed=signed)
+
+
 def to_json(value: object) -> str:
     """JSON on one line, in which a decimal has its own digits and no others."""
     if isinstance(value, Fraction):

@@ -1,5 +1,6 @@
 """The options that every command with a scenario shares."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -70,6 +71,21 @@ def scenario_options(command: Command) -> Command:
 def format_option(*formats: str) -> Callable[[Command], Command]:
     choice = click.Choice(formats, case_sensitive=False)
     return click.option("--format", "style", type=choice, default=formats[0], show_default=True)
+
+
+def _size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", text.casefold())
+    if not match or not (320 <= int(match[1]) <= 7680 and 180 <= int(match[2]) <= 4320):
+        raise InputError(f"--size takes pixels from 320x180 to 7680x4320, not {quote(text)}.")
+    return int(match[1]), int(match[2])
+
+
+SIZE = click.option("--size", metavar="WxH", callback=_size, help="In pixels, such as 1920x1080.")
+THEME = click.option(
+    "--theme", type=click.Choice(["dark", "light"]), default="dark", show_default=True
+)
 
 
 def _short_form(name: str, text: str) -> Any:

@@ -42,7 +42,7 @@ class Machine:
         self.response = Response(problem, bus_per)
         self.relays = Relays(problem, self.pots, self.bus, self.plugboard.strongest)
         self.motors = Motors(self.env, problem, self.pots)
-        self.env.process(operate(self))
+        self._operator = self.env.process(operate(self))
 
         self._stored = state.stored.counts
         self._signals: dict[int, tuple[Array, Array]] = {}
@@ -58,6 +58,20 @@ class Machine:
         self.lamps: list[int] = []
         self.last: Step | None = None
         self.events: list[tuple[int, Beat]] | None = None  # give it a list to have the beats noted
+
+    @property
+    def broken(self) -> bool:
+        """The operator has given up with an error, so this machine can run no further."""
+        return not self._operator.is_alive
+
+    @property
+    def phase(self) -> float:
+        """How much of the present beat has passed."""
+        return (
+            1.0
+            if self.beat == Beat.REST
+            else (self.env.now - self.began) / (self.ends - self.began)
+        )
 
     def advance(self, until: float = math.inf) -> Step | None:
         """Run to a machine time, or to the end of the record if that comes first.
@@ -86,7 +100,7 @@ class Machine:
         return self.state()
 
     def state(self) -> State:
-        """Only between records."""
+        """Whole only between records."""
         pots = self.pots
         parts = {"knobs": pots.knobs, "slack": pots.slack, "stored": self._stored}
         scaled = {name: Scaled(counts, pots.per) for name, counts in parts.items()}

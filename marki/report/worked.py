@@ -1,11 +1,11 @@
 """The table that students write by hand: one row for each step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from marki.numerals import Number, count, plain, pretty
-from marki.report.wording import level, vector
+from marki.report.wording import level
 from marki.scenario.problem import Problem
 from marki.training.step import Step
 
@@ -15,8 +15,10 @@ WIDEST = 8  # knobs whose values still fit a line
 class WorkedTable:
     """`brief` leaves out the vectors, for machines with many knobs."""
 
-    def __init__(self, problem: Problem, *, brief: bool = False) -> None:
-        self._problem, self.brief = problem, brief
+    def __init__(
+        self, problem: Problem, *, brief: bool = False, show: Callable[[Number], str] = pretty
+    ) -> None:
+        self._problem, self.brief, self._show = problem, brief, show
         self._taught = problem.scenario.training.rule.taught
         self._squashes = problem.scenario.training.rule.squashes
         self._levels = [level(problem, sign) for sign in (0, 1, -1)]
@@ -34,24 +36,33 @@ class WorkedTable:
     def row(self, step: Step) -> list[str]:
         cells = [str(step.epoch), str(step.record) if step.record else "hand"]
         if not self.brief:
-            cells.append(vector(step.x))
+            cells.append(self.vector(step.x))
         if self._taught:
             cells.append(self.signs(step.wanted))
-        cells.append(_each(step.sums))
+        cells.append(self.each(step.sums))
         if self._squashes:
-            cells.append(_each(step.activations))
+            cells.append(self.each(step.activations))
         cells.append(self.signs(step.answers))
         if self.brief:
             turned = int(np.count_nonzero(step.after != step.before)) if step.moved else 0
             return [*cells, str(turned) if turned else "none"]
-        changes = _vectors(step.changes) if step.moved else "none"
-        return [*cells, changes, _vectors(step.weights)]
+        changes = self._vectors(step.changes) if step.moved else "none"
+        return [*cells, changes, self._vectors(step.weights)]
 
     def signs(self, signs: list[int]) -> str:
         if self._named:
             return self._problem.classes.name(signs)
         levels = [self._levels[sign] for sign in signs]
         return levels[0] if len(levels) == 1 else f"({', '.join(levels)})"
+
+    def vector(self, values: Sequence[Number]) -> str:
+        return f"({', '.join(map(self._show, values))})"
+
+    def each(self, values: Sequence[Number]) -> str:
+        return self._show(values[0]) if len(values) == 1 else self.vector(values)
+
+    def _vectors(self, units: list[list[Number]]) -> str:
+        return " ".join(map(self.vector, units))
 
     def gap(self, steps: int) -> list[str]:
         return ["…", *[""] * (len(self.header) - 2), f"{count(steps, 'more step')}"]
@@ -80,11 +91,3 @@ def csv_row(step: Step) -> list[str]:
         *(str(step.epoch), str(step.record), *map(plain, (*step.x, *middle))),
         *map(plain, (*step.turn.numbers(), *step.knobs.numbers())),
     ]
-
-
-def _each(values: Sequence[Number]) -> str:
-    return pretty(values[0]) if len(values) == 1 else vector(values)
-
-
-def _vectors(units: list[list[Number]]) -> str:
-    return " ".join(map(vector, units))

@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from marki.cli.options import FILE, SIZE, THEME, scenario_options
+from marki.cli.output import notice, progress
+from marki.errors import InputError
+from marki.files import check_output
+from marki.training.setup import set_up
+
+_SIZES = {".gif": (960, 540), ".mp4": (1920, 1080), ".png": (1920, 1080)}
+
+
+@click.command("record")
+@click.argument("scenario")
+@click.argument("file", type=FILE)
+@click.option(
+    "--step",
+    type=click.IntRange(0),
+    metavar="N",
+    help="For a .png: draw the panel after this step.  [default: the last]",
+)
+@click.option("--every-step", is_flag=True, help="For a .png: one numbered picture a step.")
+@SIZE
+@THEME
+@scenario_options
+def command(
+    scenario: str,
+    file: Path,
+    settings: dict[str, Any],
+    step: int | None,
+    every_step: bool,
+    size: tuple[int, int] | None,
+    theme: str,
+) -> None:
+    """Draw the panel without a display, as a .gif, .mp4 or .png FILE."""
+    kind = file.suffix.casefold()
+    if kind not in _SIZES:
+        raise InputError(f"Cannot record {file}: name it .gif, .mp4 or .png.")
+    if (step is not None) + every_step > (kind == ".png"):
+        raise InputError(
+            "Give --step or --every-step, and only for a .png. --steps shortens a film."
+        )
+    setup = set_up(scenario, settings)
+    check_output(file, [Path(scenario), *setup.problem.files])
+    notice(*setup.problem.records.rows.notices)
+
+    from marki.panel.film import Camera
+    from marki.panel.theme import THEMES
+
+    camera, written = Camera(setup, size or _SIZES[kind], THEMES[theme]), str(file)
+    with progress("Frames", lambda: (camera.done, camera.total)):
+        if every_step:
+            slides = camera.slides(file)
+            written = f"{slides[0]} to {slides[-1]}"
+        elif kind == ".png":
+            camera.still(file, step)
+        elif kind == ".gif":
+            camera.gif(file)
+        else:
+            camera.mp4(file)
+    notice(f"Wrote {written}.")

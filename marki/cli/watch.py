@@ -1,0 +1,71 @@
+from typing import Any
+
+import click
+
+from marki.cli.options import SIZE, THEME, read_assignment, read_option, scenario_options
+from marki.cli.output import notice
+from marki.errors import InputError
+from marki.training.setup import set_up
+
+
+@click.command("watch")
+@click.argument("scenario", required=False)
+@click.option("--paused", is_flag=True, help="Wait for a key before the first record.")
+@click.option(
+    "--versus",
+    multiple=True,
+    metavar="TABLE.KEY=VALUE",
+    help="Run a second machine beside it, with this changed.",
+)
+@click.option(
+    "--exhibit", is_flag=True, help="Full screen, touring and locked. Staff exit: Ctrl+Shift+Q."
+)
+@click.option("--fullscreen", is_flag=True, help="Start in full screen.")
+@click.option("--sound", is_flag=True, help="Start with motor and relay sounds on.")
+@SIZE
+@THEME
+@scenario_options
+def command(
+    scenario: str | None,
+    settings: dict[str, Any],
+    paused: bool,
+    versus: tuple[str, ...],
+    exhibit: bool,
+    fullscreen: bool,
+    sound: bool,
+    size: tuple[int, int] | None,
+    theme: str,
+) -> None:
+    """Open the live panel on a scenario (default: or). Press ? there for the keys."""
+    if exhibit and versus:
+        raise InputError("Give --exhibit or --versus, not both.")
+    named = scenario or "or"
+    setup = set_up(named, settings, deck=False)
+    changes = {
+        key: read_option(value) for key, value in (read_assignment(v, "--versus") for v in versus)
+    }
+    other = set_up(named, settings | changes) if versus else None
+
+    from marki.panel.desk import Desk
+    from marki.panel.exhibit import Exhibit
+    from marki.panel.theme import THEMES
+    from marki.panel.window import Window, has_display
+
+    if not has_display():
+        from marki.cli.run import report, train
+
+        notice("There is no display, so here is the run as a table. `marki record` films it.")
+        if len(setup.problem.records):
+            report(train(setup, "machine"), "table", steps=True)
+        return
+    notice(*setup.problem.records.rows.notices)
+    desk = Desk(setup, THEMES[theme], notice)
+    if other:
+        desk.compare(other, ("As it is", ", ".join(versus)))
+    desk.transport.running = not paused
+    if sound:
+        desk.switch_sound()
+    if fullscreen or exhibit:
+        desk.requests.append("fullscreen")
+    tour = Exhibit(desk, [setup] if scenario or settings else []) if exhibit else None
+    Window(desk, size, tour).run()

@@ -1,0 +1,68 @@
+"""Rectangles and angles in panel units: one unit is a pixel at 1920×1080."""
+
+import math
+from typing import NamedTuple
+
+Point = tuple[float, float]
+GAP = 10
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    w: float
+    h: float
+
+    @classmethod
+    def around(cls, centre: Point, w: float, h: float) -> "Box":
+        return cls(centre[0] - w / 2, centre[1] - h / 2, w, h)
+
+    @property
+    def right(self) -> float:
+        return self.x + self.w
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.h
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.w / 2, self.y + self.h / 2
+
+    def holds(self, point: Point) -> bool:
+        return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
+
+    def inset(self, dx: float, dy: float | None = None) -> "Box":
+        return Box.around(self.centre, self.w - 2 * dx, self.h - 2 * (dx if dy is None else dy))
+
+    def fitting(self, aspect: float = 1) -> "Box":
+        """The largest box of this width to height, in the middle."""
+        width = min(self.w, self.h * aspect)
+        return Box.around(self.centre, width, width / aspect)
+
+    def columns(self, *widths: float | None, gap: float = GAP) -> list["Box"]:
+        """Side by side. Those given as None share what is left."""
+        return [Box(x, self.y, w, self.h) for x, w in _shared(self.x, self.w, widths, gap)]
+
+    def rows(self, *heights: float | None, gap: float = GAP) -> list["Box"]:
+        return [Box(self.x, y, self.w, h) for y, h in _shared(self.y, self.h, heights, gap)]
+
+    def grid(self, rows: int, columns: int, gap: float = GAP) -> list["Box"]:
+        lines = self.rows(*[None] * rows, gap=gap)
+        return [cell for line in lines for cell in line.columns(*[None] * columns, gap=gap)]
+
+
+def polar(centre: Point, radius: float, degrees: float) -> Point:
+    """Clockwise from the top, as a dial reads."""
+    angle = math.radians(degrees)
+    return centre[0] + radius * math.sin(angle), centre[1] - radius * math.cos(angle)
+
+
+def _shared(start: float, room: float, sizes: tuple[float | None, ...], gap: float) -> list[Point]:
+    spare = room - gap * (len(sizes) - 1) - sum(size or 0 for size in sizes)
+    spans = []
+    for wanted in sizes:
+        size = spare / sizes.count(None) if wanted is None else wanted
+        spans.append((start, size))
+        start += size + gap
+    return spans

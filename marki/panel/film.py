@@ -1,0 +1,126 @@
+"""The panel drawn without a display: films, one picture, or a picture for each step."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pygame
+from PIL import Image
+
+from marki import limits
+from marki.errors import InputError, missing_extra
+from marki.files import check_output, replacing
+from marki.panel import layout
+from marki.panel.desk import Desk
+from marki.panel.keeping import write_png
+from marki.panel.pacing import HOLD, Pacing
+from marki.panel.theme import Theme
+from marki.study.run import Run
+from marki.training.setup import Setup
+
+GIF_RATE, MP4_RATE = 20, 30  # frames a second
+
+
+class Camera:
+    """`done` and `total` count frames, for a progress bar."""
+
+    def __init__(self, setup: Setup, size: tuple[int, int], theme: Theme) -> None:
+        self._setup, self._surface, self._theme = setup, pygame.Surface(size), theme
+        self.done, self.total = 0, 1
+
+    def still(self, path: Path, step: int | None) -> None:
+        """After a step, or at the end of the run."""
+        desk = self._desk()
+        if step is not None:
+            limits.refuse_over(limits.FILMED_STEPS, step, "steps to draw")
+        desk.transport.seek(
+            self._last_step() if step is None else desk.transport.session.first + step
+        )
+        write_png(self._shot(desk), path)
+
+    def slides(self, path: Path) -> list[Path]:
+        """The start and every step, numbered after the name."""
+        desk, first = self._desk(), self._setup.state.step
+        self.total = self._last_step() - first + 1
+        if self.total - 1 > limits.SLIDES:
+            steps = f"{self.total - 1:,} steps, and the limit is {limits.SLIDES} pictures"
+            raise InputError(f"The run has {steps}. Add --steps N.")
+        paths = [path.with_stem(f"{path.stem}-{number:03}") for number in range(self.total)]
+        for slide in paths:
+            check_output(slide, self._setup.problem.files)
+        for step, slide in enumerate(paths, first):
+            desk.transport.seek(step)
+            write_png(self._shot(desk), slide)
+        return paths
+
+    def gif(self, path: Path) -> None:
+        limits.refuse_over(
+            limits.GIF_PIXELS,
+            math.prod(self._surface.size),
+            "pixels in a GIF frame (an MP4 may have more)",
+        )
+        palette = self._palette()
+        frames = (
+            _image(frame).quantize(palette=palette, dither=Image.Dither.NONE)
+            for frame in self._frames(GIF_RATE)
+        )
+        with replacing(path) as draft:
+            next(frames).save(
+                draft, "GIF", save_all=True, append_images=frames, duration=1000 // GIF_RATE, loop=0
+            )
+
+    def mp4(self, path: Path) -> None:
+        try:
+            import av
+        except ImportError:
+            raise missing_extra("MP4", "video") from None
+        if any(side % 2 for side in self._surface.size):
+            raise InputError("An MP4 needs an even width and height, such as 1920x1080.")
+        with replacing(path) as draft, av.open(str(draft), "w", "mp4") as film:
+            stream = film.add_stream("h264", MP4_RATE, {"crf": "20", "preset": "veryfast"})
+            stream.width, stream.height = self._surface.size
+            for frame in self._frames(MP4_RATE):
+                film.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(_image(frame)))))
+            film.mux(stream.encode())
+
+    def _frames(self, rate: int) -> Iterator[pygame.Surface]:
+        self._last_step()  # refuses a run that is too long, before the slower machine tries it
+        desk, pacing = self._desk(), Pacing(self._setup)
+        self.done, self.total = 0, round((pacing.seconds + HOLD) * rate)
+        while pacing.steer(desk.transport, 1 / rate):
+            desk.tick(1 / rate)
+            yield self._shot(desk)
+        for _ in range(round(HOLD * rate)):
+            yield self._shot(desk)
+
+    def _palette(self) -> Image.Image:
+        """One for the whole film, from a few of its steps, so that still parts stay the same."""
+        desk, (width, height) = self._desk(), self._surface.size
+        sheet = Image.new("RGB", (width, 4 * height))
+        first, last = self._setup.state.step, self._last_step()
+        for row, step in enumerate((first + 1, first + 2, first + 3, last)):
+            desk.transport.seek(min(step, last))
+            sheet.paste(_image(self._shot(desk)), (0, row * height))
+        return sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+
+    def _last_step(self) -> int:
+        faults = self._setup.problem.scenario.hardware.faults
+        run = Run(self._setup, "machine" if faults else "numeric")
+        limits.refuse_over(
+            limits.FILMED_STEPS, len(run.steps), "steps to draw (--epochs shortens a run)"
+        )
+        return run.state.step
+
+    def _desk(self) -> Desk:
+        desk = Desk(self._setup, self._theme)
+        desk.showcase, desk.transport.budget = True, math.inf
+        return desk
+
+    def _shot(self, desk: Desk) -> pygame.Surface:
+        self.done += 1
+        return layout.draw(self._surface, desk).surface
+
+
+def _image(surface: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))

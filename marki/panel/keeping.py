@@ -1,0 +1,44 @@
+"""Files that the panel writes: set-ups and screenshots. It never writes over an old one."""
+
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+
+import pygame
+
+from marki.errors import InputError
+from marki.files import replacing, write_text
+from marki.scenario.problem import Problem
+from marki.scenario.writing import self_contained, to_toml
+
+
+def save_setup(problem: Problem) -> Path:
+    return _keep(
+        "marki-setup-{}.toml", lambda path: write_text(path, to_toml(self_contained(problem)))
+    )
+
+
+def save_screenshot(surface: pygame.Surface) -> Path:
+    return _keep("marki-{}.png", lambda path: write_png(surface, path))
+
+
+def write_png(surface: pygame.Surface, path: Path) -> None:
+    with replacing(path) as draft, draft.open("wb") as file:
+        try:
+            pygame.image.save(surface, file, "png")
+        except pygame.error as error:
+            raise OSError(str(error)) from None
+
+
+def _keep(pattern: str, write: Callable[[Path], None]) -> Path:
+    """In the working folder, or at home where that cannot be written."""
+
+    def into(folder: Path) -> Path:
+        path = next(p for n in count(1) if not (p := folder / pattern.format(n)).exists())
+        write(path)
+        return path
+
+    try:
+        return into(Path())
+    except InputError:
+        return into(Path.home())

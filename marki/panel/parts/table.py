@@ -1,0 +1,95 @@
+"""The last rows of the worked table. The row under way fills in beat by beat."""
+
+from fractions import Fraction
+
+from marki.numerals import short
+from marki.panel import sprites
+from marki.panel.box import Box
+from marki.panel.canvas import Canvas
+from marki.panel.parts.common import View, card
+from marki.panel.scene import next_record
+from marki.report.worked import WIDEST, WorkedTable
+from marki.training.step import Step
+
+_SIZES = (24, 22, 20, 18)
+_ROW = 36
+_FIRST_TO_GO = ("Δw", "x", "o", "epoch", "w after", "sum")
+
+Row = dict[str, str]
+
+
+def draw(c: Canvas, box: Box, view: View) -> None:
+    inside, theme = card(c, box, view, "Worked table", "table"), c.theme
+    scene, session = view.scene, view.machine.session
+    table = WorkedTable(scene.problem, brief=scene.problem.knobs > WIDEST, show=short)
+    lines = inside.rows(*[None] * max(int(inside.h / _ROW), 2), gap=0)
+    rows = [_finished(table, step) for step in list(session.recent)[2 - len(lines) :]][
+        : len(lines) - 2
+    ]
+    current = (
+        len(rows) - (scene.step is not None)
+        if scene.levels is not None and not scene.live
+        else None
+    )
+    if not session.idle:
+        rows.append(_under_way(table, view))
+    header = {name: {"record": "rec", "output": "out  "}.get(name, name) for name in table.header}
+
+    # Columns only ever widen, so that the table does not jitter.
+    widths = view.machine.column_widths
+    for name in header:
+        widths[name] = max(
+            widths.get(name, 0), *(len(row.get(name, "")) for row in (header, *rows))
+        )
+    columns, size = _fitted(c, inside.w - 8, {name: widths[name] for name in header})
+    for number, (row, line) in enumerate(zip((header, *rows), lines, strict=False), -1):
+        if number == current and not scene.blurred:
+            c.fill(line.inset(-6, 1), theme.raised, 5)
+        coming = number < 0 or (number == len(rows) - 1 and number != current)
+        text = "".join(row.get(name, "").rjust(width) for name, width in columns.items())
+        c.text(text, line, size, theme.dim if coming else theme.text, face="mono")
+
+
+def _finished(table: WorkedTable, step: Step) -> Row:
+    row = dict(zip(table.header, table.row(step), strict=True))
+    row["output"] += " ✗" if step.mistake else "  "
+    return row
+
+
+def _under_way(table: WorkedTable, view: View) -> Row:
+    """The record on the sensors, or the next one, with as much as is known of it."""
+    scene, session = view.scene, view.machine.session
+    problem, levels, wanted, record = scene.problem, scene.levels, scene.wanted, scene.record
+    begun = scene.step is None and not scene.live and levels is not None
+    if not begun or levels is None:
+        record = next_record(session)
+        levels, wanted = problem.records.inputs[record], problem.records.targets[record].tolist()
+    row = {
+        "epoch": str(session.state().epoch + 1),
+        "record": "hand" if record is None else str(record + 1),
+    }
+    if not table.brief and not problem.wiring:
+        bias = problem.scenario.unit.bias_input
+        row["x"] = table.vector([Fraction(bias)] * abs(bias) + levels.numbers())
+    if wanted and problem.classes.labels:
+        row["t"] = table.signs(wanted)
+    if begun and scene.sums:
+        row["sum"] = table.each(scene.sums)
+    if begun and scene.lamps:
+        row["output"] = table.signs(scene.lamps) + (" ✗" if scene.mistake else "  ")
+    return row
+
+
+def _fitted(c: Canvas, room: float, widths: dict[str, int]) -> tuple[dict[str, int], int]:
+    """The columns that fit, spread over the room, and the size of their type."""
+    for dropped in range(len(_FIRST_TO_GO) + 1):
+        kept = {name: w for name, w in widths.items() if name not in _FIRST_TO_GO[:dropped]}
+        for size in _SIZES[: 2 if dropped == 0 else None]:
+            letters = int(
+                room * c.scale / (sprites.font("mono", c.px(size)).size("0" * 50)[0] / 50)
+            )
+            if (gap := (letters - sum(kept.values())) // (len(kept) - 1)) >= 2:
+                return {
+                    name: w + min(gap, 8) * (i > 0) for i, (name, w) in enumerate(kept.items())
+                }, size
+    return {name: w + 1 for name, w in kept.items()}, _SIZES[-1]

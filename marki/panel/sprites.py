@@ -1,0 +1,181 @@
+"""Shaded things that are costly to draw and never change: made once, at their size in pixels."""
+
+import math
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from marki.panel.box import Point
+from marki.panel.theme import Colour
+
+Floats = NDArray[np.float64]
+FACES = {
+    "sans": "DejaVuSans",
+    "bold": "DejaVuSans-Bold",
+    "mono": "DejaVuSansMono",
+    "digits": "DejaVuSansMono-Bold",
+}
+
+
+@lru_cache(64)
+def font(face: str, size: int) -> pygame.Font:
+    """matplotlib carries DejaVu, which has every sign we need. It is found, not imported."""
+    pygame.font.init()
+    package = find_spec("matplotlib")
+    assert package
+    assert package.origin
+    return pygame.Font(Path(package.origin).parent / f"mpl-data/fonts/ttf/{FACES[face]}.ttf", size)
+
+
+@lru_cache(600)
+def lettering(text: str, face: str, size: int, colour: Colour) -> pygame.Surface:
+    return font(face, size).render(text, True, colour)
+
+
+@lru_cache(12)
+def plate(
+    size: tuple[int, int], top: Colour, bottom: Colour, ground: Colour, radius: int
+) -> pygame.Surface:
+    """A painted steel plate, lit from above."""
+    column = pygame.surfarray.make_surface(np.linspace(top, bottom, size[1]).astype(np.uint8)[None])
+    surface = pygame.Surface(size)
+    surface.blit(pygame.transform.scale(column, size))
+    x, y = _square(radius)
+    mask = _tinted(ground, 1 - _disc(np.hypot(x, y), radius))
+    for right in (0, 1):
+        for low in (0, 1):
+            place = right * (size[0] - radius), low * (size[1] - radius)
+            surface.blit(mask, place, (right * radius, low * radius, radius, radius))
+    return surface
+
+
+@lru_cache(200)
+def lamp(radius: int, colour: Colour, glowing: bool) -> pygame.Surface:
+    """A glass dome in a steel bezel."""
+    x, y = _square(math.ceil(radius * 1.3))
+    r = np.hypot(x, y)
+    shine = np.exp(-((x + 0.3 * radius) ** 2 + (y + 0.4 * radius) ** 2) / (0.2 * radius**2))
+    glass = np.multiply.outer(1.04 - 0.2 * (r / radius) ** 2, colour)
+    glass += (255 - glass) * (shine * (0.5 if glowing else 0.2))[..., None]
+    bezel = (150 - 85 * (x + y) / (1.4 * radius))[..., None]
+    body = _over(_over(bezel, 30, _disc(r, 0.9 * radius)), glass, _disc(r, 0.87 * radius))
+    halo = np.clip(1 - (r - radius) / (0.3 * radius), 0, 1) ** 2 * (0.55 if glowing else 0.12)
+    inside = _disc(r, radius)
+    return _surface(_over(np.array(colour), body, inside), np.maximum(inside, halo))
+
+
+@lru_cache(12)
+def knob(radius: int) -> pygame.Surface:
+    """A bakelite knob in a turned steel ring, with its shadow. Grip and pointer go on top."""
+    x, y = _square(math.ceil(radius * 1.2))
+    r = np.hypot(x, y)
+    steel = 135 - 60 * (x + y) / (1.4 * radius) + 35 * np.cos(2 * np.arctan2(y, x) - math.pi / 2)
+    shine = np.exp(-((x + 0.28 * radius) ** 2 + (y + 0.34 * radius) ** 2) / (0.3 * radius**2))
+    body = _over(steel[..., None], 13, _disc(r, 0.95 * radius))
+    dome = np.multiply.outer(19 + 66 * shine, (0.96, 1, 1.06))
+    body = _over(body, dome, _disc(r, 0.79 * radius))
+    cap = 150 - 90 * (x + y) / (0.2 * radius)
+    body = _over(body, cap[..., None], _disc(r, 0.14 * radius))
+    shadow = np.clip((1.12 * radius - np.hypot(x, y - 0.07 * radius)) / (0.2 * radius), 0, 1) ** 2
+    inside = _disc(r, radius)
+    return _surface(body * inside[..., None], np.maximum(inside, 0.6 * shadow))
+
+
+@lru_cache(600)
+def dial(radius: int, degrees: int, pointer: Colour, ring: Colour | None) -> pygame.Surface:
+    """One of a wall of small knobs. A ring shows that its unit fires."""
+    x, y = _square(radius)
+    r, angle = np.hypot(x, y), math.radians(degrees)
+    body = (26 + 50 * np.exp(-((x + 0.3 * radius) ** 2 + (y + 0.3 * radius) ** 2) / radius**2))[
+        ..., None
+    ]
+    if ring:
+        body = _over(np.array(ring), body, _disc(r, radius - 0.5 - max(1, radius / 9)))
+    along, across = (
+        x * math.sin(angle) - y * math.cos(angle),
+        x * math.cos(angle) + y * math.sin(angle),
+    )
+    stroke = np.hypot(along - np.clip(along, 0, 0.68 * radius), across)
+    body = _over(body, np.array(pointer), _disc(stroke, max(0.9, radius / 7.5)))
+    return _surface(body, _disc(r, radius - 0.5))
+
+
+@lru_cache(100)
+def dot(radius: float, colour: Colour) -> pygame.Surface:
+    x, y = _square(math.ceil(radius))
+    return _tinted(colour, _disc(np.hypot(x, y), radius))
+
+
+@lru_cache(40)
+def band(radius: float, width: float, start: float, end: float, colour: Colour) -> pygame.Surface:
+    """Part of a ring, between two angles from the top."""
+    side, x, y, cover, degrees = _ring(radius, width)
+    along = np.minimum(degrees - start, end - degrees) * (radius * math.pi / 180)
+    surface = pygame.Surface((side, side), pygame.SRCALPHA)
+    surface.fill((*colour, 0))
+    pygame.surfarray.pixels_alpha(surface)[x, y] = 255 * cover * np.clip(along + 0.5, 0, 1)
+    return surface
+
+
+@lru_cache(12)
+def _ring(
+    radius: float, width: float
+) -> tuple[int, NDArray[np.intp], NDArray[np.intp], Floats, Floats]:
+    """Only the pixels of the ring, so that an arc which grows every frame stays cheap."""
+    x, y = _square(math.ceil(radius + width))
+    cover = _disc(abs(np.hypot(x, y) - radius), width / 2)
+    across, down = on = np.nonzero(cover)
+    return len(x), across, down, cover[on], np.degrees(np.arctan2(x[on], -y[on]))
+
+
+@lru_cache(60)
+def capsule(a: Point, b: Point, radius: float, colour: Colour) -> tuple[pygame.Surface, Point]:
+    """A line with round ends, and where its corner goes."""
+    left, top = (math.floor(min(ends) - radius - 1) for ends in zip(a, b, strict=True))
+    right, bottom = (math.ceil(max(ends) + radius + 1) for ends in zip(a, b, strict=True))
+    x, y = np.arange(left, right)[:, None] + (0.5 - a[0]), np.arange(top, bottom) + (0.5 - a[1])
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    along = np.clip((x * dx + y * dy) / (dx * dx + dy * dy or 1), 0, 1)
+    distance = np.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2)
+    return _tinted(colour, _disc(distance, radius)), (left, top)
+
+
+@lru_cache(100)
+def gear(radius: int, degrees: int, colour: Colour) -> pygame.Surface:
+    x, y = _square(radius)
+    r = np.hypot(x, y)
+    teeth = np.clip(2.2 * np.cos(8 * (np.arctan2(y, x) - math.radians(degrees))), -1, 1)
+    cover = _disc(r, radius * (0.82 + 0.15 * teeth)) - _disc(r, 0.27 * radius)
+    return _tinted(colour, cover)
+
+
+def _square(half: int) -> tuple[Floats, Floats]:
+    x, y = np.mgrid[-half:half, -half:half] + 0.5
+    return x, y
+
+
+def _disc(distance: Floats, radius: float | Floats) -> Floats:
+    """How much of each pixel lies inside: this is what smooths the edge."""
+    return np.clip(radius - distance + 0.5, 0, 1)
+
+
+def _over(below: Floats, above: Floats | float, cover: Floats) -> Floats:
+    return below + (above - below) * cover[..., None]
+
+
+def _surface(colours: Floats, alpha: Floats) -> pygame.Surface:
+    surface = pygame.Surface(alpha.shape, pygame.SRCALPHA)
+    pygame.surfarray.pixels3d(surface)[...] = np.clip(colours, 0, 255)
+    pygame.surfarray.pixels_alpha(surface)[...] = alpha * 255
+    return surface
+
+
+def _tinted(colour: Colour, alpha: Floats) -> pygame.Surface:
+    surface = pygame.Surface(alpha.shape, pygame.SRCALPHA)
+    surface.fill(colour)
+    pygame.surfarray.pixels_alpha(surface)[...] = alpha * 255
+    return surface
