@@ -7,16 +7,20 @@ import numpy as np
 
 from marki.numeric import rule
 from marki.numeric.inputs import directions, first_inputs, input_vectors
-from marki.numeric.law import gains_of, law_of
-from marki.numeric.rule import MARGIN, Lesson, Sheet
+from marki.numeric.law import gains_of, law_of, switches_of
+from marki.numeric.rule import MARGIN, TEXTBOOK, Lesson, Sheet
 from marki.scenario.problem import Problem
 from marki.scenario.scaled import ROOM, Array, Scaled, magnitude
 from marki.training.state import State
 
-# For each type of weight: its largest value, and the largest sum that its dot product holds
-_WIDTHS = ((np.int16, 2**15 - 1, 2**31 - 1), (np.int32, 2**31 - 1, ROOM), (np.int64, ROOM, ROOM))
 _WORTH_COMPILING = 80_000  # unit-steps: they take plain Python about as long as loading Numba
-_SHORTEST = 256  # steps: a narrower type is not worth shorter stretches
+# For each type of weight: its largest value, the largest sum that its dot product holds, and the
+# fewest steps between checks of the headroom for which it still beats the next type
+_WIDTHS = (
+    (np.int16, 2**15 - 1, 2**31 - 1, 8192),
+    (np.int32, 2**31 - 1, ROOM, 8192),
+    (np.int64, ROOM, ROOM, 16),
+)
 
 
 class Arithmetic:
@@ -26,6 +30,7 @@ class Arithmetic:
         """`state` is in clicks. `compiled` forces a path; None chooses by the amount of work."""
         self.w, self.stored, self.per = state.knobs.counts, state.stored.counts, state.knobs.per
         self.law, self._gains = law_of(problem, state.knobs), gains_of(problem, state.knobs)
+        self._switches = switches_of(problem)
         self._problem, self._compiled, self._floats = problem, compiled, state.knobs.continuous
         x = input_vectors(problem.records.inputs, problem.scenario.unit.bias_input, problem.wiring)
         self.x = np.ascontiguousarray(x.floats() if self._floats else x.counts)
@@ -70,6 +75,7 @@ class Arithmetic:
         lesson = Lesson(
             self.x, self._along, self.targets, *self._places, np.array(self._gains, sums)
         )
+        switches = self._switches._replace(tracing=tracing)
         if compiled:
             from marki.numeric.compiled import learn
         else:
@@ -77,16 +83,9 @@ class Arithmetic:
             Arithmetic.plain_work += steps * units * (self._compiled is None)
         with np.errstate(all="ignore"):  # the engine reports weights that are not finite
             learn(
-                self.law,
-                lesson,
-                self.w,
-                self.stored,
-                order[:steps],
-                length - place,
-                length,
-                sheet,
-                tracing,
-            )
+                None if switches == TEXTBOOK else switches, self.law, lesson,
+                self.w, self.stored, order[:steps], length - place, length, sheet,
+            )  # fmt: skip
         return sheet
 
     def scaled(self, counts: Array) -> Scaled:
@@ -100,14 +99,18 @@ class Arithmetic:
         if self._floats:
             return np.float64, wanted
         law, inputs = self.law, int(self._places[0][1])
-        step = max(abs(gain) for row in self._gains for gain in row) * self._largest_x * law.turns
+        step = (
+            max(abs(gain) for row in self._gains for gain in row)
+            * self._largest_x
+            * self._switches.turns
+        )
         now = magnitude(self.w) + magnitude(self.stored)
         if self.x.dtype == object or max(abs(law.lower), abs(law.upper), law.band) >= ROOM:
             return object, wanted
-        for kind, largest, largest_sum in _WIDTHS if self._compiled else _WIDTHS[-1:]:
-            if law.when == MARGIN:
+        for kind, largest, largest_sum, shortest in _WIDTHS if self._compiled else _WIDTHS[-1:]:
+            if self._switches.when == MARGIN:
                 largest_sum = math.isqrt(largest_sum // max(law.margin_top, law.margin_bottom))
             room = min(largest, largest_sum // (inputs * self._largest_x)) - now
-            if (steps := min(room // max(step, 1), wanted)) >= min(wanted, _SHORTEST):
+            if (steps := min(room // max(step, 1), wanted)) >= min(wanted, shortest):
                 return kind, steps
         return object, wanted

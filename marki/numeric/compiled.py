@@ -8,6 +8,8 @@ import numpy as np
 from numba.extending import overload, register_jitable
 
 from marki.numeric import rule
+from marki.numeric.lanes import dot_in_lanes
+from marki.numeric.rule import LANES
 from marki.scenario import rules
 
 # With nothing allocated there is nothing to count references to, which doubles the speed.
@@ -17,36 +19,33 @@ Loop = Callable[..., Any]
 for _function in (
     rules.squash,
     rules.smooth_gain,
-    rule.respond,
+    rule.compare,
+    rule.compete,
     rule.strongest_rival,
     rule.clears_margin,
 ):
     register_jitable(forceinline=True, **_OPTIONS)(_function)
 
 
-@register_jitable(fastmath={"reassoc", "contract"}, **_OPTIONS)  # type: ignore[untyped-decorator]
-def _dot_in_any_order(w: Any, x: Any) -> Any:
-    total = 0.0
-    for k in range(len(w)):
-        total += w[k] * x[k]
-    return total
-
-
 @overload(rule.dot, jit_options={"forceinline": True, **_OPTIONS})  # type: ignore[untyped-decorator]
-def _dot(w: Any, x: Any, any_order: Any) -> Loop:
-    # Numba would add in 64 bits. The engine picks 16-bit weights only where 32 bits hold the sum.
-    floats = w.dtype == numba.float64
-    wide = np.float64 if floats else np.int32 if w.dtype == numba.int16 else np.int64
+def _dot(w: Any, x: Any, in_lanes: Any) -> Loop:
+    def floats(w: Any, x: Any, in_lanes: Any) -> Any:
+        blocks = len(w) // LANES if in_lanes else 0
+        total = dot_in_lanes(w, x, blocks) if blocks else 0.0
+        for k in range(np.uintp(blocks * LANES), np.uintp(len(w))):  # unsigned: no wrapping round
+            total += w[k] * x[k]
+        return total
 
-    def loop(w: Any, x: Any, any_order: Any) -> Any:
-        if floats and any_order:
-            return wide(_dot_in_any_order(w, x))
+    # Numba would add in 64 bits. The engine picks 16-bit weights only where 32 bits hold the sum.
+    wide = np.int32 if w.dtype == numba.int16 else np.int64
+
+    def whole(w: Any, x: Any, in_lanes: Any) -> Any:
         total = wide(0)
         for k in range(len(w)):
             total = wide(total + wide(w[k]) * wide(x[k]))
         return total
 
-    return loop
+    return floats if w.dtype == numba.float64 else whole
 
 
 @overload(rule.add, jit_options={"forceinline": True, **_OPTIONS})  # type: ignore[untyped-decorator]

@@ -15,6 +15,7 @@ from marki.training.state import State
 from marki.training.step import Step
 
 _TRACED = 256  # steps worked out ahead of the reader
+_STRETCH = 2**15  # steps: about as many as 16-bit weights are safe for
 _ENTRIES = 2_000_000  # in the arrays of one stretch
 
 
@@ -28,6 +29,7 @@ class Numeric:
         state = state.in_clicks(problem, continuous=problem.continuous)
         self.problem, self.log = problem, Logbook(problem, state)
         self._start, self._paper = state, Arithmetic(problem, state, compiled)
+        self._order_from, self._order = 0, np.empty(0, np.intp)  # stretches share it where they can
 
     def steps(self, skip: int = 0, *, endless: bool = False) -> Iterator[Step]:
         """Run to the end, a record at a time. `endless` goes on past any verdict or limit."""
@@ -37,7 +39,7 @@ class Numeric:
         log.last_step, ahead = last, 8
         paper.expect(0 if log.until_verdict and log.judges else self._left)
         while endless or not log.finished:
-            ahead = min(2 * ahead, _TRACED, _ENTRIES // problem.knobs)
+            ahead = min(2 * ahead, _TRACED, _ENTRIES // problem.knobs + 1)
             before = paper.scaled(paper.w).counts
             order, sheet = self._stretch(ahead if endless else min(ahead, self._left), tracing=True)
             kept = paper.scaled(sheet.kept).counts
@@ -83,24 +85,31 @@ class Numeric:
         log, length = self.log, self.problem.epoch_length
         open_ended = log.until_verdict and log.judges
         self._paper.expect(min(length, self._left) if open_ended else self._left)
-        most = max(_ENTRIES // (self.problem.units + self.problem.knobs // max(length, 1)), 1)
-        ahead = length if open_ended else most
+        entries = self.problem.units + self.problem.knobs // max(length, 1)
+        most = min(_ENTRIES // entries + 1, _STRETCH)
+        ahead = min(length, most) if open_ended else most
         while not log.finished:
-            _, sheet = self._stretch(min(ahead, most, self._left), tracing=False)
+            _, sheet = self._stretch(min(ahead, self._left), tracing=False)
             closed = self._enter(sheet)
             if self._start.knobs.continuous:
                 require_finite(self._paper.w)
             yield sheet.kept[:closed]
-            ahead += ahead // 2  # work past a verdict is wasted, so the stretches grow slowly
+            # Work past a verdict is wasted, so the stretches grow slowly.
+            ahead = min(ahead + ahead // 2 + 1, most)
 
     def _stretch(self, steps: int, *, tracing: bool) -> tuple[Array, Sheet]:
-        order = coming_records(self.problem, self.log.epoch, self.log.place, steps)
-        return order, self._paper.run(order, self.log.place, tracing=tracing)
+        problem, place = self.problem, self.log.place
+        epoch = self.log.epoch if problem.scenario.training.order == "shuffle" else 0
+        if epoch != self._order_from or len(self._order) < place + steps:
+            self._order = coming_records(problem, epoch, 0, problem.epoch_length + steps)
+            self._order_from = epoch
+        order = self._order[place : place + steps]
+        return order, self._paper.run(order, place, tracing=tracing)
 
     def _enter(self, sheet: Sheet) -> int:
         """Write a stretch into the logbook, up to any verdict. Returns the epochs closed."""
         log = self.log
-        called, moved = _any_unit(sheet.called), _any_unit(sheet.moved)
+        called, moved = sheet.called, _any_unit(sheet.moved)
         if not log.judges:
             if log.enter(len(moved), int(np.count_nonzero(moved)), False, False):
                 log.close_epoch(self._paper.w)
@@ -125,4 +134,5 @@ class Numeric:
 
 
 def _any_unit(flags: Array) -> Array:
-    return flags[:, 0] if flags.shape[1] == 1 else np.asarray(flags.any(axis=1))
+    # NumPy is slow to reduce many short rows.
+    return flags[:, 0] if flags.shape[1] == 1 else np.asarray(np.asfortranarray(flags).any(axis=1))

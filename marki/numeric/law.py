@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from marki.numeric.rule import Law
+from marki.numeric.rule import Law, Switches
 from marki.scenario.problem import Problem
 from marki.scenario.rules import Signal, When
 from marki.scenario.scaled import Scaled
@@ -25,6 +25,19 @@ def tie_limits(problem: Problem, per: int | None) -> tuple[Any, Any, Any]:
     return float(theta) - near, float(theta) + near, near
 
 
+def switches_of(problem: Problem) -> Switches:
+    training = problem.scenario.training
+    return Switches(
+        when=int(training.rule.when),
+        smooth=training.rule.smooth,
+        alone=problem.units == 1,
+        competing=problem.competing,
+        rivalrous=problem.rivalrous,
+        batch=training.batch,
+        turns=training.most_turns,
+    )
+
+
 def law_of(problem: Problem, w: Scaled) -> Law:
     """`w` gives the units: its clicks, or floats."""
     training, unit, x = problem.scenario.training, problem.scenario.unit, problem.records.inputs
@@ -32,13 +45,7 @@ def law_of(problem: Problem, w: Scaled) -> Law:
     margin = training.margin * (1 if w.continuous else x.per) * (training.rule.when == When.MARGIN)
     top, bottom = map(float if w.continuous else int, (margin**2).as_integer_ratio())
     return Law(
-        when=int(training.rule.when),
         signal=int(training.rule.signal),
-        smooth=training.rule.smooth,
-        competing=problem.competing,
-        rivalrous=problem.rivalrous,
-        batch=training.batch,
-        turns=training.most_turns,
         tie=unit.tie_sign,
         lower=lower,
         upper=upper,
@@ -49,7 +56,7 @@ def law_of(problem: Problem, w: Scaled) -> Law:
         threshold=float(unit.threshold),
         prior=float(training.prior / max(problem.epoch_length, 1)),
         decay=float(training.decay),
-        any_order=x.continuous,
+        in_lanes=x.continuous,
     )
 
 

@@ -12,18 +12,29 @@ from marki.scenario.rules import When, smooth_gain
 from marki.scenario.scaled import Array
 
 MISTAKE, MARGIN = int(When.MISTAKE), int(When.MARGIN)
+LANES = 16  # floats that a processor adds side by side
+
+
+class Switches(NamedTuple):
+    """What decides the path through `learn`. As they stand, they are the textbook's perceptron."""
+
+    when: int = MISTAKE
+    smooth: bool = False
+    alone: bool = True  # there is one response unit
+    competing: bool = False
+    rivalrous: bool = False
+    batch: bool = False
+    turns: int = 1
+    tracing: bool = False
+
+
+TEXTBOOK = Switches()
 
 
 class Law(NamedTuple):
     """The constants of a run. Those typed Any are in the units of w and of the sums."""
 
-    when: int
     signal: int
-    smooth: bool
-    competing: bool
-    rivalrous: bool
-    batch: bool
-    turns: int
     tie: int
     lower: Any  # a sum from lower to upper is a tie
     upper: Any
@@ -34,7 +45,7 @@ class Law(NamedTuple):
     threshold: float
     prior: float
     decay: float
-    any_order: bool  # float sums may be added up in any order, which is faster
+    in_lanes: bool  # floats may be summed in LANES columns: faster than the machine's order
 
 
 class Lesson(NamedTuple):
@@ -56,9 +67,17 @@ class Sheet(NamedTuple):
     kept: Array  # the weights after each step when tracing, else after each epoch
 
 
-def dot(w: Array, x: Array, any_order: bool) -> Any:
-    # Floats are added from left to right, so that every path rounds alike.
-    return np.add.accumulate(w * x)[-1].item() if w.dtype.kind == "f" else int(w.dot(x))
+def dot(w: Array, x: Array, in_lanes: bool) -> Any:
+    """Floats are added in a set order, so that every path rounds alike."""
+    if w.dtype.kind != "f":
+        return int(w.dot(x))
+    terms = w * x
+    if in_lanes and (whole := len(w) - len(w) % LANES):
+        lanes = np.add.reduce(terms[:whole].reshape(-1, LANES))
+        while half := len(lanes) // 2:
+            lanes = lanes[:half] + lanes[half:]
+        terms = np.append(lanes, terms[whole:])
+    return np.add.accumulate(terms)[-1].item()
 
 
 def add(into: Array, gain: Any, x: Array, shrink: float, w: Array) -> bool:
@@ -68,19 +87,19 @@ def add(into: Array, gain: Any, x: Array, shrink: float, w: Array) -> bool:
     return bool(np.count_nonzero(into != old))
 
 
-def respond(law: Law, a: Array, y: Array) -> None:
-    if law.competing:
-        top = a[0]
-        for u in range(len(a)):
-            top = max(top, a[u])
-        bar, leaders = top - law.band, 0
-        for u in range(len(a)):
-            leaders += a[u] >= bar
-        for u in range(len(a)):
-            y[u] = -1 if a[u] < bar else 1 if leaders == 1 else 0
-    else:
-        for u in range(len(a)):
-            y[u] = 1 if a[u] > law.upper else -1 if a[u] < law.lower else law.tie
+def compare(law: Law, a: Any) -> int:
+    return 1 if a > law.upper else -1 if a < law.lower else law.tie
+
+
+def compete(law: Law, a: Array, y: Array) -> None:
+    top = a[0]
+    for u in range(len(a)):
+        top = max(top, a[u])
+    bar, leaders = top - law.band, 0
+    for u in range(len(a)):
+        leaders += a[u] >= bar
+    for u in range(len(a)):
+        y[u] = -1 if a[u] < bar else 1 if leaders == 1 else 0
 
 
 def strongest_rival(a: Array, y: Array, t: Array) -> int:
@@ -101,6 +120,7 @@ def clears_margin(law: Law, a: Any, t: int, w: Array) -> bool:
 
 
 def learn(
+    switches: Switches | None,
     law: Law,
     lesson: Lesson,
     w: Array,
@@ -109,51 +129,60 @@ def learn(
     left: int,
     epoch_length: int,
     sheet: Sheet,
-    tracing: bool,
 ) -> None:
-    """Show the records of `order`, changing `w` in place. `left` of them end the present epoch."""
+    """Show the records of `order`, changing `w` in place. `left` of them end the present epoch.
+
+    With None for `switches` they are constants, so Numba drops every path but the textbook's.
+    That, and sparing a lone unit its slices, makes the commonest case over twice as fast.
+    """
+    when, smooth, alone, competing, rivalrous, batch, turns, tracing = (
+        TEXTBOOK if switches is None else switches
+    )
     x, directions, t, bounds, firsts, gains = lesson
-    a, y, units, epochs = sheet.a[0], sheet.y[0], t.shape[1], 0
+    a, y, units, epochs = sheet.a[0], sheet.y[0], 1 if alone else t.shape[1], 0
     for i in range(len(order)):
-        r = order[i]
-        for turn in range(law.turns):
+        r = np.uintp(order[i])  # unsigned, so Numba need not check for counting from the end
+        for turn in range(turns):
             for u in range(units):
-                first, n = firsts[u], bounds[u + 1] - bounds[u]
-                a[u] = dot(w[bounds[u] : bounds[u + 1]], x[r, first : first + n], law.any_order)
-            respond(law, a, y)
+                wu = w if alone else w[bounds[u] : bounds[u + 1]]
+                xu = x[r] if alone else x[r, firsts[u] : firsts[u] + len(wu)]
+                a[u] = dot(wu, xu, law.in_lanes)
+                y[u] = compare(law, a[u])
+            if competing:
+                compete(law, a, y)
             if tracing and turn == 0:
                 for u in range(units):
                     sheet.a[i + 1, u], sheet.y[i + 1, u] = a[u], y[u]
 
-            rival = strongest_rival(a, y, t[r]) if law.rivalrous else -1
+            rival = strongest_rival(a, y, t[r]) if rivalrous else -1
             changed = False
             for u in range(units):
                 target = t[r, u]
-                if law.rivalrous:
+                if rivalrous:
                     if rival < 0 or (target < 0 and u != rival):
                         continue
-                elif law.when == MISTAKE and y[u] == target:
+                elif when == MISTAKE and y[u] == target:
                     continue
-                wu, shrink = w[bounds[u] : bounds[u + 1]], law.decay
-                if law.when == MARGIN and clears_margin(law, a[u], target, wu):
+                wu, shrink = w if alone else w[bounds[u] : bounds[u + 1]], law.decay
+                if when == MARGIN and clears_margin(law, a[u], target, wu):
                     continue
                 sheet.called[i, u] = True
-                into = stored[bounds[u] : bounds[u + 1]] if law.batch else wu
-                along = directions[r, firsts[u] : firsts[u] + len(wu)]
-                if law.smooth:
+                into = stored[bounds[u] : bounds[u + 1]] if batch else wu
+                along = directions[r] if alone else directions[r, firsts[u] : firsts[u] + len(wu)]
+                if smooth:
                     gain, pull = smooth_gain(
                         law.signal, a[u] - law.threshold, (target + 1) / 2, law.prior
                     )
                     moved = add(into, law.rate * gain, along, law.rate * pull + shrink, wu)
                 else:
                     moved = add(into, gains[target + 1, y[u] + 1], along, shrink, wu)
-                if moved and not law.batch:
+                if moved and not batch:
                     sheet.moved[i, u] = changed = True
             if not changed:
                 break
 
         left -= 1
-        if left == 0 and law.batch:
+        if left == 0 and batch:
             for u in range(units):
                 for k in range(bounds[u], bounds[u + 1]):
                     sheet.moved[i, u] |= w[k] + stored[k] != w[k]
