@@ -58,8 +58,8 @@ def short(value: Number, *, signed: bool = False) -> str:
     """For a small space: exact where that is brief, else three digits."""
     if isinstance(value, float) or len(plain(abs(value))) > 6:
         size = abs(float(value))
-        value = float(f"{float(value):.3g}") if size < 100 or size >= 1e6 else float(round(value))
-    return pretty(value, signed=signed)
+        value = float(round(value)) if 100 <= size < 1e6 else float(f"{float(value):.3g}")
+    return re.sub(r"e\+?(−?)0?", r"e\1", pretty(value, signed=signed))
 
 
 def to_json(value: object) -> str:

@@ -188,6 +188,8 @@ class Desk:
         self, setup: Setup, *others: tuple[Setup, str], speed: float = 1, label: str = ""
     ) -> None:
         self.machines = [Instruments(setup, label), *(Instruments(*other) for other in others)]
+        for machine in self.machines:  # knobs can be compared only on one scale
+            machine.knob_scale = max(each.knob_scale for each in self.machines)
         self.transport = Transport(self.machines, speed)
         self.hands = Hands(self.transport, self._before_dropping_edits)
         self.dialog = None

@@ -10,6 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from marki.errors import InputError
 from marki.panel.box import Point
 from marki.panel.scene import next_record
 from marki.panel.transport import Transport
@@ -115,6 +116,8 @@ class Hands:
         """A drawing joins the records, and the machine goes over them all. Switches teach once."""
         drawn = self.card is not None and self.problem.wiring and self.problem.records.rows.shape
         card = replace(self._take_card(), labels=labels)
+        if self.problem.wiring and self.problem.records.rows.shape and not any(card.values):
+            raise InputError("A dark retina fires no unit. Draw something first.")
         self.card = None
         if drawn:
             self.act(SetRecord(len(self.problem.records), card))

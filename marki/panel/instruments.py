@@ -1,6 +1,7 @@
 """What the panel remembers about one machine: its scales, its learning curve and its afterglow."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 
 from marki.errors import InputError
 from marki.machine.operator import Beat
+from marki.numerals import Number
 from marki.panel.scene import Scene, scene_of
 from marki.report import wording
 from marki.report.regions import Frame
@@ -24,12 +26,13 @@ from marki.training.step import Step
 
 _SCORED_CELLS = 400_000  # more would cost a frame, so a larger deck is scored on a sample
 _CURVE_POINTS = 200
+_VAST = 1e200
 _AFTERGLOW = 0.7  # seconds
 
 
 def round_up(size: float) -> float:
     """The next scale that is easy to read."""
-    size = min(max(size, 1e-200), 1e300)
+    size = min(max(size, 1 / _VAST), 2 * _VAST)
     decade = 10.0 ** math.floor(math.log10(size))
     return next(n * decade for n in (1, 1.5, 2, 3, 4, 6, 8, 10, 15) if n * decade >= size)
 
@@ -61,7 +64,9 @@ class Instruments:
             records = problem.records
             every = (
                 1
-                + len(records) * max(problem.knobs, records.inputs.counts.shape[1]) // _SCORED_CELLS
+                + len(records)
+                * (problem.knobs if problem.wiring else problem.bounds[1])
+                // _SCORED_CELLS
             )
             sample = replace(
                 records, inputs=records.inputs[::every], targets=records.targets[::every]
@@ -112,7 +117,8 @@ class Instruments:
         """`blurred_for` is the time since the last frame, when lamps must be averaged."""
         scene = scene_of(self.session, in_hand, whole_records=blurred_for is not None)
         problem, recent = scene.problem, self.session.recent
-        sums = np.zeros(problem.units) if scene.sums is None else np.array(scene.sums, float)
+        sums = _drawable(scene.sums or [0] * problem.units)
+        scene.weights = _drawable(scene.weights)
         if (reach := abs(scene.weights).max()) > self.knob_scale * 1.001:
             self.knob_scale = round_up(1.2 * reach)
         if (reach := abs(sums).max()) > self.meter_scale * 1.001:
@@ -121,7 +127,7 @@ class Instruments:
         if scene.beat == Beat.SUM:
             sums *= swing
         elif scene.beat == Beat.PRESENT and recent:
-            sums = np.array(recent[-1].sums, float) * (1 - swing)
+            sums = _drawable(recent[-1].sums) * (1 - swing)
         lamps = np.array(scene.lamps or [2] * problem.units)
         scene.glow = {
             "needles": sums,
@@ -139,6 +145,11 @@ class Instruments:
                 scene.glow[name] = old + (scene.glow[name] - old) * share
         self._glow = scene.glow
         return scene
+
+
+def _drawable(values: Array | Sequence[Number]) -> Array:
+    """Weights on their way to overflow stay at the end of the scale."""
+    return np.nan_to_num(np.array(values, float)).clip(-_VAST, _VAST)
 
 
 def _fitted_scales(setup: Setup) -> tuple[float, float]:

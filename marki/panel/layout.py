@@ -62,7 +62,7 @@ def _machine(c: Canvas, box: Box, view: View) -> None:
     cabinets, working = box.rows(box.h * 0.68, None)
     pictured = sensors.picture_shape(problem) or problem.records.rows.width > sensors.MOST_SWITCHES
     left, bay, right = cabinets.columns(
-        420 if pictured else 310, None, 430 if problem.units == 1 else 340, gap=8
+        420 if pictured else 310, None, 340 if problem.classes.scheme == "code" else 420, gap=8
     )
     sensors.draw(c, left, view)
     knobs.draw(c, bay, view)

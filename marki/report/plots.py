@@ -102,7 +102,7 @@ def weights(axes: Axes, run: Run) -> None:
     history = np.array([knobs.floats() for knobs in (start.knobs, *trail)])
     for knob, name in enumerate(wording.knob_names(problem)):
         style = ("-", "--", ":", "-.")[knob % 4]
-        axes.plot(np.arange(len(history)) + first, history[:, knob], style, label=name)
+        axes.plot(np.arange(len(history)) + first, history[:, knob], style, label=literal(name))
     axes.set(title="Weights over time", xlabel=label)
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     axes.legend(fontsize="small", ncols=1 + problem.knobs // 7)

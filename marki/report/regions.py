@@ -21,7 +21,7 @@ class Frame(NamedTuple):
     def around(cls, points: Floats) -> Self:
         least, most = points.min(axis=0), points.max(axis=0)
         room = np.where(most > least, most - least, np.maximum(abs(most), 1))
-        room *= 0.5 if len(points) < 10 else 0.12
+        room *= 0.5 if len(points) <= 4 else 0.15
         (left, bottom), (right, top) = (least - room).tolist(), (most + room).tolist()
         return cls(left, right, bottom, top)
 

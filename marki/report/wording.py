@@ -34,7 +34,7 @@ def knob_names(problem: Problem) -> list[str]:
     if problem.wiring:
         return [f"w{subscript(knob)}" for knob in range(problem.knobs)]
     first = 1 - abs(problem.scenario.unit.bias_input)
-    units = [f"R{unit + 1} " for unit in range(problem.units)] if problem.units > 1 else [""]
+    units = [f"{name} " for name in problem.classes.unit_names()] if problem.units > 1 else [""]
     return [f"{unit}w{subscript(first + i)}" for unit in units for i in range(problem.bounds[1])]
 
 

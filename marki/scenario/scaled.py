@@ -17,7 +17,7 @@ Array = NDArray[Any]
 Signs = NDArray[np.int8]  # −1 low, 0 undecided, +1 high
 
 ROOM = 2**62  # int64 is safe below this; past it, arrays hold Python's own integers
-_FINEST = 10**150
+_FINEST = 10**200
 
 
 def magnitude(counts: Array) -> int:

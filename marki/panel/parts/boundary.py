@@ -97,7 +97,7 @@ def _line(c: Canvas, plane: Plane, view: View) -> None:
     c.line(a, b, c.theme.text, 4)
     dx, dy = side[1:] / plane.zoom
     degrees, foot = math.degrees(math.atan2(dx, -dy)), ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2)
-    tip = polar(foot, plane.box.h * 0.27, degrees)
+    tip = polar(foot, min(plane.box.h * 0.27, 70), degrees)
     c.line(foot, tip, c.theme.text, 3)
     for barb in (-28, 28):
         c.stroke(tip, polar(tip, -15, degrees + barb), c.theme.text, 3)
@@ -121,7 +121,7 @@ def _points(c: Canvas, plane: Plane, view: View) -> dict[int, Point]:
         if len(codes) > 2
         else (targets[:, :3] > 0) @ (1 << np.arange(min(problem.units, 3)))
     )
-    radius = (15 if len(places) <= 9 else 9 if len(places) <= 40 else 5) * (
+    radius = (15 if len(places) <= 6 else 9 if len(places) <= 40 else 5) * (
         1.4 if plane.box.h > 350 else 1
     )
     for place, number in zip(places.values(), classes.tolist(), strict=True):

@@ -32,8 +32,10 @@ def name_strip(c: Canvas, box: Box, view: View) -> None:
             "error correction" if training.rule.name == "hebbian" else f"{training.rule.name} rule"
         )
         statement = f"{training.system} system · {procedure}"
-    later = " (later than the Mark I)" * training.rule.smooth
-    c.text(statement + later, rule, 23, mix(ink, face, 0.2), "right")
+    if training.rule.smooth:
+        rule, note = rule.inset(0, 3).rows(None, 22, gap=0)
+        c.text("proportional motors: later than the Mark I", note, 19, mix(ink, face, 0.3), "right")
+    c.text(statement, rule, 23, mix(ink, face, 0.2), "right")
 
 
 def narration(c: Canvas, box: Box, view: View) -> None:

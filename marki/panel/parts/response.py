@@ -20,6 +20,7 @@ from marki.panel.theme import (
 from marki.report.wording import level, percent
 
 _MOST_METERS = 10
+_LONGEST_NAME = 16
 _SWING = 50  # degrees
 
 
@@ -50,6 +51,7 @@ def verdict_on_record(view: View) -> str:
     name = problem.classes.name(scene.lamps)
     if scene.mistake is None:
         return f"answer: {name if named else level(problem, scene.lamps[0])}"
+    name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
     return f"{name}  " * named + ("✗ MISTAKE" if scene.mistake else "✓ RIGHT")
 
 
@@ -80,9 +82,9 @@ def _several_units(c: Canvas, box: Box, view: View) -> None:
     names = problem.classes.unit_names()
     block = Box.around(box.centre, box.w, min(box.h, 130 * len(shown)))
     for unit, row in zip(shown, block.rows(*[None] * len(shown), gap=5), strict=True):
-        radius = min(0.42 * row.h, 34)
-        face, socket, words = row.columns(min(1.7 * row.h, 0.46 * row.w), 2.2 * radius, None, gap=6)
-        _meter(c, face, view, unit)
+        radius = min(0.42 * row.h, 30)
+        face, socket, words = row.columns(min(1.6 * row.h, 0.38 * row.w), 2.2 * radius, None, gap=6)
+        _meter(c, face.fitting(1.4), view, unit)
         legend = mark = ""
         if scene.lamps and not scene.blurred:
             sign = scene.lamps[unit]
@@ -118,9 +120,9 @@ def _meter(c: Canvas, box: Box, view: View, unit: int) -> None:
             INK,
             2,
         )
-        if major:
-            x, y = polar(pivot, radius + 35, angle * 0.95)
-            room = min(radius * 0.46, 2 * (box.w / 2 - 11 - abs(x - pivot[0])))
+        if major and (tick % 8 == 0 or len(short(scale / 2)) < 5):
+            x, y = polar(pivot, radius + 35, angle * 0.92)
+            room = min(radius * 0.6, 2 * (box.w / 2 - 11 - abs(x - pivot[0])))
             c.text(short(scale * tick / 8, signed=True), Box.around((x, y), room, 26), 22, INK)
     tip = polar(pivot, radius * 1.08, degrees(view.scene.glow["needles"][unit]))
     c.stroke(pivot, tip, INK, 4.5 if large else 3)

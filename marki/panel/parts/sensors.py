@@ -196,7 +196,7 @@ def _trainer(c: Canvas, box: Box, view: View) -> None:
     if drawing:
         box, more = box.columns(None, 52, gap=6)
         c.button("…", more, partial(desk.show, "teach"), colours=KEY)
-    else:
+    elif sum(map(len, names)) < 8:
         words, box = box.columns(104, None, gap=4)
         c.text("should be", words, 22, INK, "left")
     for number, (name, key) in enumerate(zip(names, box.grid(1, len(names), 6), strict=True)):

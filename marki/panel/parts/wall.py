@@ -26,7 +26,7 @@ def fault_of(view: View, knob: int) -> str:
 
 
 def draw(c: Canvas, box: Box, view: View) -> None:
-    scene, theme = view.scene, c.theme
+    scene, theme = view.scene, DARK  # lit rings need a dark shelf
     problem = scene.problem
     gap = min(6, box.h / problem.units / 10)
     names = problem.classes.unit_names() if problem.units > 1 else [""]
@@ -70,7 +70,7 @@ def _shelf(c: Canvas, box: Box, view: View, first: int, end: int) -> None:
             np.rint(shares * SWEEP / 5).astype(int) * 4
             + np.where(dead, 3, np.rint(2 * glow).astype(int))
         ).tolist()
-        faces = {look: _face(c, radius, look) for look in set(looks)}
+        faces = {look: _face(radius, look) for look in set(looks)}
         corners = np.rint(centres * c.scale - radius).astype(int).tolist()
         c.surface.fblits(list(zip(map(faces.__getitem__, looks), corners, strict=True)))
     size = max(radius / c.scale, 5)
@@ -81,7 +81,7 @@ def _shelf(c: Canvas, box: Box, view: View, first: int, end: int) -> None:
                 (x - side * size, y - 0.6 * size), (x + side * size, y + 0.6 * size), LAMP_WHITE, 2
             )
     if hands.picked is not None and first <= hands.picked < end:
-        c.ring(tuple(centres[hands.picked - first]), size + 4, c.theme.good, 4)
+        c.ring(tuple(centres[hands.picked - first]), size + 4, DARK.good, 4)
 
     def nearest(point: Point) -> int:
         return first + int(np.linalg.norm(centres - point, axis=1).argmin())
@@ -113,8 +113,9 @@ def _slots(box: Box, view: View, knobs: int) -> tuple[int, int, Array]:
     return rows, -(-most // rows), np.arange(knobs)
 
 
-def _face(c: Canvas, radius: int, look: int) -> pygame.Surface:
+def _face(radius: int, look: int) -> pygame.Surface:
     notch, state = divmod(look, 4)
     pointer = _DEAD if state == 3 else LAMP_HIGH if notch > 0 else LAMP_LOW if notch < 0 else _GREY
-    lit = LAMP_WHITE if c.theme is DARK else (255, 214, 64)
-    return sprites.dial(radius, 5 * notch, pointer, (None, mix(_DEAD, lit, 0.4), lit, None)[state])
+    return sprites.dial(
+        radius, 5 * notch, pointer, (None, mix(_DEAD, LAMP_WHITE, 0.4), LAMP_WHITE, None)[state]
+    )

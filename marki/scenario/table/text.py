@@ -26,7 +26,7 @@ _MARKUP = re.compile(r'(\*\*|__|[*`$"])(.+)\1')
 
 def text_rows(source: str, data: bytes) -> tuple[str, Iterator[Row]]:
     """The separator that the file uses, and its rows."""
-    lines = _lines(source, data)
+    lines = decoded_lines(source, data)
     if hint := re.fullmatch(r'"?sep=([^"])"?[,;\t]*', lines[0], re.IGNORECASE):
         return hint[1], _split(source, ["", *lines[1:]], hint[1])
     markdown = any("|" in line and _RULE.match(line) for line in lines)
@@ -35,7 +35,7 @@ def text_rows(source: str, data: bytes) -> tuple[str, Iterator[Row]]:
     return separator, _split(source, lines, separator)
 
 
-def _lines(source: str, data: bytes) -> list[str]:
+def decoded_lines(source: str, data: bytes) -> list[str]:
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
     try:
         text = data.decode(found["encoding"] or "")

@@ -13,7 +13,7 @@ from pathlib import Path
 from marki import limits
 from marki.errors import InputError
 from marki.scenario.table.layout import Row
-from marki.scenario.table.text import _lines, text_rows
+from marki.scenario.table.text import decoded_lines, text_rows
 from marki.study.classroom.headings import column, header_score
 
 # Enough to turn marki's own HTML and LaTeX into Markdown
@@ -62,7 +62,7 @@ def _text(path: Path) -> list[str]:
             "\t".join(" ".join(cell.split()) for cell in rows.get(line, ()))
             for line in range(1, max(rows, default=1) + 1)
         ]
-    lines = _lines(source, path.read_bytes())
+    lines = decoded_lines(source, path.read_bytes())
     for pattern, plain in _MARKUP.get(suffix, {}).items():
         lines = [re.sub(pattern, plain, line) for line in lines]
     return list(map(html.unescape, lines))

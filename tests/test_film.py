@@ -1,0 +1,50 @@
+"""Films and pictures made without a display."""
+
+import sys
+
+import av
+from PIL import Image, ImageChops, ImageSequence
+
+
+def test_a_gif_plays_at_teaching_speed_and_20_frames_a_second(cli, tmp_path):
+    assert cli("record", "and", "and.gif", "--size", "320x180", "--steps", 2).status == 0
+    with Image.open(tmp_path / "and.gif") as film:
+        delays = [frame.info["duration"] for frame in ImageSequence.Iterator(film)]
+        assert film.size == (320, 180)
+    assert min(delays) == 50
+    assert abs(sum(delays) - (1800 + 1600 + 2500)) <= 50
+
+
+def test_an_mp4_shows_a_cycle_three_times_and_hurries_a_long_run(cli, tmp_path):
+    quick = [f"--set=timing.{beat}=0.1" for beat in ("present", "sum", "compare", "turn")]
+    for arguments, seconds in [(("xor", *quick), 12 * 0.4 + 2.5), (("alphabet",), 22 + 2.5)]:
+        assert cli("record", *arguments, "film.mp4", "--size", "320x180").status == 0
+        with av.open(tmp_path / "film.mp4") as film:
+            assert abs(film.duration / 1e6 - seconds) < 0.3
+
+
+def test_one_picture_a_step_matches_single_pictures(cli, tmp_path):
+    cli("record", "or", "or.png", "--every-step", "--size", "640x360")
+    assert sorted(path.name for path in tmp_path.iterdir()) == [f"or-00{i}.png" for i in range(9)]
+    cli("record", "or", "three.png", "--step", 3, "--size", "640x360")
+    three, *others = (
+        Image.open(tmp_path / n).convert("RGB") for n in ("three.png", "or-003.png", "or-002.png")
+    )
+    assert [ImageChops.difference(three, other).getbbox() is None for other in others] == [
+        True,
+        False,
+    ]
+
+
+def test_a_missing_extra_names_the_command_that_installs_it(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    status, _, err = cli("record", "or", "or.mp4")
+    assert status == 2
+    assert 'pip install ".[video]"' in err
+
+
+def test_with_no_display_watch_prints_the_run(cli):
+    for arguments in ((), ("watch", "or")):
+        status, out, err = cli(*arguments)
+        assert (status, out) == (0, cli("run", "or").out)
+        assert "no display" in err
