@@ -1,13 +1,15 @@
 """The same rule, compiled by Numba. Importing this module is slow, so small jobs never do."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numba
 import numpy as np
 from numba.extending import overload, register_jitable
 
-from marki.numeric import rule
+from marki.numeric import lanes, rule
 from marki.numeric.lanes import dot_in_lanes
 from marki.numeric.rule import LANES
 from marki.scenario import rules
@@ -87,6 +89,9 @@ def _keep(row: Any, w: Any) -> Loop:
 
 
 def _compile() -> Loop:
+    # Numba's cache watches only rule.py, so the other files that go into it join its name.
+    parts = (Path(module).read_bytes() for module in (__file__, lanes.__file__, rules.__file__))
+    rule.learn.__qualname__ = f"learn_{crc32(b''.join(parts)):x}"
     learn: Loop
     try:
         learn = numba.njit(rule.learn, cache=True, nogil=True, **_OPTIONS)

@@ -8,18 +8,18 @@ from marki.scenario.problem import Problem
 from marki.scenario.scaled import Array, Scaled, narrowed, widened
 from marki.scenario.wiring import Wiring
 
-_ROWS_AT_ONCE = 4096  # keeps the float copies small
-
 
 def input_vectors(inputs: Scaled, bias_input: int, wiring: Wiring | None) -> Scaled:
     """One row for each record: x0 and the inputs, or the association units' 0s and 1s."""
     counts = inputs.counts
     if wiring:
-        net, x = wiring.matrix(), np.empty((len(counts), len(wiring.cells)), np.int8)
-        for first in range(0, len(x), _ROWS_AT_ONCE):
-            rows = slice(first, first + _ROWS_AT_ONCE)
-            x[rows] = counts[rows].astype(np.float32) @ net >= wiring.threshold
-        return Scaled(x)
+        # With a row for each photocell, one wire of every unit is added for all records at once.
+        photocells = np.ascontiguousarray(counts.T)
+        kind = np.min_scalar_type(-wiring.cells.shape[1] - 1)
+        net = np.zeros((len(wiring.cells), len(counts)), kind)
+        for cells, signs in zip(wiring.cells.T, wiring.signs.T, strict=True):
+            net += photocells[cells] * signs[:, None]
+        return Scaled(np.ascontiguousarray((net >= wiring.threshold).T).view(np.int8))
     if not bias_input:
         return inputs
     x0 = narrowed(widened(np.array([bias_input]), inputs.per) * inputs.per)

@@ -6,7 +6,7 @@ Numba's `fastmath` would be as fast, but would round differently from the plain 
 from typing import Any
 
 import numba
-from llvmlite import ir  # type: ignore[import-untyped]
+from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 

@@ -149,7 +149,7 @@ class Instruments:
 
 def _drawable(values: Array | Sequence[Number]) -> Array:
     """Weights on their way to overflow stay at the end of the scale."""
-    return np.nan_to_num(np.array(values, float)).clip(-_VAST, _VAST)
+    return np.asarray(np.clip(np.nan_to_num(np.array(values, float)), -_VAST, _VAST))
 
 
 def _fitted_scales(setup: Setup) -> tuple[float, float]:

@@ -100,10 +100,14 @@ class Classes:
         """Records × response units."""
         blocks = []
         for column, labels in zip(columns, self.labels, strict=True):
-            places: dict[Label | None, int] = {label: i for i, label in enumerate(labels)}
-            if stranger := next((x for x in dict.fromkeys(column) if x not in places), None):
-                raise InputError(f"the label {quote(stranger.text)} is none of: {_sample(labels)}.")
-            blocks.append(self.codes[[places[label] for label in column]])
+            # A column holds a few labels many times over, and comparing them is slow.
+            places = {}
+            for key, label in dict(zip(map(id, column), column, strict=True)).items():
+                if label not in labels:
+                    text = quote(label.text if label else "?")
+                    raise InputError(f"the label {text} is none of: {_sample(labels)}.")
+                places[key] = labels.index(label)
+            blocks.append(self.codes[list(map(places.__getitem__, map(id, column)))])
         return np.hstack(blocks)
 
     def answer(self, outputs: Sequence[int]) -> list[str]:

@@ -112,12 +112,8 @@ def resolve(scenario: Scenario) -> Problem:
             rows, labelled, unlabelled = replace(rows, labels=()), list(range(len(rows))), []
         known = rows.pick(labelled)
         classes = _classes(known, scenario)
-        wiring = None
-        if association := scenario.association:
-            size = max(len(rows), association.retina**2) * association.units
-            limits.refuse_over(limits.CELLS, size, "records or photocells × association units")
-            wiring = Wiring.plug(association, scenario.training.seed)
-        problem = Problem(scenario, classes, _records(known, known, scenario, classes), wiring)
+        records = _records(known, known, scenario, classes)
+        problem = Problem(scenario, classes, records, _wiring(scenario, len(rows)))
         if unlabelled:
             waiting = problem.present(replace(rows.pick(unlabelled), labels=()))
             places = tuple(row + 1 for row in unlabelled)
@@ -130,6 +126,28 @@ def resolve(scenario: Scenario) -> Problem:
                 problem = replace(problem, test=problem.present(test))
         _check_sizes(problem)
         return problem
+
+
+def refit(problem: Problem, scenario: Scenario) -> Problem:
+    """What `resolve` would give for a scenario that reads the same files, without opening them."""
+    records, test = problem.records, problem.test
+    with naming(scenario.source):
+        if scenario.records.stimuli:
+            records = problem.present(read_rows(scenario.records, scenario))
+        if scenario.test and scenario.test.stimuli:
+            test = problem.present(read_rows(scenario.test, scenario, like=records.rows))
+        wiring = _wiring(scenario, len(records))
+        problem = replace(problem, scenario=scenario, records=records, wiring=wiring, test=test)
+        _check_sizes(problem)
+        return problem
+
+
+def _wiring(scenario: Scenario, records: int) -> Wiring | None:
+    if not (association := scenario.association):
+        return None
+    size = max(records, association.retina**2) * association.units
+    limits.refuse_over(limits.CELLS, size, "records or photocells × association units")
+    return Wiring.plug(association, scenario.training.seed)
 
 
 def _class_count(rows: Rows) -> int:

@@ -1,9 +1,10 @@
 """Rows from each kind of source: a gate, typed lists, a table, text art, images or stimuli."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -182,5 +183,10 @@ def _typed_targets(targets: Any, records: int) -> tuple[Column, ...]:
     rows = [list(row) if values.is_list(row) else [row] for row in targets]
     if len({len(row) for row in rows}) > 1 or [] in rows:
         raise InputError("every record needs the same number of targets.")
-    columns = [[read_label(label) for label in column] for column in zip(*rows, strict=True)]
+    read = lru_cache(None, typed=True)(read_label)
+    with naming("targets"):
+        columns = [
+            [read(x) if isinstance(x, Hashable) else read_label(x) for x in column]
+            for column in zip(*rows, strict=True)
+        ]
     return tuple(columns) or ([],)

@@ -39,15 +39,6 @@ class Wiring:
     def without(self, pulled: NDArray[np.bool_]) -> Self:
         return replace(self, signs=self.signs * ~pulled)
 
-    def matrix(self) -> NDArray[np.float32]:
-        """Photocells × units: excitatory wires less inhibitory ones."""
-        net = np.zeros((self.side**2, len(self.cells)), np.float32)
-        units = np.arange(len(self.cells))[:, None]
-        np.add.at(
-            net.ravel(), (self.cells * len(units) + units).ravel(), self.signs.astype("f").ravel()
-        )
-        return net
-
 
 def _checked(wires: object, shape: tuple[int, int], photocells: int) -> NDArray[np.intp]:
     cells = np.array(wires, dtype=object)

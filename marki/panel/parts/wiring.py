@@ -1,7 +1,5 @@
 """Looking back from the knobs to the retina: what each unit looks for, and one dial's wires."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from marki.numerals import short
@@ -25,7 +23,7 @@ def projection(c: Canvas, box: Box, view: View) -> None:
     weights = view.machine.scorer.weight_matrix(Scaled(scene.weights)).counts[:, :_MOST_PICTURES]
     weights = weights / (abs(weights).max() or 1)
     if wiring := view.machine.session.machine.plugboard.wiring:
-        weights = _net(wiring) @ weights.astype(np.float32)
+        weights = np.column_stack([_traced_back(wiring, unit) for unit in weights.T])
     pictures = weights[-rows * columns :].T
     lines = 1 + (len(pictures) * inside.h > 2.2 * inside.w)
     cells = inside.grid(lines, -(-len(pictures) // lines))
@@ -80,6 +78,7 @@ def wires(c: Canvas, box: Box, view: View) -> None:
     c.text(short(weight, signed=True), value, 48, theme.signed(float(weight)), "left", "digits")
 
 
-@lru_cache(2)
-def _net(wiring: Wiring) -> Array:
-    return wiring.matrix()
+def _traced_back(wiring: Wiring, weights: Array) -> Array:
+    """Each photocell's share in a response unit: the weights of the units that it is wired to."""
+    votes = (wiring.signs * weights[:, None]).ravel()
+    return np.bincount(wiring.cells.ravel(), votes, wiring.side**2)

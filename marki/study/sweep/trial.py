@@ -5,24 +5,15 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
-from marki import limits
-from marki.errors import InputError, naming
+from marki.errors import InputError
 from marki.numerals import Number
-from marki.scenario.problem import _check_sizes
+from marki.scenario.problem import refit
 from marki.scenario.scaled import Scaled
-from marki.scenario.sources import read_rows
-from marki.scenario.wiring import Wiring
 from marki.study.run import Run
 from marki.training.setup import Setup
 
 MEASURES = ("epochs", "corrections", "accuracy", "test_accuracy")
 FAILED = "failed"
-
-# Once glibc has freed a block this large, it keeps smaller ones for use again. Otherwise each
-# trial faults its arrays in afresh, which takes a quarter of the time of a sweep of `bars`.
-np.empty(16 << 20, np.int8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,19 +26,7 @@ class Template:
     def fitted(self, settings: Mapping[str, Any]) -> Setup:
         """What `set_up` would give with these settings, without opening a file."""
         problem = self.setup.problem
-        scenario = problem.scenario.with_settings(settings)
-        wiring, records, test = None, problem.records, problem.test
-        with naming(scenario.source):
-            if rig := scenario.association:
-                size = max(len(records), rig.retina**2) * rig.units
-                limits.refuse_over(limits.CELLS, size, "records or photocells × association units")
-                wiring = Wiring.plug(rig, scenario.training.seed)
-            if scenario.records.stimuli:
-                records = problem.present(read_rows(scenario.records, scenario))
-            if scenario.test and scenario.test.stimuli:
-                test = problem.present(read_rows(scenario.test, scenario, like=records.rows))
-            problem = replace(problem, scenario=scenario, records=records, wiring=wiring, test=test)
-            _check_sizes(problem)
+        problem = refit(problem, problem.scenario.with_settings(settings))
         if self.resumes:
             return replace(self.setup, problem=problem, state=self.setup.state.disturbed())
         return Setup.fresh(problem)

@@ -1,0 +1,91 @@
+"""Frame times at 1920×1080, rewinding, and memory in long runs. Frames are drawn off screen."""
+
+import math
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pygame
+from figure import Figure
+
+from marki.panel import layout
+from marki.panel.desk import Desk
+from marki.panel.exhibit import Exhibit
+from marki.panel.window import Window
+from marki.training.setup import set_up
+
+
+def _megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+
+
+def _desk(name, speed=1, **settings):
+    desk = Desk(set_up(name, settings))
+    desk.transport.speed = speed
+    desk.transport.run()
+    return desk
+
+
+def frames():
+    surface = pygame.Surface((1920, 1080))
+    rigs = {"xor": {}, "t-or-j": {"epochs": 10**6}, "alphabet": {"epochs": 10**6}}
+    rigs["spontaneous"] = {"epochs": 10**6}  # under gamma all 512 dials move at once
+    for name, settings in rigs.items():
+        for speed, pace in ((1, "teaching speed"), (math.inf, "flat out")):
+            desk, times = _desk(name, speed, **settings), []
+            for _ in range(1200):
+                start = time.perf_counter()
+                desk.tick(1 / 60)
+                layout.draw(surface, desk)
+                times.append(time.perf_counter() - start)
+            slowest = 1000 * np.percentile(times, 99)
+            yield Figure(f"99th-percentile frame, `{name}`, {pace}", slowest, "ms", "16, aim 8")
+
+
+def paused():
+    pygame.display.init()
+    desk = _desk("alphabet")
+    desk.transport.pause()
+    window = Window(desk, (1920, 1080))
+    threading.Timer(5, pygame.event.post, [pygame.Event(pygame.QUIT)]).start()
+    start = time.process_time()
+    window.run()
+    yield Figure("A paused panel", 100 * (time.process_time() - start) / 5, "% of a core", "5")
+
+
+def rewinding():
+    for name in ("xor", "alphabet"):
+        transport, times = _desk(name, epochs=10**6).transport, []
+        transport.seek(100_000)
+        for _ in range(300):
+            start = time.perf_counter()
+            transport.previous_record()
+            times.append(time.perf_counter() - start)
+        yield Figure(
+            f"Slowest of 300 steps back from 100,000, `{name}`", 1000 * max(times), "ms", "100"
+        )
+
+
+def memory():
+    surface, desk = pygame.Surface((1920, 1080)), _desk("xor", math.inf)
+    desk.transport.budget, marks = 0.1, []
+    for steps in (100_000, 1_000_000):
+        while desk.transport.session.position < steps:
+            desk.tick(1 / 60)
+            layout.draw(surface, desk)
+        marks.append(_megabytes())
+    yield Figure("Growth from 100,000 to a million steps of XOR", marks[1] - marks[0], "MB", "flat")
+
+    exhibit, marks = Exhibit(desk), []
+    for hours in (1, 7):
+        for _ in range(hours * 3600):  # a frame for each simulated second
+            desk.transport.budget = math.inf
+            exhibit.tick(1)
+            desk.tick(1)
+            layout.draw(surface, desk)
+        marks.append(_megabytes())
+    yield Figure("Growth from one to eight hours of the exhibit", marks[1] - marks[0], "MB", "flat")
+
+
+BENCHMARKS = [frames, paused, rewinding, memory]

@@ -1,0 +1,21 @@
+"""Runs the benchmarks and prints their figures as a Markdown table.
+
+python tests/benchmarks/run.py             all of them
+python tests/benchmarks/run.py panel wide  those whose file or function has one of these names
+"""
+
+import os
+import sys
+from importlib import import_module
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+
+if __name__ == "__main__":
+    print("| Work | Measured | Target |\n|---|---|---|")
+    for file in ("engine", "commands", "panel"):
+        for benchmark in import_module(file).BENCHMARKS:
+            if len(sys.argv) == 1 or {file, benchmark.__name__} & set(sys.argv):
+                for name, value, unit, target in benchmark():
+                    shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+                    print(f"| {name} | {shown} {unit} | {target} |", flush=True)
