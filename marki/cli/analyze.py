@@ -2,13 +2,12 @@ from typing import Any
 
 import click
 
-from marki.cli.options import format_option, scenario_options
+from marki.cli.options import format_option, read, scenario_options
 from marki.cli.output import emit, notice, progress
 from marki.numerals import to_json
 from marki.report import printed
 from marki.report.analysis import AnalysisResult
 from marki.report.document import render
-from marki.training.setup import set_up
 
 
 @click.command("analyze")
@@ -20,8 +19,7 @@ def command(scenario: str, settings: dict[str, Any], style: str) -> None:
 
     Also gives the margin, the mistake bound and the perceptron criterion by epoch.
     """
-    analysis = AnalysisResult(set_up(scenario, settings))
-    notice(*analysis.problem.records.rows.notices)
+    analysis = AnalysisResult(read(scenario, settings))
     with progress("Analysing", lambda: (0, None)):
         if style == "json":
             notice(*printed.labels(analysis.run))

@@ -4,12 +4,11 @@ from typing import Any
 
 import click
 
-from marki.cli.options import FILE, scenario_options
+from marki.cli.options import FILE, read, scenario_options
 from marki.cli.output import emit
 from marki.report import marked
 from marki.report.document import render
 from marki.study.classroom.marking import mark
-from marki.training.setup import set_up
 
 
 @click.command("check")
@@ -23,6 +22,6 @@ def command(scenario: str, table: Path, settings: dict[str, Any]) -> None:
     (0.5, -1, 0), or a column each, headed w0, w1, w2. Any x, t, sum, output and Δw are marked too.
     Exits 0 if the table is right, and 1 if not.
     """
-    marking = mark(set_up(scenario, settings), table)
+    marking = mark(read(scenario, settings), table)
     emit(render(marked.document(marking, str(table)), "table"))
     sys.exit(int(not marking.right))

@@ -8,8 +8,10 @@ from typing import Any
 
 import click
 
+from marki.cli.output import notice, progress
 from marki.errors import InputError, quote
 from marki.scenario.catalogue import parse_toml
+from marki.training.setup import Setup, set_up
 
 Command = Callable[..., Any]
 FILE = click.Path(path_type=Path)
@@ -66,6 +68,14 @@ def scenario_options(command: Command) -> Command:
     return click.option(
         "--set", "assignments", multiple=True, metavar="TABLE.KEY=VALUE", help=text
     )(gathered)
+
+
+def read(scenario: str, settings: dict[str, Any], *, deck: bool = True) -> Setup:
+    """`set_up`, with a progress bar for a large file or folder, and its notices given."""
+    with progress("Reading"):
+        setup = set_up(scenario, settings, deck=deck)
+    notice(*setup.problem.records.rows.notices)
+    return setup
 
 
 def format_option(*formats: str) -> Callable[[Command], Command]:

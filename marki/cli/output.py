@@ -21,7 +21,9 @@ def notice(*lines: str) -> None:
 
 
 @contextmanager
-def progress(what: str, reading: Callable[[], tuple[float, float | None]]) -> Iterator[None]:
+def progress(
+    what: str, reading: Callable[[], tuple[float, float | None]] = lambda: (0, None)
+) -> Iterator[None]:
     """A bar for a job that proves long. A thread polls `reading`, at no cost to the job."""
     ended = threading.Event()
 

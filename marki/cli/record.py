@@ -3,11 +3,10 @@ from typing import Any
 
 import click
 
-from marki.cli.options import FILE, SIZE, THEME, scenario_options
+from marki.cli.options import FILE, SIZE, THEME, read, scenario_options
 from marki.cli.output import notice, progress
 from marki.errors import InputError
 from marki.files import check_output
-from marki.training.setup import set_up
 
 _SIZES = {".gif": (960, 540), ".mp4": (1920, 1080), ".png": (1920, 1080)}
 
@@ -42,9 +41,8 @@ def command(
         raise InputError(
             "Give --step or --every-step, and only for a .png. --steps shortens a film."
         )
-    setup = set_up(scenario, settings)
+    setup = read(scenario, settings)
     check_output(file, [Path(scenario), *setup.problem.files])
-    notice(*setup.problem.records.rows.notices)
 
     from marki.panel.film import Camera
     from marki.panel.theme import THEMES

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from marki.api import Result
-from marki.cli.options import FILE, format_option, scenario_options
+from marki.cli.options import FILE, format_option, read, scenario_options
 from marki.cli.output import emit, notice, progress
 from marki.files import check_output
 from marki.report import data, printed
 from marki.report.document import render
-from marki.training.setup import Setup, set_up
+from marki.training.setup import Setup
 
 
 @click.command("run")
@@ -36,7 +36,7 @@ def command(
 
     SCENARIO is a bundled name, a .toml file, a table, a folder of images or a saved machine.
     """
-    setup = set_up(scenario, settings)
+    setup = read(scenario, settings)
     for path in filter(None, (save, plot)):
         check_output(path, [Path(scenario), *setup.problem.files])
     if plot:
@@ -57,7 +57,6 @@ def command(
 
 
 def train(setup: Setup, engine: str) -> Result:
-    notice(*setup.problem.records.rows.notices)
     result = Result(setup, engine)
     with progress("Steps", lambda: (result.log.step, setup.state.last_step)):
         _ = result.state

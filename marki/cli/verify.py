@@ -21,7 +21,7 @@ def command(scenarios: tuple[str, ...], settings: dict[str, Any]) -> None:
     """
     failed = False
     for name in scenarios or bundled_names():
-        with progress("Verifying", lambda: (0, None)):
+        with progress("Verifying"):
             result = verify(name, settings)
         if result.notice:
             notice(f"{name}: {result.notice}")

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from marki.cli.options import SIZE, THEME, read_assignment, read_option, scenario_options
+from marki.cli.options import SIZE, THEME, read, read_assignment, read_option, scenario_options
 from marki.cli.output import notice
 from marki.errors import InputError
 from marki.training.setup import set_up
@@ -40,7 +40,7 @@ def command(
     if exhibit and versus:
         raise InputError("Give --exhibit or --versus, not both.")
     named = scenario or "or"
-    setup = set_up(named, settings, deck=False)
+    setup = read(named, settings, deck=False)
     changes = {
         key: read_option(value) for key, value in (read_assignment(v, "--versus") for v in versus)
     }
@@ -58,7 +58,6 @@ def command(
         if len(setup.problem.records):
             report(train(setup, "machine"), "table", steps=True)
         return
-    notice(*setup.problem.records.rows.notices)
     desk = Desk(setup, THEMES[theme], notice)
     if other:
         desk.compare(other, ("As it is", ", ".join(versus)))

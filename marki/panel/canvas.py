@@ -10,8 +10,8 @@ import numpy as np
 import pygame
 
 from marki.panel import sprites
-from marki.panel.box import Box, Point, polar
-from marki.panel.theme import Colour, Theme, mix
+from marki.panel.box import Box, Point
+from marki.panel.theme import Colour, Theme
 from marki.report.escaping import terminal
 from marki.scenario.scaled import Array
 
@@ -43,9 +43,9 @@ class Canvas:
         return point[0] * self.scale, point[1] * self.scale
 
     def rect(self, box: Box) -> pygame.Rect:
-        left, top, right, bottom = (
-            round(v * self.scale) for v in (box.x, box.y, box.right, box.bottom)
-        )
+        (x, y, w, h), scale = box, self.scale
+        left, top = round(x * scale), round(y * scale)
+        right, bottom = round((x + w) * scale), round((y + h) * scale)
         return pygame.Rect(left, top, max(right - left, 1), max(bottom - top, 1))
 
     @contextmanager
@@ -60,33 +60,22 @@ class Canvas:
         rect = self.rect(box)
         r = min(round(radius * self.scale), rect.w // 2, rect.h // 2)
         self.surface.fill(colour, rect.inflate(-2 * r, 0))
-        for x in (rect.x, rect.right - r) if r else ():
-            self.surface.fill(colour, (x, rect.y + r, r, rect.h - 2 * r))
-            for y in (rect.y, rect.bottom - r):
-                self.surface.blit(
-                    sprites.dot(r, colour), (x, y), (r * (x > rect.x), r * (y > rect.y), r, r)
-                )
+        if r:
+            ends = sprites.rounded((2 * r, rect.h), r, colour)
+            self.surface.blit(ends, rect, (0, 0, r, rect.h))
+            self.surface.blit(ends, (rect.right - r, rect.y), (r, 0, r, rect.h))
 
     def framed(
         self, box: Box, colour: Colour, edge: Colour, width: float = 2, radius: float = 8
     ) -> None:
-        self.fill(box, edge, radius)
+        if edge != colour:
+            self.fill(box, edge, radius)
         self.fill(box.inset(self.px(width) / self.scale), colour, max(radius - width, 0))
 
     def plate(self, box: Box, paint: tuple[Colour, Colour]) -> None:
         """A cabinet's front, screwed on at its corners."""
         rect = self.rect(box)
-        self.surface.blit(sprites.plate(rect.size, *paint, self.theme.ground, self.px(9)), rect)
-        for turn, (x, y) in enumerate(
-            (x, y) for x in (box.x + 16, box.right - 16) for y in (box.y + 16, box.bottom - 16)
-        ):
-            self.sprite(sprites.lamp(self.px(7), (135, 135, 130), False), (x, y))
-            self.line(
-                polar((x, y), 5, 40 + 37 * turn),
-                polar((x, y), -5, 40 + 37 * turn),
-                (40, 40, 40),
-                1.6,
-            )
+        self.surface.blit(sprites.plate(rect.size, *paint, self.theme.ground, self.scale), rect)
 
     def sprite(self, surface: pygame.Surface, centre: Point) -> None:
         x, y = self.at(centre)
@@ -114,6 +103,16 @@ class Canvas:
         """A short line with round ends, true to a fraction of a pixel so that it turns smoothly."""
         sprite, corner = sprites.capsule(self.at(a), self.at(b), width * self.scale / 2, colour)
         self.surface.blit(sprite, corner)
+
+    def trace(self, points: Array, colour: Colour, width: float = 3) -> None:
+        """A curve through many points: a few thin ones side by side cost far less than one wide."""
+        if len(points) > 1:
+            pixels, reach = points * self.scale, (width * self.scale - 1) / 2
+            pygame.draw.lines(
+                self.surface, colour, False, pixels.round().tolist(), max(int(2 * reach), 1)
+            )
+            for nudge in ((reach, 0), (-reach, 0), (0, reach), (0, -reach)):
+                pygame.draw.aalines(self.surface, colour, False, (pixels + nudge).tolist())
 
     def dashed(self, a: Point, b: Point, colour: Colour, width: float = 2, dash: float = 9) -> None:
         pieces = 2 * min(int(math.dist(a, b) / dash / 2), 100) + 1
@@ -213,8 +212,8 @@ class Canvas:
     ) -> None:
         theme = self.theme
         face, ink = colours or ((theme.text, theme.ground) if lit else (theme.raised, theme.text))
-        self.fill(box, mix(face, (0, 0, 0), 0.25), 7)
-        self.fill(box._replace(h=box.h - 3), face, 7)
+        rect = self.rect(box)
+        self.surface.blit(sprites.key(rect.size, self.px(7), face), rect)
         self.text(label, box.inset(6, 2), size, ink)
         self.touch(box, action, label)
 

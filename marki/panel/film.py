@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,7 @@ class Camera:
     """`done` and `total` count frames, for a progress bar."""
 
     def __init__(self, setup: Setup, size: tuple[int, int], theme: Theme) -> None:
-        self._setup, self._surface, self._theme = setup, pygame.Surface(size), theme
+        self._setup, self._surface, self._theme = setup, pygame.Surface(size, depth=32), theme
         self.done, self.total = 0, 1
 
     def still(self, path: Path, step: int | None) -> None:
@@ -79,20 +80,21 @@ class Camera:
             raise InputError("An MP4 needs an even width and height, such as 1920x1080.")
         with replacing(path) as draft, av.open(str(draft), "w", "mp4") as film:
             stream = film.add_stream("h264", MP4_RATE, {"crf": "20", "preset": "veryfast"})
+            stream.thread_type = "AUTO"
             stream.width, stream.height = self._surface.size
             for frame in self._frames(MP4_RATE):
-                film.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(_image(frame)))))
+                pixels = np.frombuffer(frame.get_buffer().raw, np.uint8).reshape(-1, frame.width, 4)
+                film.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "bgra")))
             film.mux(stream.encode())
 
     def _frames(self, rate: int) -> Iterator[pygame.Surface]:
         self._last_step()  # refuses a run that is too long, before the slower machine tries it
         desk, pacing = self._desk(), Pacing(self._setup)
-        self.done, self.total = 0, round((pacing.seconds + HOLD) * rate)
+        self.done, self.total = 0, round(pacing.seconds * rate)
         while pacing.steer(desk.transport, 1 / rate):
             desk.tick(1 / rate)
             yield self._shot(desk)
-        for _ in range(round(HOLD * rate)):
-            yield self._shot(desk)
+        yield from repeat(self._shot(desk), round(HOLD * rate))
 
     def _palette(self) -> Image.Image:
         """One for the whole film, from a few of its steps, so that still parts stay the same."""
@@ -123,4 +125,4 @@ class Camera:
 
 
 def _image(surface: pygame.Surface) -> Image.Image:
-    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+    return Image.frombytes("RGB", surface.size, surface.get_buffer().raw, "raw", "BGRX")

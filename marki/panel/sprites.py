@@ -9,8 +9,8 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from marki.panel.box import Point
-from marki.panel.theme import Colour
+from marki.panel.box import Point, polar
+from marki.panel.theme import Colour, mix
 
 Floats = NDArray[np.float64]
 FACES = {
@@ -38,9 +38,10 @@ def lettering(text: str, face: str, size: int, colour: Colour) -> pygame.Surface
 
 @lru_cache(12)
 def plate(
-    size: tuple[int, int], top: Colour, bottom: Colour, ground: Colour, radius: int
+    size: tuple[int, int], top: Colour, bottom: Colour, ground: Colour, scale: float
 ) -> pygame.Surface:
-    """A painted steel plate, lit from above."""
+    """A painted steel plate, lit from above and screwed on at its corners."""
+    radius, inset = max(round(9 * scale), 1), 16 * scale
     column = pygame.surfarray.make_surface(np.linspace(top, bottom, size[1]).astype(np.uint8)[None])
     surface = pygame.Surface(size)
     surface.blit(pygame.transform.scale(column, size))
@@ -50,6 +51,28 @@ def plate(
         for low in (0, 1):
             place = right * (size[0] - radius), low * (size[1] - radius)
             surface.blit(mask, place, (right * radius, low * radius, radius, radius))
+            x0, y0 = abs(right * size[0] - inset), abs(low * size[1] - inset)
+            head = lamp(max(round(7 * scale), 1), (135, 135, 130), False)
+            surface.blit(head, head.get_rect(center=(round(x0), round(y0))))
+            slot = (
+                polar((round(x0), round(y0)), end * scale, 40 + 74 * right + 37 * low)
+                for end in (-5, 5)
+            )
+            surface.blit(*capsule(*slot, 0.8 * scale, (40, 40, 40)))
+    return surface
+
+
+@lru_cache(100)
+def rounded(size: tuple[int, int], radius: int, colour: Colour) -> pygame.Surface:
+    x, y = (np.maximum(abs(np.arange(n) + 0.5 - n / 2) - (n / 2 - radius), 0) for n in size)
+    return _tinted(colour, _disc(np.hypot(x[:, None], y), radius))
+
+
+@lru_cache(100)
+def key(size: tuple[int, int], radius: int, colour: Colour) -> pygame.Surface:
+    """A push button, with its darker lower edge."""
+    surface = rounded(size, radius, mix(colour, (0, 0, 0), 0.25)).copy()
+    surface.blit(rounded((size[0], max(size[1] - radius // 2, 1)), radius, colour))
     return surface
 
 

@@ -1,5 +1,6 @@
 """Colours. High and low stay distinct for colour-blind viewers, and always carry a sign."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 Colour = tuple[int, int, int]
@@ -9,6 +10,7 @@ def rgb(code: int) -> Colour:
     return code >> 16, code >> 8 & 255, code & 255
 
 
+@lru_cache(500)
 def mix(a: Colour, b: Colour, share: float) -> Colour:
     """`share` of the way from a to b."""
     red, green, blue = (round(x + (y - x) * share) for x, y in zip(a, b, strict=True))

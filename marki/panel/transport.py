@@ -9,7 +9,7 @@ from marki.panel.instruments import Instruments
 from marki.training.step import Step
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 16, 64, 256, math.inf)  # times teaching speed
-_BUDGET = 0.003  # seconds of a frame that the machine may take
+_BUDGET = 0.002  # seconds of a frame that the machine may take
 _FLASHES = 3  # a second, at most
 
 

@@ -1,7 +1,5 @@
 """The weights over time, and the learning curve."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from marki.numerals import short
@@ -34,15 +32,11 @@ def history(c: Canvas, box: Box, view: View) -> None:
     xs = field.x + np.array(times) * field.w / max(times[-1], 4)
     ys = field.centre[1] - np.clip(np.array(trail) / scale, -1, 1) * field.h / 2
     colours = (theme.text, *theme.others, theme.positive)
-    for knob, line in enumerate(ys.T.tolist()):
+    for knob, line in enumerate(ys.T):
         # Each a hair apart, or equal weights would hide one another.
-        points = [
-            (x, y + 2.5 * knob - 1.25 * (len(ys.T) - 1))
-            for x, y in zip(xs.tolist(), line, strict=True)
-        ]
-        for a, b in pairwise(points):
-            c.line(a, b, colours[knob], 3)
-        c.dot(points[-1], 4.5, colours[knob])
+        points = np.column_stack([xs, line + 2.5 * knob - 1.25 * (len(ys.T) - 1)])
+        c.trace(points, colours[knob])
+        c.dot(tuple(points[-1]), 4.5, colours[knob])
     order = np.argsort(ys[-1], kind="stable").tolist()
     floor = field.y - _LABEL
     for rank, knob in enumerate(order):
@@ -70,12 +64,9 @@ def curve(c: Canvas, box: Box, view: View) -> None:
         1 - np.array(list(known.values())) / records,
     )
     xs = field.x + steps * (field.w - 6) / max(steps[-1], min(2 * records, 200))
-    points = list(
-        zip(xs.tolist(), (field.bottom - np.clip(right, 0, 1) * field.h).tolist(), strict=True)
-    )
-    for a, b in pairwise(points):
-        c.line(a, b, c.theme.positive, 3)
-    c.dot(points[-1], 5.5, c.theme.positive)
+    points = np.column_stack([xs, field.bottom - np.clip(right, 0, 1) * field.h])
+    c.trace(points, c.theme.positive)
+    c.dot(tuple(points[-1]), 5.5, c.theme.positive)
 
 
 def _axis(c: Canvas, room: Box, field: Box, marks: list[tuple[float, str]]) -> None:

@@ -24,6 +24,9 @@ def find_figure(picture: Image.Image) -> NDArray[np.bool_]:
     if not opaque.all():
         colours[:, ~opaque] = np.median(colours[:, opaque], axis=1, keepdims=True)
 
+    if (colours == colours[0]).all():  # grey: one channel is a third of the work
+        colours = colours[:1]
+
     ground = np.median(_rim(colours), axis=-1)[:, None, None]
     icon = max(picture.size) <= _ICON
     # Lighting shows as many colours, on a ground that is neither pure white nor pure black.

@@ -1,9 +1,12 @@
 """The user's own pictures, from files and folders."""
 
 import mimetypes
+import os
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from math import ceil
 from pathlib import Path
 
@@ -23,6 +26,7 @@ _OTHER_SUFFIXES = (
     *(".heic", ".heif", ".hif", ".avif", ".jxl", ".jp2", ".jfif", ".psd", ".xcf", ".tga"),
     *(".raw", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2", ".pdf", ".eps"),
 )
+_THREADS = min(os.cpu_count() or 1, 4)  # each may hold a whole decoded picture
 _DETAIL = 1000  # pixels a side: enough to keep a pen stroke
 
 
@@ -31,8 +35,7 @@ def read_image(path: Path, side: int) -> NDArray[np.bool_]:
     from marki.scenario.cards.figure import find_figure  # SciPy is slow to import
 
     try:
-        # Pillow warns of odd metadata, and of sizes that are within our limit.
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+        with Image.open(path, formats=_FORMATS) as image:
             if image.width * image.height > limits.IMAGE_PIXELS:
                 raise Image.DecompressionBombError
             picture = _decode(image)
@@ -92,10 +95,14 @@ def _decode(image: Image.Image) -> Image.Image:
 def _read(folder: Path, found: list[tuple[Path, str]], side: int) -> Cards:
     limits.refuse_over(limits.RECORDS, len(found), f"pictures in {folder}")
     limits.refuse_over(limits.CELLS, len(found) * side**2, f"cells on the cards from {folder}")
+    paths = [path for path, _ in found]
+    # Pillow warns of odd metadata, and of sizes that are within our limit.
+    with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(_THREADS) as pool:
+        cells = list(pool.map(partial(read_image, side=side), paths))
     return Cards(
-        cells=np.array([read_image(path, side) for path, _ in found]),
+        cells=np.array(cells),
         labels=[label for _, label in found],
-        names=[path.relative_to(folder).as_posix() for path, _ in found],
+        names=[path.relative_to(folder).as_posix() for path in paths],
     )
 
 
