@@ -39,6 +39,16 @@ class Commands(click.Group):
         command: click.Command = import_module(f"marki.cli.{cmd_name}").command
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        # click would exit with 1 for these, which here means that a difference was found.
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            sys.exit(130)
+        except BrokenPipeError:
+            _drop_output()
+            sys.exit(141)
+
 
 @click.group(
     cls=Commands,
@@ -67,8 +77,13 @@ def main() -> None:
     except MemoryError:
         _fail("There is not enough memory for this job. Try fewer records or units.")
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
+        _drop_output()
         _fail(f"{error.filename or 'The output'} failed: {error.strerror}.")
+
+
+def _drop_output() -> None:
+    """Otherwise Python would try the failed write again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str) -> None:

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 from itertools import repeat
 from pathlib import Path
 
@@ -36,14 +38,14 @@ class Camera:
         if step is not None:
             limits.refuse_over(limits.FILMED_STEPS, step, "steps to draw")
         desk.transport.seek(
-            self._last_step() if step is None else desk.transport.session.first + step
+            self._last_step if step is None else desk.transport.session.first + step
         )
         write_png(self._shot(desk), path)
 
     def slides(self, path: Path) -> list[Path]:
         """The start and every step, numbered after the name."""
         desk, first = self._desk(), self._setup.state.step
-        self.total = self._last_step() - first + 1
+        self.total = self._last_step - first + 1
         if self.total - 1 > limits.SLIDES:
             steps = f"{self.total - 1:,} steps, and the limit is {limits.SLIDES} pictures"
             raise InputError(f"The run has {steps}. Add --steps N.")
@@ -78,6 +80,7 @@ class Camera:
             raise missing_extra("MP4", "video") from None
         if any(side % 2 for side in self._surface.size):
             raise InputError("An MP4 needs an even width and height, such as 1920x1080.")
+        _ = self._last_step
         with replacing(path) as draft, av.open(str(draft), "w", "mp4") as film:
             stream = film.add_stream("h264", MP4_RATE, {"crf": "20", "preset": "veryfast"})
             stream.thread_type = "AUTO"
@@ -88,7 +91,6 @@ class Camera:
             film.mux(stream.encode())
 
     def _frames(self, rate: int) -> Iterator[pygame.Surface]:
-        self._last_step()  # refuses a run that is too long, before the slower machine tries it
         desk, pacing = self._desk(), Pacing(self._setup)
         self.done, self.total = 0, round(pacing.seconds * rate)
         while pacing.steer(desk.transport, 1 / rate):
@@ -100,18 +102,27 @@ class Camera:
         """One for the whole film, from a few of its steps, so that still parts stay the same."""
         desk, (width, height) = self._desk(), self._surface.size
         sheet = Image.new("RGB", (width, 4 * height))
-        first, last = self._setup.state.step, self._last_step()
+        first, last = self._setup.state.step, self._last_step
         for row, step in enumerate((first + 1, first + 2, first + 3, last)):
             desk.transport.seek(min(step, last))
             sheet.paste(_image(self._shot(desk)), (0, row * height))
         return sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
 
+    @cached_property
     def _last_step(self) -> int:
-        faults = self._setup.problem.scenario.hardware.faults
-        run = Run(self._setup, "machine" if faults else "numeric")
-        limits.refuse_over(
-            limits.FILMED_STEPS, len(run.steps), "steps to draw (--epochs shortens a run)"
+        """Refuses a run too long to draw, without running on to its end."""
+        problem, state = self._setup.problem, self._setup.state
+        capped = replace(
+            state, last_step=min(state.last_step, state.step + limits.FILMED_STEPS + 1)
         )
+        run = Run(
+            replace(self._setup, state=capped),
+            "machine" if problem.scenario.hardware.faults else "numeric",
+        )
+        fixed = not (run.log.until_verdict and run.log.judges)
+        if (state.last_step if fixed else run.state.step) - state.step > limits.FILMED_STEPS:
+            limit = f"The limit is {limits.FILMED_STEPS:,} steps"
+            raise InputError(f"The run is too long to draw. {limit}: shorten it with --epochs.")
         return run.state.step
 
     def _desk(self) -> Desk:

@@ -18,7 +18,7 @@ from marki.scenario.problem import Problem
 from marki.study.actions import Action, Card, Change, SetRecord, Show, TurnKnob
 
 ERASER = -1
-_BRUSH = 1.15  # cells from the pen within which the retina lights
+_BRUSH = 1.3  # cells from the pen within which the retina lights
 
 
 class Hands:

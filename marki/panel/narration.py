@@ -84,20 +84,18 @@ def _correction(scene: Scene) -> str:
         return "The epoch's changes, added up, now turn the knobs."
     if problem.rivalrous:
         return "The right unit gains and its strongest rival loses."
+    near = training.rule.when == When.MARGIN and not scene.mistake
     if problem.wiring or problem.units > 1:
-        return f"{count(turned, 'motor')} turn{'s' * (turned == 1)}."
+        motors = f"{count(turned, 'motor')} turn{'s' * (turned == 1)}."
+        return f"It is too near the line, so {motors}" if near else motors
     factor = training.rule.formula.replace("η", short(training.rate))
     if scene.wanted and scene.lamps and training.rule.signal <= Signal.SIDE:
         side = training.rule.signal == Signal.SIDE
         t = f"{scene.wanted[0]:+}".replace("-", "−") if side else level(problem, scene.wanted[0])
         y = level(problem, scene.lamps[0])
         factor = factor.replace("·t·", f"·({t})·").replace("t − y", f"{t} − ({y})")
-    near = (
-        "It is too near the line, so each"
-        if training.rule.when == When.MARGIN and not scene.mistake
-        else "Each"
-    )
-    return f"{near} motor turns its knob by {factor}."
+    each = "It is too near the line, so each" if near else "Each"
+    return f"{each} motor turns its knob by {factor}."
 
 
 def _firing(scene: Scene) -> int:

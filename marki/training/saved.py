@@ -75,13 +75,15 @@ def write_saved(path: Path, saved: Saved) -> None:
 
 
 def read_saved(path: Path) -> Saved:
+    if path.is_file() and not is_saved(path):
+        raise _foreign(path)
     text = read_text(path, limits.FILE_BYTES)
     try:
         document = json.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError, ArithmeticError) as error:
         raise InputError(f"{path} is cut off or damaged ({error}). Save it again.") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InputError(f"{path} is not a saved machine. Make one with `marki run --save`.")
+        raise _foreign(path)
     version = document.get("version")
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"{path} has format {version}, from a newer marki. Upgrade to open it.")
@@ -91,6 +93,10 @@ def read_saved(path: Path) -> Saved:
     except (LookupError, TypeError, ValueError, ArithmeticError) as error:
         reason = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise InputError(f"{path} is damaged ({reason}). Save it again.") from None
+
+
+def _foreign(path: Path) -> InputError:
+    return InputError(f"{path} is not a saved machine. Make one with `marki run --save`.")
 
 
 def _state(document: dict[str, Any], problem: Problem) -> State:

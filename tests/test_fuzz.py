@@ -1,0 +1,126 @@
+"""Damaged scenarios, tables and saved machines either run or get an `InputError`.
+
+MARKI_FUZZ sets the number of inputs for each reader.
+"""
+
+import os
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+import marki
+from marki.report import data
+from marki.scenario.catalogue import FOLDER
+from marki.scenario.settings import TABLES
+
+INPUTS = int(os.environ.get("MARKI_FUZZ", 300))
+VALUES = [
+    *(
+        "0",
+        "1",
+        "-1",
+        "2",
+        "3",
+        "0.5",
+        "1e49",
+        "1e-49",
+        "1e400",
+        "nan",
+        "inf",
+        "99999999999999999999",
+    ),
+    *(
+        "true",
+        "false",
+        "null",
+        '""',
+        '"1/0"',
+        '"1/3"',
+        '"?"',
+        '"random"',
+        '"binary"',
+        '"oja"',
+        '"gamma"',
+    ),
+    *(
+        '"voted"',
+        '"shuffle"',
+        '"margin"',
+        '"letters"',
+        '"#.\\n.#"',
+        '"\\u0000"',
+        "1979-05-27",
+        "−",
+        "",
+    ),
+    *(
+        "[]",
+        "[[]]",
+        "[1]",
+        "[[1], [2]]",
+        '["a", "b"]',
+        "[1, [2]]",
+        "{}",
+        "{a = 1}",
+        '{"a": 1}',
+        "[{}]",
+    ),
+]
+TOKEN = re.compile(r'"[^"\n]*"|[\w.+-]+|\[[^\[\]\n]*\]')
+TABLE = "id;Länge;flag;kind\n1;1,5;yes;cat\n2;2,5;no;dog\n3;−0,5;yes;emu\n4;3;no;?\n"
+SEEDS = {
+    ".toml": [
+        p.read_text("utf-8")
+        for p in sorted(FOLDER.glob("*.toml"))
+        if "count" not in p.read_text("utf-8")
+    ],
+    ".json": [p.read_text("utf-8") for p in sorted((Path(__file__).parent / "saved").iterdir())],
+    ".csv": [
+        TABLE,
+        TABLE.replace(",", ".").replace(";", ","),
+        TABLE.replace(";", " | "),
+        TABLE.replace(";", "  "),
+    ],
+}
+
+
+def damaged(text, suffix, rng):
+    for _ in range(rng.choice([1, 1, 1, 2, 3])):
+        choice, at, tokens = rng.random(), rng.randrange(len(text) + 1), list(TOKEN.finditer(text))
+        if choice < (0.85 if suffix == ".json" else 0.5) and tokens:
+            token = rng.choice(
+                [t for t in tokens if not text[t.end() :].startswith((" =", ":"))] or tokens
+            )
+            text = text[: token.start()] + rng.choice(VALUES) + text[token.end() :]
+        elif choice < 0.85 and suffix == ".toml":
+            table = rng.choice(list(TABLES))
+            key = rng.choice(list(TABLES[table].__annotations__))
+            line = f"[{table}]\n{key} = {rng.choice(VALUES)}\n"
+            text = text.replace(f"[{table}]\n", line) if f"[{table}]\n" in text else text + line
+        elif choice < 0.92:
+            lines = text.split("\n")
+            lines.insert(
+                rng.randrange(len(lines)), rng.choice(["", lines.pop(rng.randrange(len(lines)))])
+            )
+            text = "\n".join(lines)
+        else:
+            text = text[:at] + rng.choice('\x00\n",;[]{}#é') + text[at + rng.choice([0, 1, 9]) :]
+    return text
+
+
+@pytest.mark.parametrize("suffix", SEEDS)
+def test_no_damage_escapes_as_another_error(tmp_path, suffix):
+    rng, path, ran = random.Random(suffix), tmp_path / f"damaged{suffix}", 0
+    for _ in range(INPUTS):
+        path.write_text(damaged(rng.choice(SEEDS[suffix]), suffix, rng), "utf-8")
+        try:
+            result = marki.run(path, steps=6, engine=rng.choice(["machine", "machine", "numeric"]))
+            _ = str(result), *data.as_json(result, steps=True)
+            result.save(tmp_path / "saved.json")
+        except marki.InputError:
+            continue
+        ran += 1
+        assert marki.load(tmp_path / "saved.json").weights == result.weights
+    assert INPUTS / 20 < ran < INPUTS
