@@ -32,6 +32,7 @@ def numbered(header, first):
         "Pets,,\n,,\nlength,width,kind\n1.5, 0.2, cat\n2.5,1.1,Dog \n\n0.5,0.4,CAT\n3,0.9,dog",
         "Länge;Breite;Art\r1,5;0,2;cat\r2,5;1,1;dog\r0,5;0,4;cat\r3;0,9;dog\r;;".encode("cp1252"),
         "\n".join(["длина,ширина,вид", *ROWS]).replace(",", "\t").encode("utf-16"),
+        "kind,length,width\ncat,1.5,0.2\ndög,2.5,1.1\nｃａｔ.,0.5,0.4\ndo\u0308g,3,0.9",
         numbered(",length,width,kind", 0),
         numbered("ID,length,width,kind", 101),
     ],
@@ -50,6 +51,10 @@ def test_true_and_false_inputs_take_the_codings_levels(run, coding):
     table = "a    b    y\nno   no   no\nno   YES  yes\nyes  no   yes\nyes  yes  yes"
     unit = {"coding": coding}
     assert run("or.txt", table, unit=unit).weights == marki.run("or", unit=unit).weights
+
+
+def test_a_misspelt_label_is_pointed_out(run):
+    assert "Only one record has the label 'dgo'" in str(run("t.csv", "\n".join([*ROWS, "4,1,dgo"])))
 
 
 def test_options_choose_the_target_and_the_inputs(run):

@@ -21,6 +21,7 @@ _SIZES = {".gif": (960, 540), ".mp4": (1920, 1080), ".png": (1920, 1080)}
     help="For a .png: draw the panel after this step.  [default: the last]",
 )
 @click.option("--every-step", is_flag=True, help="For a .png: one numbered picture a step.")
+@click.option("--controls", is_flag=True, help="Draw the buttons in place of the caption.")
 @SIZE
 @THEME
 @scenario_options
@@ -30,6 +31,7 @@ def command(
     settings: dict[str, Any],
     step: int | None,
     every_step: bool,
+    controls: bool,
     size: tuple[int, int] | None,
     theme: str,
 ) -> None:
@@ -47,7 +49,10 @@ def command(
     from marki.panel.film import Camera
     from marki.panel.theme import THEMES
 
-    camera, written = Camera(setup, size or _SIZES[kind], THEMES[theme]), str(file)
+    camera, written = (
+        Camera(setup, size or _SIZES[kind], THEMES[theme], controls=controls),
+        str(file),
+    )
     with progress("Frames", lambda: (camera.done, camera.total)):
         if every_step:
             slides = camera.slides(file)

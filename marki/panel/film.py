@@ -28,8 +28,11 @@ GIF_RATE, MP4_RATE = 20, 30  # frames a second
 class Camera:
     """`done` and `total` count frames, for a progress bar."""
 
-    def __init__(self, setup: Setup, size: tuple[int, int], theme: Theme) -> None:
+    def __init__(
+        self, setup: Setup, size: tuple[int, int], theme: Theme, *, controls: bool
+    ) -> None:
         self._setup, self._surface, self._theme = setup, pygame.Surface(size, depth=32), theme
+        self._controls = controls
         self.done, self.total = 0, 1
 
     def still(self, path: Path, step: int | None) -> None:
@@ -127,7 +130,7 @@ class Camera:
 
     def _desk(self) -> Desk:
         desk = Desk(self._setup, self._theme)
-        desk.showcase, desk.transport.budget = True, math.inf
+        desk.showcase, desk.transport.budget = not self._controls, math.inf
         return desk
 
     def _shot(self, desk: Desk) -> pygame.Surface:

@@ -1,9 +1,11 @@
 """A run as a document to read: the conventions, the worked table and the verdict."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from marki.errors import quote
 from marki.numerals import count
 from marki.report import wording
 from marki.report.document import Block, Grid, Heading, Lines
@@ -44,8 +46,16 @@ def document(
 
 
 def labels(run: Run) -> list[str]:
-    mapping = run.problem.classes.mapping(run.problem.scenario.unit.low)
-    return [mapping] if mapping else []
+    """How the labels map, and a word about any class so rare that it may be a slip."""
+    problem = run.problem
+    lines = [problem.classes.mapping(problem.scenario.unit.low)]
+    if problem.classes.scheme != "pairs":
+        sizes = Counter(problem.classes.names(problem.records.targets))
+        if (lone := [name for name, size in sizes.items() if size == 1]) and len(lone) < len(
+            sizes
+        ) / 2:
+            lines.append(f"Only one record has the label {quote(lone[0])}. Check its spelling.")
+    return [line for line in lines if line]
 
 
 def readout_line(run: Run) -> str:

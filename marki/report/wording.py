@@ -55,6 +55,7 @@ def conventions(problem: Problem) -> list[str]:
     training, unit = scenario.training, scenario.unit
     rule = [f"Rule {training.rule.name}: {rule_statement(problem)}", f"η = {pretty(training.rate)}"]
     rule += [f"λ = {pretty(training.prior)}"] * bool(training.prior)
+    rule += ["t read as 0 or 1"] * (training.rule.squashes and unit.coding == "bipolar")
     rule += ["added up over each epoch"] * training.batch
     rule += ["repeated until right"] * (not training.quantised)
     rule += ["the right unit gains η·x and its strongest rival loses it"] * problem.rivalrous

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from typing import Literal, Self
+from unicodedata import normalize
 
 import numpy as np
 
@@ -15,7 +16,13 @@ from marki.scenario.scaled import Signs
 
 RESPONSE_UNITS = 8  # reported
 NO_ANSWER = "none"
-_SIDES = {"low": -1, "-": -1, "−": -1, "high": 1, "+": 1}
+_SIDES = {"low": -1, "-": -1, "high": 1, "+": 1}
+
+
+def folded(word: str) -> str:
+    """Without the differences that only typing makes: case, spacing, a full stop, Unicode's forms."""
+    word = " ".join(normalize("NFKC", word).casefold().replace("−", "-").split())
+    return word.removesuffix(".") or word
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,7 @@ class Label:
     def of(cls, value: Fraction | bool | str, text: str) -> Self:
         if isinstance(value, Fraction):
             return cls(value, plain(value))
-        return cls(value.casefold().replace("−", "-") if isinstance(value, str) else value, text)
+        return cls(folded(value) if isinstance(value, str) else value, text)
 
     def __hash__(self) -> int:
         return hash(self.value)

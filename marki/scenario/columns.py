@@ -7,13 +7,13 @@ import numpy as np
 
 from marki import limits
 from marki.errors import InputError, quote, suggest
-from marki.scenario.classes import Column, Label
+from marki.scenario.classes import Column, Label, folded
 from marki.scenario.rows import Rows
 from marki.scenario.scaled import Scaled
 from marki.scenario.settings import Source
-from marki.scenario.table import Table
+from marki.scenario.table import Table, Value
 
-_COUNTERS = ("", "#", "no", "no.", "nr", "nr.", "n°", "№", "index", "row", "record", "unnamed: 0")
+_COUNTERS = ("", "#", "no", "nr", "n°", "index", "row", "record", "unnamed: 0")
 _FEWEST_COUNTED = 5  # in a shorter table with no header, 1, 2, 3 may well be an input
 
 
@@ -28,7 +28,9 @@ def table_rows(table: Table, source: Source, low: int, *, taught: bool, like: Ro
     else:
         last = len(table.names) - 1
         if not targets and last not in inputs and (taught or _holds_labels(table, last)):
-            targets = [last]
+            targets = [_target_column(table)]
+            if targets != [last]:
+                notices.append(f"The labels of {table.source} are in column {targets[0] + 1}.")
         if not inputs:
             inputs = [column for column in range(last + 1) if column not in targets]
             if len(inputs) > 1 and inputs[0] == 0 and _numbers_the_rows(table):
@@ -49,8 +51,8 @@ def table_rows(table: Table, source: Source, low: int, *, taught: bool, like: Ro
 
 
 def _find(table: Table, name: str | int) -> int:
-    names = [known.casefold() for known in table.names]
-    wanted = str(name).strip().casefold()
+    names = [folded(known) for known in table.names]
+    wanted = folded(str(name))
     if names.count(wanted) > 1:
         raise InputError(f"{table.source} has two columns called {quote(name)}. Give a number.")
     if isinstance(name, str) and wanted in names:
@@ -63,13 +65,11 @@ def _find(table: Table, name: str | int) -> int:
 
 def _match(table: Table, like: Rows) -> tuple[list[int], list[int]]:
     """By name where both tables have a header, else by position."""
-    names = [name.casefold() for name in table.names]
-    wanted = [name.casefold() for name in like.input_names]
+    names = [folded(name) for name in table.names]
+    wanted = [folded(name) for name in like.input_names]
     if any(names) and wanted and all(wanted) and len(set(wanted)) == len(wanted):
         inputs = [_find(table, name) for name in like.input_names]
-        targets = [
-            names.index(n.casefold()) for n in like.target_names if n and n.casefold() in names
-        ]
+        targets = [names.index(folded(n)) for n in like.target_names if n and folded(n) in names]
         if targets or len(names) != like.width + len(like.labels):
             return inputs, targets
         return inputs, [column for column in range(len(names)) if column not in inputs]
@@ -84,7 +84,7 @@ def _match(table: Table, like: Rows) -> tuple[list[int], list[int]]:
 
 
 def _numbers_the_rows(table: Table) -> bool:
-    name = table.names[0].casefold()
+    name = folded(table.names[0])
     cells = table.cells[:, 0].tolist()
     if name == "id":
         return len(set(cells)) == len(cells)
@@ -95,9 +95,24 @@ def _numbers_the_rows(table: Table) -> bool:
     return isinstance(first, Fraction) and all(counts)
 
 
+def _target_column(table: Table) -> int:
+    """The last, unless that holds measurements and just one other holds words that recur."""
+    last = len(table.names) - 1
+    ends = _distinct(table, last)
+    if len(ends) <= 2 or not any(isinstance(v, Fraction) and v.denominator > 1 for v in ends):
+        return last
+    worded = [c for c in range(last) if isinstance(table.values[table.cells[0, c]], str)]
+    recurs = len(worded) == 1 and len(_distinct(table, worded[0])) < len(table.cells)
+    return worded[0] if recurs else last
+
+
+def _distinct(table: Table, column: int) -> list[Value]:
+    return [table.values[cell] for cell in np.unique(table.cells[:, column])]
+
+
 def _holds_labels(table: Table, column: int) -> bool:
     """With no teacher, a last column of measurements is one more input."""
-    values = [table.values[cell] for cell in np.unique(table.cells[:, column])]
+    values = _distinct(table, column)
     return column > 0 and (len(values) <= 2 or not all(isinstance(v, Fraction) for v in values))
 
 
