@@ -20,7 +20,7 @@ _SIDES = {"low": -1, "-": -1, "high": 1, "+": 1}
 
 
 def folded(word: str) -> str:
-    """Without the differences that only typing makes: case, spacing, a full stop, Unicode's forms."""
+    """Without what only typing changes: case, spacing, a full stop and Unicode's forms."""
     word = " ".join(normalize("NFKC", word).casefold().replace("−", "-").split())
     return word.removesuffix(".") or word
 

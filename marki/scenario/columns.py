@@ -102,7 +102,7 @@ def _target_column(table: Table) -> int:
     if len(ends) <= 2 or not any(isinstance(v, Fraction) and v.denominator > 1 for v in ends):
         return last
     worded = [c for c in range(last) if isinstance(table.values[table.cells[0, c]], str)]
-    recurs = len(worded) == 1 and len(_distinct(table, worded[0])) < len(table.cells)
+    recurs = len(worded) == 1 and len(set(_labels(table, worded[0]))) < len(table.cells)
     return worded[0] if recurs else last
 
 
