@@ -19,7 +19,8 @@ _EXACTLY = Context(prec=MAX_PREC)
 def self_contained(problem: Problem) -> dict[str, Any]:
     """The tables of a scenario file that needs no other file, and resolves to the same problem."""
     written: dict[str, Any] = {"title": problem.scenario.title} | problem.scenario.written
-    written.pop("expect", None)
+    for table in ("expect", "test"):
+        written.pop(table, None)
     written["records"] = records_table(problem.records.rows)
     if len(problem.classes.labels) == 1:
         written["records"]["classes"] = [_label(label) for label in problem.classes.labels[0]]
