@@ -86,8 +86,8 @@ def _correction(scene: Scene) -> str:
         return "The right unit gains and its strongest rival loses."
     near = training.rule.when == When.MARGIN and not scene.mistake
     if problem.wiring or problem.units > 1:
-        motors = f"{count(turned, 'motor')} turn{'s' * (turned == 1)}."
-        return f"It is too near the line, so {motors}" if near else motors
+        motors = f"motors turn {count(turned, 'knob')}."
+        return f"It is too near the line, so the {motors}" if near else f"The {motors}"
     factor = training.rule.formula.replace("η", short(training.rate))
     if scene.wanted and scene.lamps and training.rule.signal <= Signal.SIDE:
         side = training.rule.signal == Signal.SIDE

@@ -98,6 +98,8 @@ def _large(c: Canvas, box: Box, view: View, knob: int) -> None:
 
 def _medium(c: Canvas, box: Box, view: View, knob: int) -> None:
     problem, theme = view.scene.problem, c.theme
+    c.fill(box, mix(theme.bay[1], theme.well, 0.6))  # a tile, to tell whose figures these are
+    box = box.inset(4, 2)
     if box.w > 1.25 * box.h:
         side = min(box.h, box.w * 0.52)
         dial, words = Box.around(box.centre, min(box.w, side + 170), min(box.h, 200)).columns(

@@ -167,7 +167,10 @@ def _caption(view: View) -> str:
         )
     if problem.wiring and scene.firing is not None:
         cells = count(int(scene.levels.counts.sum()), "cell")
-        return f"{cells} lit · {scene.firing.sum():,} units fire"
+        seen, rows = f"{cells} lit", problem.records.rows
+        if not rows.shape and rows.width <= 4 and scene.record is not None:
+            seen = f"x = ({', '.join(map(short, rows.values[scene.record].numbers()))})"
+        return f"{seen} · {scene.firing.sum():,} units fire"
     return (
         f"target: {problem.classes.name(scene.wanted)}"
         if scene.wanted and problem.classes.labels
