@@ -27,9 +27,13 @@ __all__ = ["Result", "Scenario", "analyze", "census", "load", "run", "sweep", "v
 class Result(Run):
     """A finished run: `verdict`, `weights`, `steps`, and the other figures of the JSON report."""
 
-    def predict(self, inputs: Any) -> list[str]:
-        """The label of each new record: rows of inputs, text art, or a table, image or folder."""
-        return self.answers(new_records(self.problem, inputs))
+    def predict(self, inputs: Any) -> list[Any]:
+        """The label of each new record, or None for no answer; a tuple for several columns.
+
+        `inputs` are rows, text art, or the path of a table, a picture or a folder.
+        """
+        outputs = self.classifier.outputs(new_records(self.problem, inputs))
+        return self.problem.classes.natives(outputs)
 
     def save(self, path: str | Path) -> None:
         """One file that `marki.run` continues from and `marki.load` predicts with."""

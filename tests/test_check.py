@@ -266,3 +266,11 @@ def test_mangled_tables_end_in_a_mark_or_a_message(cli, tmp_path):
         except InputError:
             outcomes.add("refused")
     assert outcomes == {True, False, "refused"}
+
+
+def test_weights_from_before_each_step_are_named_as_such(cli):
+    rows = ["t,w0,w1,w2", "-1,0,0,0", "1,-0.5,0.5,0.5", "1,0,0,1", "1,0.5,0.5,0.5"]
+    Path("late.csv").write_text("\n".join(rows))
+    status, out, _ = cli("check", "or", "late.csv")
+    assert status == 1
+    assert "weights from before its step" in out

@@ -103,6 +103,19 @@ def test_too_many_classes_for_eight_response_units():
         marki.run(marki.Scenario([[i] for i in range(257)], range(257), association={}))
 
 
+def test_a_figure_that_differs_only_in_hue_lights_the_retina_under_uneven_light(tmp_path):
+    y, x = np.mgrid[:300, :300]
+    disc = (np.hypot(x - 150, y - 150) < 90)[..., None]
+    picture = np.where(disc, (250, 225, 60), (215, 200, 170)) * (1 - x / 1000)[..., None]
+    for name, pixels in (("disc", picture), ("blank", np.full((9, 9), 200))):
+        (tmp_path / name).mkdir()
+        Image.fromarray(pixels.astype(np.uint8)).save(tmp_path / name / "1.png")
+    result = marki.run(tmp_path)
+    assert result.problem.records.inputs.counts[1].sum() == pytest.approx(np.pi * 36, rel=0.2)
+    assert "blank/1.png" in result.problem.records.rows.notices[0]
+    assert "a card leaves the retina dark" in str(result)
+
+
 @pytest.mark.parametrize("ink", ["light", "dark"])
 def test_handwritten_zeros_and_ones_from_image_folders(tmp_path, ink):
     from sklearn.datasets import load_digits

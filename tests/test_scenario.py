@@ -57,6 +57,22 @@ def test_a_misspelt_label_is_pointed_out(run):
     assert "Only one record has the label 'dgo'" in str(run("t.csv", "\n".join([*ROWS, "4,1,dgo"])))
 
 
+def test_a_column_of_names_gets_the_option_that_leaves_it_out(run):
+    with pytest.raises(marki.InputError, match=r"'Ann' is not a number.*--columns 2,3\."):
+        run("t.csv", "name,a,b,t\nAnn,1,2,1\nBo,2,1,0")
+
+
+def test_columns_far_from_one_in_size_get_advice_that_works(run):
+    text = "Patient ID,income,t\n7,50000,no\n9,51000,yes\n8,52000,N/A"
+    assert "income reaches 51000" in str(run("t.csv", text))
+    cured = run("t.csv", text, association={"units": 512})
+    assert (cured.verdict, cured.predictions, cured.predict([[50100]])) == (
+        "settled",
+        {3: "yes"},
+        [False],
+    )
+
+
 def test_options_choose_the_target_and_the_inputs(run):
     text = "kind,name,width,length\ncat,Tom,0.2,1.5\ndog,Rex,1.1,2.5\ncat,Kit,0.4,0.5\ndog,Bo,0.9,3"
     assert run("t.csv", text, target="Kind", columns=["length", 3]).weights == PETS

@@ -28,6 +28,7 @@ def command(saved: Path, source: Path, style: str, readout: str | None) -> None:
     records = new_records(machine.problem, source)
     if machine.readout != "last":
         notice(printed.readout_line(machine))
+    notice(*records.rows.notices)
     names = records.rows.names
     columns = printed.answer_columns(machine, records, names or range(1, len(records) + 1))
     if style == "json":

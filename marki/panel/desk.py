@@ -37,6 +37,7 @@ class Desk:
         self.remark, self._remark_left = "", 0.0
         self.showcase = False  # a caption in place of the controls, for films and the exhibit
         self.locked = False  # visitors cannot change settings, write files or quit
+        self.browsing = True  # the bundled scenarios may be opened
         self.invitation = ""
         self.big_plot = False
         self.requests: list[str] = []  # for the window: quit, fullscreen, screenshot

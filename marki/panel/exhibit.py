@@ -19,6 +19,7 @@ _TOUCHES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
 class Exhibit:
     def __init__(self, desk: Desk, setups: Sequence[Setup] = ()) -> None:
         self._desk, desk.locked = desk, True
+        desk.browsing = not setups
         self._stops = [(setup, Pacing(setup)) for setup in setups or map(set_up, TOUR)]
         self._stop, self._waited = -1, 0.0
         self._corner_held: float | None = None
@@ -43,7 +44,7 @@ class Exhibit:
         self._waited, desk.invitation = 0, ""
         if touring:
             desk.transport.speed, desk.transport.stop_at = 1, None
-            desk.say("It is yours. Turn a knob or draw on the retina, or choose from Scenarios.")
+            desk.say("It is yours. Press any part to learn what it does, or press Help.")
         return touring
 
     def tick(self, seconds: float) -> bool:

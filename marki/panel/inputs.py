@@ -115,11 +115,12 @@ def _commands(desk: Desk, *, shift: bool) -> dict[str, Callable[[], object]]:
         "+": partial(deck.change_speed, 1),
         "-": partial(deck.change_speed, -1),
         "r": desk.reset,
-        "o": partial(desk.show, "scenarios"),
         "?": partial(desk.show, "help"),
         "escape": partial(desk.show, None),
-        **{str(digit): partial(desk.open, name) for digit, name in enumerate(DEMOS, 1)},
     }
+    if desk.browsing:
+        commands["o"] = partial(desk.show, "scenarios")
+        commands |= {str(digit): partial(desk.open, name) for digit, name in enumerate(DEMOS, 1)}
     if not desk.comparing:
         commands |= {
             "tab": partial(hands.pick_next, -1 if shift else 1),

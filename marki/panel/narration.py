@@ -66,6 +66,9 @@ def _reading(scene: Scene) -> str:
     problem, lamps, wanted = scene.problem, scene.lamps or [], scene.wanted or []
     if problem.units == 1 and not problem.records.rows.shape and scene.sums:
         said, target = level(problem, lamps[0]), level(problem, wanted[0]) if wanted else ""
+        if problem.classes.named(problem.scenario.unit.low):
+            said += f" ({problem.classes.name(lamps)})"
+            target += f" ({problem.classes.name(wanted)})" if wanted else ""
         reading = f"the sum {short(scene.sums[0])} gives {said}"
     else:
         target = problem.classes.name(wanted) if wanted else ""

@@ -84,6 +84,9 @@ def _judgement(problem: Problem, step: Step) -> str:
 
 
 def _diagnosis(marking: Marking) -> Iterator[str]:
+    if not marking.has_start and marking.a_row_late:
+        yield "Every row gives the weights from before its step. Write those after it."
+        return
     others = conventions(marking)
     habits = marking.habits + [FIRST_WEIGHTS] * (
         {"training.batch": True} in others and FIRST_WEIGHTS not in marking.habits

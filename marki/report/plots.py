@@ -82,7 +82,7 @@ def boundary(axes: Axes, run: Run) -> None:
         xs, ys = points[names == name].T
         axes.scatter(xs, ys, size, colour, marker=marker, label=literal(name))
     across, up = map(literal, wording.input_names(problem))
-    axes.set(title="Decision boundary", xlabel=across, ylabel=up)
+    axes.set(title="Boundary of the final weights", xlabel=across, ylabel=up)
     axes.set(xlim=(frame.left, frame.right), ylim=(frame.bottom, frame.top))
     if 0 < len(known) <= _MOST_LINES:
         axes.legend(fontsize="small")

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from marki.numerals import MINUS, Number, count, pretty, subscript
+import numpy as np
+
+from marki.numerals import MINUS, Number, count, pretty, short, subscript
 from marki.scenario.problem import Problem
 from marki.scenario.rules import When
 from marki.scenario.scaled import Scaled
 from marki.study.scoring import Scorer
 from marki.training.state import State
 
+_FAR_FROM_ONE = 30
 _LONGEST_EQUATION = 12  # terms
 
 
@@ -111,10 +114,27 @@ def verdict(problem: Problem, state: State) -> list[str]:
         return [f"{first}: this rule acts on every record, so it runs its length."]
     if training.epochs is not None or training.steps is not None:
         return [f"{first}, the length asked for. Run for longer to reach a verdict."]
+    advice = _rescaling(problem) or f"Try --set training.max_epochs={10 * training.max_epochs}."
     return [
         f"{first}: the limit came first, which says nothing about separability.",
-        f"Try --set training.max_epochs={10 * training.max_epochs}. {analyze}",
+        f"{advice} {analyze}",
     ]
+
+
+def _rescaling(problem: Problem) -> str | None:
+    """The bias moves by steps of η, so inputs far from 1 in size can make learning endless."""
+    if problem.wiring:
+        return None
+    values = problem.records.inputs
+    sizes = Scaled(np.maximum(values.counts.max(axis=0), -values.counts.min(axis=0)), values.per)
+    for name, size in zip(input_names(problem), sizes.numbers(), strict=True):
+        if size and not 1 / _FAR_FROM_ONE < size < _FAR_FROM_ONE:
+            return (
+                f"Inputs far from 1 in size learn very slowly, and {name} reaches {short(size)}. "
+                "Rescale each column to about −1…+1, or let the 1960 rig do so: "
+                "--set association.units=512."
+            )
+    return None
 
 
 def _why_stuck(problem: Problem, state: State) -> tuple[str, str]:
@@ -130,6 +150,8 @@ def _why_stuck(problem: Problem, state: State) -> tuple[str, str]:
         return "the motors that should turn are jammed", "Free them: --set 'hardware.jammed=[]'."
     if scenario.training.batch:
         return "the epoch's changes add up to nothing", "Try --set training.batch=false."
+    if problem.wiring and not problem.records.inputs.counts.any(axis=1).all():
+        return "a card leaves the retina dark", "Remove it, or give its figure more contrast."
     cure = "more association units" if problem.wiring else "a bias knob: --set unit.bias_input=1"
     if hardware.dead or hardware.dead_units or hardware.damage:
         cure = "fewer dead units"

@@ -52,12 +52,20 @@ class Label:
         return (1, _SIDES[self.value]) if self.value in _SIDES else (2, self.value)
 
     @property
+    def native(self) -> Fraction | int | bool | str:
+        """As Python would hold it."""
+        if isinstance(self.value, Fraction) and self.value.denominator == 1:
+            return int(self.value)
+        return self.text if isinstance(self.value, str) else self.value
+
+    @property
     def reads_high(self) -> bool:
         kind, size = self.rank
         return kind < 2 and not isinstance(size, str) and size > 0
 
 
 Column = Sequence[Label | None]
+_LOW_AND_HIGH = Label("low", "low"), Label("high", "high")
 
 
 @dataclass(frozen=True)
@@ -117,19 +125,23 @@ class Classes:
             blocks.append(self.codes[list(map(places.__getitem__, map(id, column)))])
         return np.hstack(blocks)
 
-    def answer(self, outputs: Sequence[int]) -> list[str]:
+    def answer(self, outputs: Sequence[int]) -> list[Label | None]:
         """The label that these outputs name, for each target column."""
-        if not self.labels:
-            return [("low", NO_ANSWER, "high")[outputs[0] + 1]]
         codes = self.codes.tolist()
-        parts = [list(outputs)] if len(self.labels) == 1 else [[output] for output in outputs]
+        parts = [list(outputs)] if len(self.labels) <= 1 else [[output] for output in outputs]
         return [
-            labels[codes.index(part)].text if part in codes else NO_ANSWER
-            for labels, part in zip(self.labels, parts, strict=True)
+            labels[codes.index(part)] if part in codes else None
+            for labels, part in zip(self.labels or [_LOW_AND_HIGH], parts, strict=True)
         ]
 
     def name(self, outputs: Sequence[int]) -> str:
-        return ", ".join(self.answer(outputs))
+        return ", ".join(label.text if label else NO_ANSWER for label in self.answer(outputs))
+
+    def natives(self, outputs: Signs) -> list[object]:
+        """For records × response units, as Python's own values."""
+        answer = cache(self.answer)
+        rows = (tuple(x and x.native for x in answer(tuple(row))) for row in outputs.tolist())
+        return [row if len(row) > 1 else row[0] for row in rows]
 
     def names(self, outputs: Signs) -> list[str]:
         """For records × response units."""
@@ -142,15 +154,20 @@ class Classes:
             return [label.text for label in self.labels[0][-self.units :]]
         return [f"R{unit + 1}" for unit in range(self.units)]
 
+    def named(self, low: int) -> bool:
+        """The labels are something other than the coding's own two levels."""
+        return any([label.text for label in column] != [str(low), "1"] for column in self.labels)
+
     def mapping(self, low: int) -> str:
         """How the labels map, in words. Empty where they are the coding's own two levels."""
         if self.scheme == "each":
             return f"One response unit for each class: {_sample(self.labels[0])}."
         if self.scheme == "code":
             labels, bits = self.labels[0], self.units
-            ends = [f"{labels[i].text} is {i:0{bits}b}" for i in (0, 1, len(labels) - 1)]
-            return f"Classes in binary code: {ends[0]}, {ends[1]}, … {ends[2]}."
-        if all([x.text for x in pair] == [str(low), "1"] for pair in self.labels):
+            codes = [f"{label.text} is {i:0{bits}b}" for i, label in enumerate(labels)]
+            shown = codes if len(codes) <= 8 else [*codes[:2], "…", codes[-1]]
+            return f"Classes in binary code: {', '.join(shown)}."
+        if not self.named(low):
             return ""
         levels = pretty(Fraction(low)), "+1" if low else "1"
         pairs = (f"{a.text} is {levels[0]}, {b.text} is {levels[1]}" for a, b in self.labels)

@@ -1,5 +1,6 @@
 """Which columns of a table are inputs, which are targets, and which only number the rows."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -14,6 +15,7 @@ from marki.scenario.settings import Source
 from marki.scenario.table import Table, Value
 
 _COUNTERS = ("", "#", "no", "nr", "n°", "index", "row", "record", "unnamed: 0")
+_NO_LABEL = ("n/a", "#n/a", "nan")
 _FEWEST_COUNTED = 5  # in a shorter table with no header, 1, 2, 3 may well be an input
 
 
@@ -42,7 +44,7 @@ def table_rows(table: Table, source: Source, low: int, *, taught: bool, like: Ro
         raise InputError(f"{table.source} needs a column of inputs before its targets.")
     limits.refuse_over(limits.INPUTS, len(inputs), f"inputs in {table.source}")
     return Rows(
-        _inputs(table, inputs, low),
+        _inputs(table, inputs, low, optional=like is None),
         tuple(_labels(table, column) for column in targets),
         tuple(table.names[column] for column in inputs) if any(table.names) else (),
         tuple(table.names[column] for column in targets),
@@ -68,6 +70,9 @@ def _match(table: Table, like: Rows) -> tuple[list[int], list[int]]:
     names = [folded(name) for name in table.names]
     wanted = [folded(name) for name in like.input_names]
     if any(names) and wanted and all(wanted) and len(set(wanted)) == len(wanted):
+        if missing := [name for name in like.input_names if folded(name) not in names]:
+            trained = f"The machine's inputs are: {', '.join(like.input_names[:20])}"
+            raise InputError(f"{table.source} has no column {quote(missing[0])}. {trained}.")
         inputs = [_find(table, name) for name in like.input_names]
         targets = [names.index(folded(n)) for n in like.target_names if n and folded(n) in names]
         if targets or len(names) != like.width + len(like.labels):
@@ -86,7 +91,7 @@ def _match(table: Table, like: Rows) -> tuple[list[int], list[int]]:
 def _numbers_the_rows(table: Table) -> bool:
     name = folded(table.names[0])
     cells = table.cells[:, 0].tolist()
-    if name == "id":
+    if re.fullmatch(r"(.*[ _-])?id", name):
         return len(set(cells)) == len(cells)
     if name not in _COUNTERS or not (any(table.names) or len(cells) >= _FEWEST_COUNTED):
         return False
@@ -116,7 +121,7 @@ def _holds_labels(table: Table, column: int) -> bool:
     return column > 0 and (len(values) <= 2 or not all(isinstance(v, Fraction) for v in values))
 
 
-def _inputs(table: Table, columns: Sequence[int], low: int) -> Scaled:
+def _inputs(table: Table, columns: Sequence[int], low: int, *, optional: bool) -> Scaled:
     cells = table.cells.take(columns, axis=1)
     used = np.zeros(len(table.values), bool)
     used[cells] = True
@@ -126,10 +131,16 @@ def _inputs(table: Table, columns: Sequence[int], low: int) -> Scaled:
         place, text = table.place(row, columns[column]), table.texts[cells[row, column]]
         if table.values[cells[row, column]] is None:
             raise InputError(f"{place}: the input is missing. Fill it in, or remove the row.")
-        raise InputError(
-            f"{place}: {quote(text)} is not a number. Correct it, "
-            "or choose other columns with --columns and --target."
-        )
+        mend = "Correct it."
+        if not usable[cells[:, column]].any():
+            others = [str(c + 1) for c in columns if usable[table.cells[:, c]].any()]
+            mend = "Write the column's words as numbers, or as yes and no"
+            mend += (
+                f"; or leave it out, with --columns {','.join(others)}."
+                if others and optional
+                else "."
+            )
+        raise InputError(f"{place}: {quote(text)} is not a number. {mend}")
     levels = Fraction(low), Fraction(1)
     numbers = Scaled.of(
         [
@@ -144,6 +155,8 @@ def _labels(table: Table, column: int) -> Column:
     cells = table.cells[:, column].tolist()
     values = {cell: table.values[cell] for cell in dict.fromkeys(cells)}
     labels = {
-        c: Label.of(value, table.texts[c]) for c, value in values.items() if value is not None
+        cell: Label.of(value, table.texts[cell])
+        for cell, value in values.items()
+        if value is not None and folded(table.texts[cell]) not in _NO_LABEL
     }
     return [labels.get(cell) for cell in cells]

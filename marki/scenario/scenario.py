@@ -157,7 +157,7 @@ def _merged(written: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str
                 merged[name] = values.text(value)
             continue
         if table not in TABLES:
-            raise unknown_key(table)
+            raise unknown_key(table, also=SHORT_FORMS)
         changes = {key: value} if dot else value
         if not isinstance(changes, Mapping):
             raise InputError(f"{table} must be a table: write [{table}] and then its keys.")

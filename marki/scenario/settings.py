@@ -1,6 +1,6 @@
 """The tables of a scenario file: each key with its default and its check."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -169,12 +169,12 @@ _CHECKS = {
 }
 
 
-def unknown_key(name: str, table: str = "") -> InputError:
+def unknown_key(name: str, table: str = "", also: Iterable[str] = ()) -> InputError:
     """Offers the right table for a key that stands in the wrong one, else the nearest key."""
     dotted = f"{table}.{name}" if table else name
     if home := next((home for home, keys in _CHECKS.items() if name in keys), None):
         return InputError(f"unknown key {quote(dotted)}. Did you mean '{home}.{name}'?")
-    known = _CHECKS[table] if table else ["title", "about", *TABLES]
+    known = _CHECKS[table] if table else ["title", "about", *TABLES, *also]
     return InputError(f"unknown key {quote(dotted)}. {suggest(name, known)}")
 
 

@@ -66,11 +66,15 @@ def retina_side(scenario: Scenario) -> int:
 def card_rows(cards: "Cards") -> Rows:
     number, height, width = cards.cells.shape
     labels = {text: read_label(text) for text in set(cards.labels)}
+    blank = [name for name, card in zip(cards.names, cards.cells, strict=False) if not card.any()]
     return Rows(
         Scaled(cards.cells.reshape(number, height * width).astype(np.int8)),
         ([labels[text] for text in cards.labels],),
         shape=(height, width),
         names=cards.names,
+        notices=tuple(
+            f"No figure was found in {name}: the retina stays dark." for name in blank[:10]
+        ),
     )
 
 

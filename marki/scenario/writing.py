@@ -1,5 +1,6 @@
 """A problem written out again, with its records in place of the files that they came from."""
 
+import re
 from collections.abc import Mapping
 from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
@@ -13,6 +14,7 @@ from marki.scenario.problem import Problem
 from marki.scenario.rows import Rows
 from marki.scenario.scaled import ROOM
 
+_NUMBER_A_LINE = re.compile(r'\[\n((?: +"?[-\d./E+]+"?,\n)+) *\]')
 _EXACTLY = Context(prec=MAX_PREC)
 
 
@@ -72,7 +74,8 @@ def storable(value: Any) -> Any:
 def to_toml(tables: Mapping[str, Any]) -> str:
     import tomli_w
 
-    return tomli_w.dumps(tables, multiline_strings=True, indent=2)
+    text = tomli_w.dumps(tables, multiline_strings=True, indent=2)
+    return _NUMBER_A_LINE.sub(lambda found: f"[{' '.join(found[1].split())[:-1]}]", text)
 
 
 def _label(label: Label | None) -> Fraction | str:

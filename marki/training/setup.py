@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,11 @@ def set_up(named: Named, settings: Mapping[str, Any] | None = None, *, deck: boo
     settings = {name: value for name, value in (settings or {}).items() if value is not None}
     if isinstance(named, Scenario):
         setup = Setup.fresh(resolve(named.with_settings(settings)))
+    elif not isinstance(named, str | PathLike):
+        raise InputError(
+            f"A scenario is a name, a path or a marki.Scenario, not a {type(named).__name__}. "
+            "For arrays or a data frame, use marki.Scenario(inputs, targets)."
+        )
     elif not is_bundled(named) and is_saved(Path(named)):
         setup = _continued(Path(named), settings)
     else:

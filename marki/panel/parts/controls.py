@@ -109,7 +109,9 @@ def transport(c: Canvas, box: Box, view: View) -> None:
 
 def tools(c: Canvas, box: Box, view: View) -> None:
     desk = view.desk
-    keys: list[tuple[str, Command, bool]] = [("Scenarios", partial(desk.show, "scenarios"), False)]
+    keys: list[tuple[str, Command, bool]] = []
+    if desk.browsing:
+        keys.append(("Scenarios", partial(desk.show, "scenarios"), False))
     if not desk.locked:
         keys += [
             ("Set-up", partial(desk.show, "setup"), False),

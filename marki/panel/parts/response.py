@@ -45,9 +45,7 @@ def verdict_on_record(view: View) -> str:
         return f"{percent(round(float(scene.glow['mistake']), 1))} mistakes" if taught else ""
     if scene.lamps is None:
         return ""
-    named = problem.units > 1 or any(
-        isinstance(label.value, str) for labels in problem.classes.labels for label in labels
-    )
+    named = problem.units > 1 or problem.classes.named(problem.scenario.unit.low)
     name = problem.classes.name(scene.lamps)
     if scene.mistake is None:
         return f"answer: {name if named else level(problem, scene.lamps[0])}"

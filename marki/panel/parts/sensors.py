@@ -75,6 +75,8 @@ def _switches(c: Canvas, box: Box, view: View) -> None:
     shown = None if scene.levels is None or scene.blurred else scene.levels.numbers()
     for sensor, (name, glow) in enumerate(zip(names, scene.glow["levels"], strict=True)):
         legend = short(shown[sensor], signed=shown[sensor] == 1 and unit.low < 0) if shown else ""
+        if shown and len(legend) > 6:
+            legend = short(float(f"{float(shown[sensor]):.0e}"))
         row = line(name, np.sign(glow) if shown else glow, legend)
         if view.hands_on:
             c.touch(row, partial(hands.flip, sensor), f"sensor {sensor}")
@@ -186,11 +188,11 @@ def _trainer(c: Canvas, box: Box, view: View) -> None:
     if drawing:
         clear, box = box.columns(86, None, gap=6)
         c.button("Clear", clear, desk.hands.clear, colours=KEY)
-    if len(labels) > 1 or len(labels[0]) > 2 + drawing:
+    if len(labels) > 1 or len(labels[0]) > 2 + (drawing and len(labels[0][-1].text) < 3):
         return c.button(
             "Teach as…" if drawing else "Should be…", box, partial(desk.show, "teach"), colours=KEY
         )
-    worded = any(isinstance(label.value, str) for label in labels[0])
+    worded = problem.classes.named(problem.scenario.unit.low)
     names = (
         [label.text for label in labels[0]]
         if worded or drawing
@@ -204,7 +206,7 @@ def _trainer(c: Canvas, box: Box, view: View) -> None:
         c.text("should be", words, 22, INK, "left")
     for number, (name, key) in enumerate(zip(names, box.grid(1, len(names), 6), strict=True)):
         c.button(
-            f"It is {name}" if drawing else name,
+            f"It is {name}" if drawing and len(name) < 3 else name,
             key,
             partial(desk.hands.teach, (number,)),
             colours=KEY,

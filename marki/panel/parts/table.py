@@ -13,7 +13,7 @@ from marki.training.step import Step
 
 _SIZES = (24, 22, 20, 18)
 _ROW = 36
-_FIRST_TO_GO = ("Δw", "x", "o", "epoch", "w after", "sum")
+_FIRST_TO_GO = ("x", "o", "epoch", "w after", "sum")
 
 Row = dict[str, str]
 
@@ -34,6 +34,7 @@ def draw(c: Canvas, box: Box, view: View) -> None:
     if not session.idle:
         rows.append(_under_way(table, view))
     header = {name: {"record": "rec", "output": "out  "}.get(name, name) for name in table.header}
+    header.pop("Δw", None)  # the motors show it
 
     # Columns only ever widen, so that the table does not jitter.
     widths = view.machine.column_widths
@@ -84,7 +85,7 @@ def _fitted(c: Canvas, room: float, widths: dict[str, int]) -> tuple[dict[str, i
     """The columns that fit, spread over the room, and the size of their type."""
     for dropped in range(len(_FIRST_TO_GO) + 1):
         kept = {name: w for name, w in widths.items() if name not in _FIRST_TO_GO[:dropped]}
-        for size in _SIZES[: 2 if dropped == 0 else None]:
+        for size in _SIZES:
             letters = int(
                 room * c.scale / (sprites.font("mono", c.px(size)).size("0" * 50)[0] / 50)
             )

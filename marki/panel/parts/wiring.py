@@ -75,7 +75,9 @@ def wires(c: Canvas, box: Box, view: View) -> None:
     weight = (
         float(scene.weights[unit]) if scene.turning else scene.knobs[unit : unit + 1].numbers()[0]
     )
-    c.text(short(weight, signed=True), value, 48, theme.signed(float(weight)), "left", "digits")
+    c.text(
+        f"w={short(weight, signed=True)}", value, 42, theme.signed(float(weight)), "left", "digits"
+    )
 
 
 def _traced_back(wiring: Wiring, weights: Array) -> Array:

@@ -45,10 +45,11 @@ def _rim(levels: Levels) -> Levels:
 
 def _photographed_ink(colours: Levels, ground: Levels) -> Levels:
     """How much of the light on the paper each pixel takes away, in sun or in shadow."""
-    grey = colours.mean(axis=0)
+    # The channel that shows most: yellow on beige differs in little but its blue.
+    grey = colours[telling := abs(colours - ground).max(axis=(1, 2)).argmax()]
     # Strong ink lies further from the ground than the lighting does. Faint ink does not,
     # and must be compared with the paper beside it.
-    lightness = grey.max() + grey.min() - 2 * ground.mean()
+    lightness = grey.max() + grey.min() - 2 * ground[telling].item()
     if abs(lightness) < 0.4:
         coarse = grey[::2, ::2]
         outline = _outline(coarse)
@@ -63,7 +64,7 @@ def _photographed_ink(colours: Levels, ground: Levels) -> Levels:
     framed = np.pad(colours, [(0, 0), (reach, reach), (reach, reach)], "edge")
     paper = ndimage.grey_closing(framed, size=(1, reach, reach))[:, reach:-reach, reach:-reach]
     # Unlike a shadow, a solid figure has a sharp outline all the way round, or is nearly black.
-    outline = _outline(paper.mean(axis=0))
+    outline = _outline(paper[telling])
     enclosed = ndimage.binary_fill_holes(outline)
     if (core := ndimage.binary_erosion(enclosed & ~outline)).any():
         solid = ndimage.binary_dilation(core, iterations=3)

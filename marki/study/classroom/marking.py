@@ -86,6 +86,13 @@ class Marking:
         return [name for name in suspects if all(self._gives(name, marked) for marked in steps)]
 
     @property
+    def a_row_late(self) -> bool:
+        """Each row holds the weights from before its step."""
+        befores = (Scaled(step.before, step.per).numbers() for step in self.run.steps)
+        pairs = list(zip(self.rows, befores, strict=False))
+        return len(pairs) > 2 and not any(any(_slips(row, {"w": w}, w)) for row, w in pairs)
+
+    @property
     def ending_mistake(self) -> str | None:
         sought = self.run.log.until_verdict and self.run.verdict == "settled"
         return NO_CLEAN_EPOCH if self.unfinished and sought else None
