@@ -8,6 +8,7 @@ RECORDS = 1_000_000
 INPUTS = 10_000
 CELLS = 100_000_000  # records × inputs, or records × association units
 KNOBS = 100_000
+BAYESIAN_KNOBS = 5_000  # it solves a system of this size
 CLASSES = 256
 DIGITS = 40
 EXPONENT = 50  # so that even a sum of products stays within floats, for dials and plots

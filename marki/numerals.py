@@ -21,11 +21,13 @@ def read_number(text: str) -> Fraction | None:
     if not (match := _NUMERAL.fullmatch(text)):
         return None
     mantissa, exponent, ratio = match.groups()
-    if len((mantissa or ratio).replace(".", "")) > limits.DIGITS:
+    if len(ratio or mantissa.replace(".", "").lstrip("0")) > limits.DIGITS:
         raise InputError(f"{quote(text)} has more than {limits.DIGITS} digits. Round it.")
-    if exponent and (len(exponent) > 6 or abs(int(exponent)) > limits.EXPONENT):
+    if ratio:
+        return Fraction(text)
+    if len(exponent or "") > 6 or abs((value := Decimal(text)).adjusted()) > limits.EXPONENT:
         raise InputError(f"{quote(text)} has an exponent beyond ±{limits.EXPONENT}. Rescale it.")
-    return Fraction(text) if ratio else Fraction(Decimal(text))
+    return Fraction(value)
 
 
 def decimal(value: Fraction) -> str | None:

@@ -114,6 +114,7 @@ def test_a_shown_scenario_can_be_edited_and_its_expectations_are_checked(cli):
     assert "knob 2 is 1 after step 2; [expect] says 2" in out
     Path("worn.toml").write_text(cli("show", "damage").out, "utf-8")
     assert (cli("verify", "damage").status, cli("verify", "worn.toml").status) == (0, 1)
+    assert "step 781" in cli("verify", "damage", "--set", "hardware.damage=0.5").out
     assert "alphabet" in cli("list").out
 
 

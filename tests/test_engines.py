@@ -94,6 +94,15 @@ def test_steps_are_a_lazy_sequence():
             steps[3001]
 
 
+def test_a_late_cycle_is_found_with_its_true_period_and_little_memory():
+    result = marki.run(
+        "xor", start=[30_000, 0, 0], training={"max_epochs": 10**5}, engine="numeric"
+    )
+    assert result.verdict == "cycling"
+    assert marki.run("xor", start=result.weights[0]).period == result.period
+    assert len(result.state.seen) < 10_100 < result.epochs
+
+
 def test_a_shuffled_run_never_claims_a_cycle():
     result = marki.run("xor", order="shuffle", training={"max_epochs": 50})
     assert result.verdict == "stopped"

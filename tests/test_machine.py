@@ -142,6 +142,14 @@ def test_damage_strikes_after_its_step_and_the_run_waits_for_it():
     assert marki.run("damage", steps=780).wrong_now > 0
 
 
+def test_verify_compares_the_endings_too():
+    (difference,) = marki.verify("or", hardware={"damage": 0.01, "damage_step": 8}).differences
+    assert (
+        difference
+        == "the machine ends settled after 12 steps; the rule ends settled after 8 steps."
+    )
+
+
 FAULTS = {
     "end_stop": 0.5,
     "jammed": list(range(20)),

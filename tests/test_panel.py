@@ -201,6 +201,21 @@ def test_weights_that_overflow_leave_the_panel_standing():
     assert panel.key("r").session.position == 0
 
 
+def test_a_jammed_machine_runs_on_where_the_rule_would_overflow():
+    panel = Operator("hebb-unsupervised", rate=50, epochs=1000).key(*"++++++", "space").wait()
+    stopped = panel.session.position
+    assert panel.key("tab", "f", "tab", "f").step(3).session.position >= stopped
+    assert panel.step().session.position >= stopped
+
+
+def test_a_saved_set_up_has_the_turned_knobs_and_always_opens(monkeypatch):
+    panel = Operator().key("up", "w")
+    assert marki.run("marki-setup-1.toml", steps=0).weights == [[Fraction(1, 10), 0, 0]]
+    monkeypatch.setattr("marki.limits.SCENARIO_BYTES", 50)
+    panel.key("w")
+    assert marki.run("marki-setup-1.json", steps=0).weights == [[Fraction(1, 10), 0, 0]]
+
+
 @pytest.mark.parametrize("notches", range(7))
 def test_no_lamp_flashes_more_than_three_times_a_second(notches):
     panel, lit = Operator("xor").key(*"+" * notches, "space"), []

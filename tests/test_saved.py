@@ -71,3 +71,27 @@ def test_a_cut_off_or_newer_file_gets_a_clear_error(tmp_path):
 def test_settings_that_would_change_the_knobs_are_refused():
     with pytest.raises(marki.InputError, match="change the knobs"):
         marki.run(FIXTURES / "pets-format-1.json", unit={"bias_input": 0})
+
+
+def test_weights_edited_by_hand_lose_their_verdict(tmp_path):
+    text = (FIXTURES / "pets-format-1.json").read_text().replace("[-0.5, 0.25", "[-5, 0.25")
+    (tmp_path / "m.json").write_text(text)
+    result = marki.run(tmp_path / "m.json")
+    assert (result.wrong_now, result.corrections > 3) == (0, True)
+
+
+def test_what_a_saved_machine_cannot_honour_is_refused(tmp_path):
+    (tmp_path / "t.csv").write_text("width,length,kind\n0.2,1.5,cat\n1.1,2.5,dog")
+    pets, table = FIXTURES / "pets-format-1.json", {"file": tmp_path / "t.csv"}
+    with pytest.raises(marki.InputError, match="--columns 'length,width'"):
+        marki.run(pets, records=table)
+    assert marki.run(pets, records=table, columns=["length", "width"], epochs=0).wrong_now == 0
+    with pytest.raises(marki.InputError, match="averaged needs the whole run"):
+        marki.run(pets, readout="averaged")
+
+
+@pytest.mark.parametrize("number", ["9.99e50", "1e-50", "1/1125899906842624000000000000000000"])
+def test_the_most_awkward_numbers_survive(tmp_path, number):
+    result = marki.run(marki.Scenario([[number], [0]], [1, 0], rate=number), steps=3)
+    result.save(tmp_path / "m.json")
+    assert marki.load(tmp_path / "m.json").weights == result.weights

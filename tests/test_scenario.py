@@ -73,6 +73,24 @@ def test_columns_far_from_one_in_size_get_advice_that_works(run):
     )
 
 
+def test_records_keep_their_row_numbers_around_unlabelled_rows(run, tmp_path):
+    result = run("t.csv", "1,a\n2,?\n3,b\n4,b", order=[4, 1, 3], steps=3)
+    assert [(step.record, step.x[1]) for step in result.steps] == [(4, 4), (1, 1), (3, 3)]
+    result.save(tmp_path / "m.json")
+    assert list(marki.load(tmp_path / "m.json").predictions) == [2]
+
+
+def test_a_table_with_no_header_is_read_as_the_training_table_was(run, tmp_path):
+    run("t.csv", "0,9,1\n1,1,9\n0,8,2\n1,2,8", target=1).save(tmp_path / "m.json")
+    assert marki.load(tmp_path / "m.json").predict(tmp_path / "t.csv") == [0, 1, 0, 1]
+
+
+def test_labels_come_back_as_they_were_written(run):
+    assert run("t.csv", "x,t\n-1,007\n1,010").predict([[-1], [1]]) == ["007", "010"]
+    tied = run("t.csv", "x,t\n-1,none\n1,some\n0,?", steps=0)
+    assert tied.predictions == {3: "(no answer)"}
+
+
 def test_options_choose_the_target_and_the_inputs(run):
     text = "kind,name,width,length\ncat,Tom,0.2,1.5\ndog,Rex,1.1,2.5\ncat,Kit,0.4,0.5\ndog,Bo,0.9,3"
     assert run("t.csv", text, target="Kind", columns=["length", 3]).weights == PETS
@@ -93,6 +111,9 @@ def test_unlabelled_rows_are_classified_at_the_end(run):
         (["Yes", "no"], [1, -1]),
         (["Zebra", "ant"], [1, -1]),
         (["10", "9.0"], [1, -1]),
+        (["yes", "maybe"], [1, -1]),
+        (["high", "average"], [1, -1]),
+        ([2, "low"], [1, -1]),
         ([1, 1], [1, 1]),
         ([0, 0], [-1, -1]),
         ([True, True], [1, 1]),
@@ -127,6 +148,7 @@ def test_a_bad_table_names_the_place(run, text, message):
         ("[training]\nrate = nan", "training.rate must be a number"),
         ("[training]\nrate = 0", "must be above 0"),
         ("[training]\nrate = 1e999999999", "exponent"),
+        ("[training]\nrate = 0.001e-50", "exponent"),
         ("[training]\nrule = 'hebian'", "Did you mean 'hebbian'"),
         ("[training]\nstart = [1, 2]", "needs 3 numbers, bias first"),
         ("[training]\norder = [1, 2, 3]", "each record from 1 to 4"),

@@ -10,6 +10,7 @@ from marki.errors import InputError
 from marki.files import check_output, replacing
 from marki.numerals import count
 from marki.report import page, sheets
+from marki.scenario.catalogue import own_path
 from marki.study.classroom.quiz import KINDS, Difficulty, Exercise, exercises
 from marki.training.setup import set_up
 
@@ -74,7 +75,7 @@ def command(
     with progress("Files", lambda: (len(files), 2 + amount * (1 if no_plots else 2))):
         made = sheets.files(quiz, title, style, plots=not no_plots)
         files.update((output / name, data) for name, data in made)
-    _write(output, files, [Path(scenario), *problem.files], force=force)
+    _write(output, files, [*own_path(scenario), *problem.files], force=force)
     sheet, key, *_ = files
     notice(f"Wrote {count(amount, 'exercise')}: {sheet}, {key} and a scenario file for each.")
     if style == "latex":

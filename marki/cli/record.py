@@ -7,6 +7,7 @@ from marki.cli.options import FILE, SIZE, THEME, read, scenario_options
 from marki.cli.output import notice, progress
 from marki.errors import InputError
 from marki.files import check_output
+from marki.scenario.catalogue import own_path
 
 _SIZES = {".gif": (960, 540), ".mp4": (1920, 1080), ".png": (1920, 1080)}
 
@@ -44,7 +45,7 @@ def command(
             "Give --step or --every-step, and only for a .png. --steps shortens a film."
         )
     setup = read(scenario, settings)
-    check_output(file, [Path(scenario), *setup.problem.files])
+    check_output(file, [*own_path(scenario), *setup.problem.files])
 
     from marki.panel.film import Camera
     from marki.panel.theme import THEMES

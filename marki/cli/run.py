@@ -10,6 +10,7 @@ from marki.cli.output import emit, notice, progress
 from marki.files import check_output
 from marki.report import data, printed
 from marki.report.document import render
+from marki.scenario.catalogue import own_path
 from marki.training.setup import Setup
 
 
@@ -38,7 +39,7 @@ def command(
     """
     setup = read(scenario, settings)
     for path in filter(None, (save, plot)):
-        check_output(path, [Path(scenario), *setup.problem.files])
+        check_output(path, [*own_path(scenario), *setup.problem.files])
     if plot:
         from marki.report import plots
 

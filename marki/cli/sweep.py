@@ -13,6 +13,7 @@ from marki.errors import InputError, naming, quote
 from marki.files import check_output
 from marki.report import sweep as report
 from marki.report.document import render
+from marki.scenario.catalogue import own_path
 from marki.study.sweep.figures import INTERRUPTED
 from marki.study.sweep.plan import USUAL_SEEDS, Plan
 from marki.study.sweep.trial import MEASURES
@@ -74,7 +75,7 @@ def command(
         from marki.report import plots
 
         files = [file for each in plan.templates.values() for file in each.setup.problem.files]
-        check_output(plot, [Path(scenario), *files])
+        check_output(plot, [*own_path(scenario), *files])
         plots.check_format(plot)
     notice(*plan.problem.records.rows.notices)
     with progress("Runs", lambda: (len(sweep.runs), len(plan))):

@@ -75,7 +75,7 @@ def operate(m: "Machine") -> Generator[simpy.Event, Any, None]:
         if pots.continuous:
             require_finite(pots.knobs)
         m.last = Step(
-            problem, pots.per, log.step + 1, log.epoch + 1, record + 1, signal,
+            problem, pots.per, log.step + 1, log.epoch + 1, record, signal,
             first_sums, first_lamps, wanted, before, pots.knobs, called, moved,
         )  # fmt: skip
         if log.enter(1, moved, called, moved or _differ(slack, pots.slack)):

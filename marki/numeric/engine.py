@@ -49,7 +49,7 @@ class Numeric:
                 if self._start.knobs.continuous:
                     require_finite(kept[i])
                 step = Step(
-                    problem, paper.per, log.step + 1, log.epoch + 1, r + 1, paper.x[r], sums[i],
+                    problem, paper.per, log.step + 1, log.epoch + 1, r, paper.x[r], sums[i],
                     outputs[i], paper.targets[r].tolist(), before, kept[i], called[i], moved[i],
                 )  # fmt: skip
                 if log.enter(1, moved[i], called[i], moved[i]):

@@ -17,7 +17,7 @@ from marki.panel.theme import DARK, LIGHT, Theme
 from marki.panel.transport import Transport
 from marki.scenario.classes import Classes, Label
 from marki.scenario.problem import Problem
-from marki.study.actions import Card
+from marki.study.actions import Card, TurnKnob
 from marki.study.prediction import new_records
 from marki.training.setup import Named, Setup, set_up
 from marki.training.state import State
@@ -159,7 +159,12 @@ class Desk:
     # Files
 
     def save_setup(self) -> None:
-        self._save(self.problem)
+        """Knobs that were set by hand become the start."""
+        problem, session = self.problem, self.transport.session
+        if any(isinstance(action, TurnKnob) for _, action in session.actions):
+            start = session.state().knobs.numbers()
+            problem = replace(problem, scenario=problem.scenario.with_settings({"start": start}))
+        self._save(problem)
 
     def keep_edits(self) -> None:
         """Save drawn cards and placed points that would otherwise be lost."""

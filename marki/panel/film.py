@@ -19,7 +19,7 @@ from marki.panel.desk import Desk
 from marki.panel.keeping import write_png
 from marki.panel.pacing import HOLD, Pacing
 from marki.panel.theme import Theme
-from marki.study.run import Run
+from marki.study.run import Run, quickest
 from marki.training.setup import Setup
 
 GIF_RATE, MP4_RATE = 20, 30  # frames a second
@@ -120,7 +120,7 @@ class Camera:
         )
         run = Run(
             replace(self._setup, state=capped),
-            "machine" if problem.scenario.hardware.faults else "numeric",
+            quickest(problem),
         )
         fixed = not (run.log.until_verdict and run.log.judges)
         if (state.last_step if fixed else run.state.step) - state.step > limits.FILMED_STEPS:

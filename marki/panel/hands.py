@@ -12,7 +12,7 @@ import numpy as np
 
 from marki.errors import InputError
 from marki.panel.box import Point
-from marki.panel.scene import next_record
+from marki.panel.scene import record_on_show
 from marki.panel.transport import Transport
 from marki.scenario.problem import Problem
 from marki.study.actions import Action, Card, Change, SetRecord, Show, TurnKnob
@@ -166,11 +166,7 @@ class Hands:
             return shown[-1]
         if session.idle:
             return Card((Fraction(0),) * self.problem.records.rows.width)
-        last = session.recent[-1].record if session.recent else 0
-        return Card.of(
-            self.problem,
-            last - 1 if 0 < last <= len(self.problem.records) else next_record(session),
-        )
+        return Card.of(self.problem, record_on_show(session))
 
 
 def _rounded(value: float, scale: float) -> Fraction:

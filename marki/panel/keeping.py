@@ -6,16 +6,24 @@ from pathlib import Path
 
 import pygame
 
+from marki import limits
 from marki.errors import InputError
 from marki.files import replacing, write_text
 from marki.scenario.problem import Problem
 from marki.scenario.writing import self_contained, to_toml
+from marki.training.committee import Committee
+from marki.training.saved import Saved, write_saved
+from marki.training.state import State
 
 
 def save_setup(problem: Problem) -> Path:
-    return _keep(
-        "marki-setup-{}.toml", lambda path: write_text(path, to_toml(self_contained(problem)))
-    )
+    """As a scenario file, or as an untrained saved machine where that would be too large."""
+    if len(problem.records) * problem.records.rows.width < limits.SCENARIO_BYTES / 8:
+        text = to_toml(self_contained(problem))
+        if len(text.encode(errors="replace")) <= limits.SCENARIO_BYTES:
+            return _keep("marki-setup-{}.toml", lambda path: write_text(path, text))
+    saved = Saved(problem, State.begin(problem), Committee())
+    return _keep("marki-setup-{}.json", lambda path: write_saved(path, saved))
 
 
 def save_screenshot(surface: pygame.Surface) -> Path:

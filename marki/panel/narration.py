@@ -57,9 +57,10 @@ def _subject(scene: Scene) -> str:
     if scene.record is None:
         return "Your card" if scene.problem.records.rows.shape else "By hand"
     records, classes = scene.problem.records, scene.problem.classes
+    number = scene.problem.record_numbers[scene.record]
     if records.rows.shape and classes.labels:
-        return f"Card {scene.record + 1} ({classes.name(records.targets[scene.record].tolist())})"
-    return f"Record {scene.record + 1}"
+        return f"Card {number} ({classes.name(records.targets[scene.record].tolist())})"
+    return f"Record {number}"
 
 
 def _reading(scene: Scene) -> str:

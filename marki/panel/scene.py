@@ -62,11 +62,11 @@ def scene_of(session: Session, in_hand: Card | None, *, whole_records: bool) -> 
     )
     last = session.recent[-1] if session.recent else None
     if session.resting and (in_hand or (session.just_acted and not session.by_hand)):
-        _follow_the_hand(scene, session, in_hand, last)
+        _follow_the_hand(scene, session, in_hand)
     elif not session.resting and not (whole_records and last):
         _read_the_parts(scene, session)
     elif last:
-        scene.step, scene.record = last, last.record - 1 if last.record else None
+        scene.step, scene.record = last, last.shown
         scene.levels = Scaled(session.levels, last.problem.records.inputs.per)
         scene.firing = np.resize(last.signal != 0, last.problem.knobs)
         scene.wanted, scene.sums, scene.lamps = last.wanted, last.sums, last.answers
@@ -78,6 +78,14 @@ def scene_of(session: Session, in_hand: Card | None, *, whole_records: bool) -> 
 def next_record(session: Session) -> int:
     state = session.state()
     return int(coming_records(session.problem, state.epoch, state.place, 1)[0])
+
+
+def record_on_show(session: Session) -> int:
+    """The last one shown if it is still there, else the next."""
+    last = session.recent[-1].shown if session.recent else None
+    return (
+        last if last is not None and last < len(session.problem.records) else next_record(session)
+    )
 
 
 def _read_the_parts(scene: Scene, session: Session) -> None:
@@ -101,13 +109,12 @@ def _read_the_parts(scene: Scene, session: Session) -> None:
         )
 
 
-def _follow_the_hand(scene: Scene, session: Session, card: Card | None, last: Step | None) -> None:
+def _follow_the_hand(scene: Scene, session: Session, card: Card | None) -> None:
     problem = session.problem
     if card is None:
         if session.idle:
             return
-        still_there = last and 0 < last.record <= len(problem.records)
-        scene.record = last.record - 1 if last and still_there else next_record(session)
+        scene.record = record_on_show(session)
         card = Card.of(problem, scene.record)
     records = problem.present(card.rows(problem))
     scorer = Scorer(problem, records, session.position)

@@ -102,7 +102,11 @@ def _entry(group: Group) -> dict[str, Any]:
     proof, square = group.proof, group.margin_squared
     # Multipliers can run to thousands of digits, which JSON readers round or refuse as numbers.
     demands = [
-        demand._asdict() | {"multiplier": str(Decimal(times))}
+        demand._asdict()
+        | {
+            "record": group.problem.record_numbers[demand.record - 1],
+            "multiplier": str(Decimal(times)),
+        }
         for demand, times in (proof.contradiction or {}).items()
     ]
     return {
@@ -153,7 +157,12 @@ def _contradiction(group: Group, demands: dict[Demand, int], who: str) -> Iterat
             left = f"sum of {names[demand.unit - 1]} {MINUS} sum of {names[demand.rival - 1]}"
         x = [wording.vector(group.x[demand.record - 1].numbers())] if shows_x else []
         needs = f"{left} {'>' if demand.strict else '≥'} {pretty(demand.least)}"
-        return [str(demand.record), *x, needs, _figure(Fraction(times))]
+        return [
+            str(group.problem.record_numbers[demand.record - 1]),
+            *x,
+            needs,
+            _figure(Fraction(times)),
+        ]
 
     records = len({demand.record for demand in demands})
     cannot = "cannot be got right" if records == 1 else "contradict each other"

@@ -14,8 +14,7 @@ _SCORES = ("test_accuracy", "accuracy", "machine_time", "readout")
 
 
 def summary(run: Run) -> dict[str, Any]:
-    figures = {name: getattr(run, name) for name in (*_FIGURES, "weights", *_SCORES)}
-    figures["classes"] = [[label.text for label in column] for column in run.problem.classes.labels]
+    figures = {name: getattr(run, name) for name in (*_FIGURES, "weights", *_SCORES, "classes")}
     if run.confusion:
         figures["confusion"] = run.confusion
     if run.problem.unlabelled is not None:

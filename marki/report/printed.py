@@ -67,9 +67,14 @@ def new_records(run: Run) -> Iterator[Block]:
     problem = run.problem
     asked = problem.test is not None or problem.unlabelled is not None
     if run.readout != "last" and (asked or problem.scenario.training.readout):
-        wrong = int(run.scorer.wrong(run.classifier.outputs(problem.records)).sum())
-        score = f"That gets {wrong:,} of the {len(problem.records):,} training records wrong."
-        yield Lines([readout_line(run), *[score] * bool(problem.classes.labels)])
+        lines = [readout_line(run)]
+        # A vote on every record would cost more than all the training.
+        if problem.classes.labels and run.readout != "voted":
+            wrong = run.scorer.wrong(run.classifier.outputs(problem.records)).sum()
+            lines.append(
+                f"That gets {wrong:,} of the {len(problem.records):,} training records wrong."
+            )
+        yield Lines(lines)
     if problem.test is not None and (confusion := run.confusion):
         accuracy = wording.percent(run.test_accuracy or 0)
         yield Lines([f"Test: {accuracy} of {count(len(problem.test), 'unseen record')} right."])

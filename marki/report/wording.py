@@ -33,12 +33,9 @@ def input_names(problem: Problem) -> list[str]:
 
 
 def knob_names(problem: Problem) -> list[str]:
-    """w₀ is the bias knob. Without one the teaching rig counts from w₁, as its inputs do."""
-    if problem.wiring:
-        return [f"w{subscript(knob)}" for knob in range(problem.knobs)]
-    first = 1 - abs(problem.scenario.unit.bias_input)
-    units = [f"{name} " for name in problem.classes.unit_names()] if problem.units > 1 else [""]
-    return [f"{unit}w{subscript(first + i)}" for unit in units for i in range(problem.bounds[1])]
+    shared = problem.wiring or problem.units == 1
+    units = [""] if shared else [f"{name} " for name in problem.classes.unit_names()]
+    return [f"{unit}w{subscript(number)}" for unit in units for number in problem.knob_numbers]
 
 
 def rule_statement(problem: Problem) -> str:

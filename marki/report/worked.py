@@ -70,8 +70,7 @@ class WorkedTable:
 
 def csv_header(problem: Problem) -> list[str]:
     """One column for each number. Inputs and knobs count from 0 where there is a bias."""
-    first = 1 - abs(problem.scenario.unit.bias_input) if not problem.wiring else 0
-    inputs = range(first, first + (problem.knobs if problem.wiring else problem.bounds[1]))
+    inputs = problem.knob_numbers
     units = [f"_r{unit + 1}" for unit in range(problem.units)] if problem.units > 1 else [""]
     knobs = [f"{i}{unit}" for unit in ([""] if problem.wiring else units) for i in inputs]
     rule = problem.scenario.training.rule

@@ -39,6 +39,11 @@ def is_bundled(name: str | Path) -> bool:
     return isinstance(name, str) and name.casefold() in bundled_names()
 
 
+def own_path(name: str | Path) -> list[Path]:
+    """The user's file or folder that this name stands for, if any."""
+    return [] if is_bundled(name) else [Path(name)]
+
+
 def load(name: str | Path) -> Scenario:
     path = Path(name)
     if is_bundled(name) or (path.name == name and not path.suffix and not path.exists()):

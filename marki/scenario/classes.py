@@ -15,8 +15,7 @@ from marki.numerals import plain, pretty
 from marki.scenario.scaled import Signs
 
 RESPONSE_UNITS = 8  # reported
-NO_ANSWER = "none"
-_SIDES = {"low": -1, "-": -1, "high": 1, "+": 1}
+_SIDES: dict[object, int] = {"low": -1, "-": -1, "high": 1, "+": 1}
 
 
 def folded(word: str) -> str:
@@ -35,7 +34,7 @@ class Label:
     @classmethod
     def of(cls, value: Fraction | bool | str, text: str) -> Self:
         if isinstance(value, Fraction):
-            return cls(value, plain(value))
+            return cls(value, text if text.isdigit() else plain(value))  # 007 stays 007
         return cls(folded(value) if isinstance(value, str) else value, text)
 
     def __hash__(self) -> int:
@@ -45,23 +44,27 @@ class Label:
         return isinstance(other, Label) and self.value == other.value
 
     @property
-    def rank(self) -> tuple[int, Fraction | int | str]:
-        """Numbers by size, low before high, then other words in alphabetical order."""
-        if not isinstance(self.value, str):
-            return 0, self.value
-        return (1, _SIDES[self.value]) if self.value in _SIDES else (2, self.value)
+    def rank(self) -> tuple[bool, Fraction | str]:
+        """Numbers by size, then words in alphabetical order."""
+        return (
+            (False, self.value) if isinstance(self.value, Fraction) else (True, folded(self.text))
+        )
+
+    @property
+    def side(self) -> int:
+        """−1 or +1 for words such as no and high, else 0."""
+        return 2 * self.value - 1 if isinstance(self.value, bool) else _SIDES.get(self.value, 0)
 
     @property
     def native(self) -> Fraction | int | bool | str:
         """As Python would hold it."""
         if isinstance(self.value, Fraction) and self.value.denominator == 1:
-            return int(self.value)
+            return int(self.value) if self.text == plain(self.value) else self.text
         return self.text if isinstance(self.value, str) else self.value
 
     @property
     def reads_high(self) -> bool:
-        kind, size = self.rank
-        return kind < 2 and not isinstance(size, str) and size > 0
+        return (self.value if isinstance(self.value, Fraction) else self.side) > 0
 
 
 Column = Sequence[Label | None]
@@ -84,6 +87,7 @@ class Classes:
         found = [[label for label in dict.fromkeys(column) if label] for column in columns]
         if sort:
             found = [sorted(labels, key=lambda label: label.rank) for labels in found]
+            found = [sorted(x, key=lambda label: label.side) if len(x) == 2 else x for x in found]
         if len(found) != 1 or len(found[0]) <= 2:
             if coded:
                 limits.refuse_over(RESPONSE_UNITS, len(found), "target columns for the 1960 rig")
@@ -135,7 +139,11 @@ class Classes:
         ]
 
     def name(self, outputs: Sequence[int]) -> str:
-        return ", ".join(label.text if label else NO_ANSWER for label in self.answer(outputs))
+        taken = any(label.value == "none" for labels in self.labels for label in labels)
+        return ", ".join(
+            label.text if label else "(no answer)" if taken else "none"
+            for label in self.answer(outputs)
+        )
 
     def natives(self, outputs: Signs) -> list[object]:
         """For records × response units, as Python's own values."""

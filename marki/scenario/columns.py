@@ -43,11 +43,13 @@ def table_rows(table: Table, source: Source, low: int, *, taught: bool, like: Ro
     if not inputs:
         raise InputError(f"{table.source} needs a column of inputs before its targets.")
     limits.refuse_over(limits.INPUTS, len(inputs), f"inputs in {table.source}")
+    roles = {c: n for n, c in enumerate(inputs, 1)} | {c: -n for n, c in enumerate(targets, 1)}
     return Rows(
         _inputs(table, inputs, low, optional=like is None),
         tuple(_labels(table, column) for column in targets),
         tuple(table.names[column] for column in inputs) if any(table.names) else (),
         tuple(table.names[column] for column in targets),
+        layout=tuple(roles.get(column, 0) for column in range(len(table.names))),
         notices=tuple(notices),
     )
 
@@ -78,6 +80,11 @@ def _match(table: Table, like: Rows) -> tuple[list[int], list[int]]:
         if targets or len(names) != like.width + len(like.labels):
             return inputs, targets
         return inputs, [column for column in range(len(names)) if column not in inputs]
+    if len(names) == len(like.layout):  # laid out as the training table was
+        by_role = sorted(range(len(names)), key=lambda column: abs(like.layout[column]))
+        return [c for c in by_role if like.layout[c] > 0], [
+            c for c in by_role if like.layout[c] < 0
+        ]
     columns = list(range(len(names)))
     if len(columns) > like.width and _numbers_the_rows(table):
         del columns[0]

@@ -1,5 +1,6 @@
 """A scenario resolved to arrays: all that an engine needs in order to run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -54,9 +55,24 @@ class Problem:
             size, spare = self.records.rows.width + abs(self.scenario.unit.bias_input), 0
         return tuple(unit * size + min(unit, spare) for unit in range(self.units + 1))
 
+    @cached_property
+    def record_numbers(self) -> Sequence[int]:
+        """Each record's row of the table, from 1. Unlabelled rows leave gaps."""
+        rows, gaps = (
+            range(1, len(self.records) + len(self.unlabelled_rows) + 1),
+            {*self.unlabelled_rows},
+        )
+        return [row for row in rows if row not in gaps][: len(self.records)] if gaps else rows
+
     @property
     def knobs(self) -> int:
         return self.bounds[-1]
+
+    @property
+    def knob_numbers(self) -> range:
+        """The subscripts of one unit's knobs, or of the whole 1960 rig's. w₀ is a bias knob."""
+        first = 0 if self.wiring else 1 - abs(self.scenario.unit.bias_input)
+        return range(first, first + (self.knobs if self.wiring else self.bounds[1]))
 
     @property
     def competing(self) -> bool:
@@ -199,8 +215,12 @@ def _check_sizes(problem: Problem) -> None:
         )
     if training.system == "beta" and problem.units > 1:
         raise InputError("the beta system works with one response unit, so two classes at most.")
-    if not isinstance(training.order, str) and set(training.order) != set(range(1, records + 1)):
-        raise InputError(f"training.order must name each record from 1 to {records}, and no other.")
+    if not isinstance(training.order, str) and set(training.order) != set(problem.record_numbers):
+        which = "that has a label" if problem.unlabelled_rows else f"from 1 to {records}"
+        raise InputError(f"training.order must name each record {which}, and no other.")
+    limits.refuse_over(limits.STEPS, (training.epochs or 0) * problem.epoch_length, "steps")
+    if training.readout == "bayesian":
+        limits.refuse_over(limits.BAYESIAN_KNOBS, problem.bounds[1], "knobs for a bayesian unit")
     if not isinstance(training.start, str):
         if len(training.start) != knobs:
             bias = ", bias first" if problem.scenario.unit.bias_input else ""

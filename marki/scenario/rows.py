@@ -16,6 +16,7 @@ class Rows:
     labels: tuple[Column, ...]  # one list for each target column; None is unlabelled
     input_names: tuple[str, ...] = ()
     target_names: tuple[str, ...] = ()
+    layout: tuple[int, ...] = ()  # of each column of a table: input n, target −n, or 0
     shape: tuple[int, int] | None = None  # of a card
     names: Sequence[str] = ()  # of image files
     notices: tuple[str, ...] = ()

@@ -31,6 +31,7 @@ LENGTHS = ("max_epochs", "epochs", "steps")
 _GOES_WITH = {
     "targets": ("inputs", "patterns"),
     "names": ("inputs", "gate"),
+    "layout": ("inputs",),
     **dict.fromkeys(("header", "target", "columns"), ("file",)),
     **dict.fromkeys(("typeface", "count", "shift", "rotation", "noise"), ("stimuli",)),
 }

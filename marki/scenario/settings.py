@@ -39,6 +39,7 @@ class Source:
     patterns: Annotated[tuple[str, ...] | None, v.several(v.text)] = None
     targets: Annotated[Any, v.sequence] = None
     names: Annotated[tuple[str, ...], v.several(v.text)] = ()
+    layout: Annotated[tuple[int, ...], v.several(v.whole(-limits.KNOBS, limits.INPUTS))] = ()
     classes: Annotated[tuple[object, ...], v.several(lambda label: label)] = ()
     file: Annotated[Path | None, v.path] = None
     header: Annotated[bool | None, v.switch] = None

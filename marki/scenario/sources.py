@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -53,9 +54,13 @@ def read_rows(source: Source, scenario: Scenario, like: Rows | None = None) -> R
         if source.patterns is None:
             return rows
     else:
-        rows = Rows(_typed_inputs(source.inputs, low), (), source.names)
+        rows = Rows(_typed_inputs(source.inputs, low), (), source.names, layout=source.layout)
         if source.names and len(source.names) != rows.width:
             raise InputError(f"names needs one name for each of the {rows.width} inputs.")
+        if source.layout and sorted(n for n in source.layout if n > 0) != [
+            *range(1, rows.width + 1)
+        ]:
+            raise InputError(f"layout needs each input's number once, from 1 to {rows.width}.")
     return replace(rows, labels=_typed_targets(source.targets, len(rows)))
 
 
@@ -162,6 +167,8 @@ def _typed_inputs(inputs: Any, low: int) -> Scaled:
 
 
 def _typed_input(cell: object, low: int) -> Fraction:
+    if isinstance(cell, Decimal | Fraction | float) and cell == cell:
+        return values.number(cell)
     label = None if values.is_list(cell) else read_label(cell)
     if label is None or isinstance(label.value, str):
         raise InputError(f"the input {quote(cell)} is not a number, true or false.")

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from marki.numerals import decimal
+from marki.limits import DIGITS
+from marki.numerals import decimal, plain
 from marki.scenario.classes import Label
 from marki.scenario.problem import Problem
 from marki.scenario.rows import Rows
@@ -24,6 +25,8 @@ def self_contained(problem: Problem) -> dict[str, Any]:
     for table in ("expect", "test"):
         written.pop(table, None)
     written["records"] = records_table(problem.records.rows)
+    if problem.unlabelled is not None:
+        _add_unlabelled(written["records"], problem.unlabelled.rows, problem)
     if len(problem.classes.labels) == 1:
         written["records"]["classes"] = [_label(label) for label in problem.classes.labels[0]]
     if problem.test is not None:
@@ -40,6 +43,7 @@ def records_table(rows: Rows) -> dict[str, Any]:
         table = {"patterns": [write_art(card) for card in cards]}
     else:
         table = {"names": list(rows.input_names)} if rows.input_names else {}
+        table |= {"layout": list(rows.layout)} if rows.layout else {}
         whole = rows.values.per == 1 and rows.values.largest < ROOM
         table["inputs"] = (
             rows.values.counts.tolist()
@@ -50,6 +54,20 @@ def records_table(rows: Rows) -> dict[str, Any]:
         targets = [[_label(label) for label in row] for row in zip(*rows.labels, strict=True)]
         table["targets"] = targets if len(rows.labels) > 1 else [row[0] for row in targets]
     return table
+
+
+def _add_unlabelled(table: dict[str, Any], rows: Rows, problem: Problem) -> None:
+    """Each goes back into its own row, so that the records keep their numbers."""
+    key, columns = "patterns" if rows.shape else "inputs", len(problem.classes.labels)
+    waiting = dict(zip(problem.unlabelled_rows, records_table(rows)[key], strict=True))
+    for name in (key, "targets"):
+        column = dict(zip(problem.record_numbers, table[name], strict=True))
+        column |= (
+            waiting
+            if name == key
+            else dict.fromkeys(waiting, ["?"] * columns if columns > 1 else "?")
+        )
+        table[name] = [column[row] for row in sorted(column)]
 
 
 def storable(value: Any) -> Any:
@@ -65,7 +83,10 @@ def storable(value: Any) -> Any:
     if isinstance(value, Fraction):
         if value.denominator == 1 and abs(value) < ROOM:
             return int(value)
-        return _EXACTLY.normalize(Decimal(digits)) if (digits := decimal(value)) else str(value)
+        digits = _EXACTLY.normalize(Decimal(decimal(value) or "nan"))
+        return (
+            digits if digits.is_finite() and len(digits.as_tuple().digits) <= DIGITS else str(value)
+        )
     if isinstance(value, float | np.floating):
         return Decimal(str(value))
     return value.item() if isinstance(value, np.generic) else value
@@ -81,4 +102,8 @@ def to_toml(tables: Mapping[str, Any]) -> str:
 def _label(label: Label | None) -> Fraction | str:
     if label is None:
         return "?"
-    return label.value if isinstance(label.value, Fraction) else label.text
+    return (
+        label.value
+        if isinstance(label.value, Fraction) and label.text == plain(label.value)
+        else label.text
+    )

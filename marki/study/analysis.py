@@ -14,7 +14,7 @@ from marki.numerals import Number
 from marki.scenario.problem import Problem
 from marki.scenario.scaled import Scaled, magnitude, widened
 from marki.scenario.scenario import LENGTHS
-from marki.study.run import Run
+from marki.study.run import Run, quickest
 from marki.study.separability import all_separable, groups
 from marki.training.setup import Setup
 
@@ -42,7 +42,7 @@ class Analysis:
                 "separate. Give them two classes or more."
             )
         self.groups = list(groups(problem))
-        engine = "machine" if problem.scenario.hardware.faults else "numeric"
+        engine = quickest(problem)
         self.run = Run(_shortened(setup), engine)
         self._whole_length = setup.state.last_step
 

@@ -124,4 +124,6 @@ class Classifier:
 
 
 def _logistic(a: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.exp(-np.logaddexp(0, -a))
+    from scipy.special import expit  # slow to import, and only smooth rules need it
+
+    return np.asarray(expit(a))

@@ -10,7 +10,7 @@ from marki.errors import InputError, quote
 from marki.machine.machine import Machine
 from marki.numerals import Number
 from marki.numeric.engine import Numeric
-from marki.scenario.problem import Records
+from marki.scenario.problem import Problem, Records
 from marki.scenario.rules import When
 from marki.scenario.scaled import Scaled, Signs
 from marki.study.readout import Classifier, averaged, best, voted
@@ -22,6 +22,11 @@ from marki.training.step import Step, by_unit
 
 ENGINES: dict[str, type[Machine] | type[Numeric]] = {"machine": Machine, "numeric": Numeric}
 _KEPT_STEPS = 1000
+
+
+def quickest(problem: Problem) -> str:
+    """The engine to use where either would do: only the machine has faults."""
+    return "machine" if problem.scenario.hardware.faults else "numeric"
 
 
 class Run:
@@ -70,6 +75,11 @@ class Run:
         return by_unit(self.problem, self.state.knobs)
 
     @property
+    def classes(self) -> list[list[str]]:
+        """The labels of each target column, low first."""
+        return [[label.text for label in column] for column in self.problem.classes.labels]
+
+    @property
     def steps(self) -> "Steps":
         return Steps(self)
 
@@ -109,7 +119,7 @@ class Run:
             earlier = best(self.scorer, self.epoch_ends(), earlier)
         elif name in ("averaged", "voted"):
             count = averaged if name == "averaged" else voted
-            earlier = count(self._quickest().steps(), earlier)
+            earlier = count(self.restarted(quickest(self.problem)).steps(), earlier)
         return Classifier(self.problem, self.state, earlier)
 
     @property
@@ -144,15 +154,12 @@ class Run:
 
     def epoch_ends(self) -> Iterator[Scaled]:
         """The weights after each epoch, from a replay."""
-        return self._quickest().epoch_ends()
+        return self.restarted(quickest(self.problem)).epoch_ends()
 
     @cached_property
     def _test_outputs(self) -> Signs:
         assert self.problem.test is not None
         return self.classifier.outputs(self.problem.test, noisy=True)
-
-    def _quickest(self) -> Machine | Numeric:
-        return self.restarted("machine" if self.problem.scenario.hardware.faults else "numeric")
 
 
 class Steps(Sequence[Step]):

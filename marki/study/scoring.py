@@ -1,6 +1,7 @@
 """What given weights answer on many records at once, with nothing learnt."""
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -34,23 +35,29 @@ class Scorer:
 
     def sums(self, knobs: Scaled) -> Scaled:
         """Records × response units."""
-        w, x = self.weight_matrix(knobs), self.x
-        if knobs.continuous or x.continuous:
-            return Scaled(x.floats() @ w.floats())
-        largest = max(w.largest, 1) * max(x.largest, 1) * len(w)
-        if largest >= 2**53:
-            return Scaled(widened(x.counts, largest) @ widened(w.counts, largest), x.per * w.per)
-        # Floats hold these sums exactly, and multiply many times faster.
-        floats, sums = w.counts.astype(float), np.empty((len(x), self.problem.units), np.int64)
-        for first in range(0, len(x), _ROWS_AT_ONCE):
-            rows = slice(first, first + _ROWS_AT_ONCE)
-            sums[rows] = x.counts[rows].astype(float) @ floats
-        return Scaled(sums, x.per * w.per)
+        blocks = list(self._sums_in_blocks(knobs))
+        return Scaled(np.vstack([block.counts for block in blocks]), blocks[0].per)
 
     def outputs(self, knobs: Scaled) -> Signs:
-        sums = self.sums(knobs)
-        limits = tie_limits(self.problem, None if sums.continuous else sums.per)
-        return compare(self.problem, sums.counts, *limits)
+        blocks = []
+        for sums in self._sums_in_blocks(knobs):
+            limits = tie_limits(self.problem, None if sums.continuous else sums.per)
+            blocks.append(compare(self.problem, sums.counts, *limits))
+        return np.vstack(blocks)
+
+    def _sums_in_blocks(self, knobs: Scaled) -> Iterator[Scaled]:
+        w = self.weight_matrix(knobs)
+        floats = knobs.continuous or self.x.continuous
+        largest = 0 if floats else max(w.largest, 1) * max(self.x.largest, 1) * len(w)
+        for first in range(0, max(len(self.x), 1), _ROWS_AT_ONCE):
+            x = self.x[first : first + _ROWS_AT_ONCE]
+            if floats:
+                yield Scaled(x.floats() @ w.floats())
+            elif largest < 2**53:  # floats hold these sums exactly, and multiply many times faster
+                sums = x.counts.astype(float) @ w.counts.astype(float)
+                yield Scaled(sums.astype(np.int64), x.per * w.per)
+            else:
+                yield Scaled(widened(x.counts, largest) @ widened(w.counts, largest), x.per * w.per)
 
     def wrong(self, outputs: Signs) -> Array:
         """For each record, whether any response unit misses its target."""

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from marki.errors import InputError
 from marki.machine.machine import Machine
 from marki.machine.operator import Beat
 from marki.scenario.problem import Problem
@@ -104,11 +105,11 @@ class Session:
             return None
         if step.number > self.furthest:
             self.furthest = step.number
-            if self._twin and (finding := difference(step, next(self._twin))):
+            if self._twin and (finding := _finding(step, self._twin)):
                 self._partings[self._era], self._twin = (step.number, finding), None
         self.levels = self.machine.levels
         if self.by_hand:
-            step = step._replace(record=0)
+            step = step._replace(shown=None)
             self._resume()
         self.recent.append(step)
         if step.number in self._acted:
@@ -190,3 +191,10 @@ class Session:
             # A coarse grid over the whole run stays too, so that no seek is a long replay.
             if step % min(spacing, 1 << (self.furthest // 128).bit_length()) and step != self.first:
                 del self._snapshots[step]
+
+
+def _finding(step: Step, twin: Iterator[Step]) -> str | None:
+    try:
+        return difference(step, next(twin))
+    except InputError:
+        return f"step {step.number}: the rule's weights overflow, and the machine's do not."

@@ -13,8 +13,9 @@ from marki.numeric.engine import Numeric
 from marki.scenario.catalogue import is_bundled, load
 from marki.scenario.problem import Problem
 from marki.scenario.scenario import Scenario
-from marki.study.run import Run
-from marki.training.setup import Named, Setup, set_up
+from marki.study.run import Run, quickest
+from marki.training.logbook import Logbook
+from marki.training.setup import Named, Setup, chosen, set_up
 from marki.training.state import TIE, State
 from marki.training.step import Step
 
@@ -33,7 +34,7 @@ class Verification:
 
 
 def verify(named: Named, settings: Mapping[str, Any] | None = None) -> Verification:
-    given = {name: value for name, value in (settings or {}).items() if value is not None}
+    given = chosen(settings)
     setup = paired = set_up(named, given, deck=False)
     scenario = setup.problem.scenario
     if not len(setup.problem.records):
@@ -41,7 +42,8 @@ def verify(named: Named, settings: Mapping[str, Any] | None = None) -> Verificat
             scenario.source, 0, (), notice="it has no records until some are drawn."
         )
     if not isinstance(named, Scenario) and is_bundled(named) and scenario.hardware.faults:
-        paired = set_up(load(named).without("hardware"), given)
+        timing = {"hardware.damage_step": scenario.hardware.damage_step}  # in itself no fault
+        paired = set_up(load(named).without("hardware").with_settings(timing), given)
     steps, parting = lockstep(paired)
     verification = Verification(scenario.source, steps, (parting,) if parting else ())
     if not scenario.written.get("expect"):
@@ -49,7 +51,7 @@ def verify(named: Named, settings: Mapping[str, Any] | None = None) -> Verificat
     if any(not name.startswith(("expect", "title", "about", "timing")) for name in given):
         return replace(verification, notice="an option changes the run, so [expect] is skipped.")
     # The lockstep has just tied the two together, so the faster engine may stand for both.
-    checks = list(_expectations(Run(setup, "machine" if scenario.hardware.faults else "numeric")))
+    checks = list(_expectations(Run(setup, quickest(setup.problem))))
     differences = (*verification.differences, *filter(None, checks))
     return replace(verification, differences=differences, expectations=len(checks))
 
@@ -65,15 +67,22 @@ def lockstep(setup: Setup) -> tuple[int, str | None]:
     """How many steps agree, and the first difference."""
     machine = Machine(setup.problem, setup.state)
     rule = ideal_twin(setup.problem, machine.state())
-    agreed = 0
-    for ours, theirs in zip(machine.steps(), rule.steps(), strict=False):
+    agreed, ending = 0, _ending(rule.log)
+    # The rule goes on past its own verdict, to catch a fault that strikes later.
+    for ours, theirs in zip(machine.steps(), rule.steps(endless=True), strict=False):
         if parting := difference(ours, theirs):
             return agreed, parting
-        agreed += 1
-    if machine.log.step != rule.log.step or machine.log.verdict != rule.log.verdict:
-        ends = [f"{log.verdict} after {count(log.step, 'step')}" for log in (machine.log, rule.log)]
-        return agreed, f"the machine ends {ends[0]}; the rule is {ends[1]}."
+        agreed, ending = agreed + 1, ending or _ending(rule.log)
+    if ending != (own := _ending(machine.log)):
+        return (
+            agreed,
+            f"the machine ends {own}; the rule {f'ends {ending}' if ending else 'goes on'}.",
+        )
     return agreed, None
+
+
+def _ending(log: Logbook) -> str | None:
+    return f"{log.verdict} after {count(log.step, 'step')}" if log.finished else None
 
 
 def difference(machine: Step, rule: Step) -> str | None:

@@ -17,6 +17,10 @@ VERDICT = np.full((2, 2, 2), "settled", dtype=object)
 VERDICT[1] = ("stuck", "stuck"), ("stopped", "cycling")
 
 
+# Epochs remembered. A late cycle is noticed a little later, and memory stays small.
+_ALL_KEPT, _THEN_EVERY = 10_000, 1000
+
+
 class Logbook:
     def __init__(self, problem: Problem, state: State) -> None:
         training, hardware = problem.scenario.training, problem.scenario.hardware
@@ -76,6 +80,8 @@ class Logbook:
         else:
             data = counts.astype("<i8").tobytes()
         fingerprint = blake2b(data, digest_size=16).hexdigest()
+        if self.epoch > _ALL_KEPT and self.epoch % _THEN_EVERY:
+            return self._start.seen.get(fingerprint, self.epoch)
         return self._start.seen.setdefault(fingerprint, self.epoch)
 
 

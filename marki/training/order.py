@@ -17,7 +17,7 @@ def epoch_order(problem: Problem, epoch: int) -> NDArray[np.intp]:
             return np.arange(records - 1, -1, -1)
         case "shuffle":
             return generator(training.seed, Stream.ORDER, epoch).permutation(records)
-    return np.array(training.order, np.intp) - 1
+    return np.searchsorted(problem.record_numbers, training.order)
 
 
 def coming_records(problem: Problem, epoch: int, place: int, steps: int) -> NDArray[np.intp]:

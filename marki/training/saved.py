@@ -7,13 +7,14 @@ from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 
 from marki import limits
 from marki.errors import InputError
 from marki.files import read_text, write_text
-from marki.numerals import to_json
+from marki.numerals import plain, to_json
 from marki.scenario import values
 from marki.scenario.catalogue import from_tables
 from marki.scenario.problem import Problem, resolve
@@ -27,7 +28,7 @@ from marki.training.step import by_unit
 FORMAT, VERSION = "marki machine", 1
 _COUNTERS = ("step", "epoch", "place", "corrections", "clock")
 _FLAGS = ("called", "changed")
-_FRACTION = re.compile(r"-?\d{1,999}/[1-9]\d{0,999}", re.ASCII)
+_FRACTION = re.compile(r"-?\d{1,999}(/[1-9]\d{0,999})?", re.ASCII)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,7 @@ def write_saved(path: Path, saved: Saved) -> None:
         "weights": storable(by_unit(problem, state.knobs)),
         "state": {
             **{name: getattr(state, name) for name in (*_COUNTERS, *_FLAGS, "verdict", "period")},
+            "weights_checksum": _checksum(state),
             "clicks_in_one": None if state.knobs.continuous else state.knobs.per,
             "stored": storable(state.stored.numbers()),
             "slack": storable(state.slack.numbers()),
@@ -121,7 +123,12 @@ def _state(document: dict[str, Any], problem: Problem) -> State:
     )
     if state.place >= max(problem.epoch_length, 1):
         raise ValueError("its place is past the end of an epoch")
-    return state
+    # A verdict does not hold for weights that were edited by hand.
+    return state if written["weights_checksum"] == _checksum(state) else state.disturbed()
+
+
+def _checksum(state: State) -> int:
+    return crc32(",".join(map(plain, state.knobs.numbers())).encode())
 
 
 def _committee(document: dict[str, Any], problem: Problem) -> Committee:

@@ -8,11 +8,12 @@ from typing import Any
 
 from marki.errors import InputError
 from marki.scenario.catalogue import is_bundled, load
+from marki.scenario.classes import folded
 from marki.scenario.problem import Problem, resolve
 from marki.scenario.rules import When
 from marki.scenario.scenario import LENGTHS, SHORT_FORMS, Scenario
 from marki.training.committee import Committee
-from marki.training.saved import is_saved, read_saved
+from marki.training.saved import Saved, is_saved, read_saved
 from marki.training.state import State
 
 Named = str | Path | Scenario
@@ -29,9 +30,14 @@ class Setup:
         return cls(problem, State.begin(problem))
 
 
+def chosen(settings: Mapping[str, Any] | None) -> dict[str, Any]:
+    """A setting of None leaves the scenario's own."""
+    return {name: value for name, value in (settings or {}).items() if value is not None}
+
+
 def set_up(named: Named, settings: Mapping[str, Any] | None = None, *, deck: bool = True) -> Setup:
     """`deck` demands records. Only the panel, where people can draw some, does without."""
-    settings = {name: value for name, value in (settings or {}).items() if value is not None}
+    settings = chosen(settings)
     if isinstance(named, Scenario):
         setup = Setup.fresh(resolve(named.with_settings(settings)))
     elif not isinstance(named, str | PathLike):
@@ -58,6 +64,8 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
     changed = {SHORT_FORMS.get(name, name) for name in settings}
     changed -= {f"training.{name}" for name in (*LENGTHS, "readout")}
     scenario = scenario.with_settings(settings)
+    if "training.start" not in changed:
+        _require_readout(path, saved, scenario.training.readout, ("averaged", "voted"))
     if not changed:
         problem = replace(old, scenario=scenario)
         return Setup(problem, state.extended(problem), saved.committee)
@@ -66,6 +74,10 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
         return Setup.fresh(problem)
     if problem.bounds != old.bounds or problem.classes != old.classes:
         raise InputError(f"{path}: these settings change the knobs or classes that it has learnt.")
+    was, now = ([folded(name) for name in p.records.rows.input_names] for p in (old, problem))
+    if was and now and was != now:
+        wanted = ",".join(old.records.rows.input_names)
+        raise InputError(f"{path} was trained on other columns. Choose them: --columns '{wanted}'")
     new_epoch = any(name.startswith(("records", "training.order")) for name in changed)
     return Setup(problem, state.disturbed(new_epoch=new_epoch).extended(problem), saved.committee)
 
@@ -73,9 +85,18 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
 def standing(path: Path, readout: str | None) -> Setup:
     """A saved machine with no steps left to run."""
     saved = read_saved(path)
-    kept = saved.committee.readout
-    if readout in ("best", "averaged", "voted") and readout != kept:
-        raise InputError(f"{path} holds the {kept} read-out. Train with --readout {readout} first.")
-    scenario = saved.problem.scenario.with_settings({"readout": readout or kept})
+    _require_readout(path, saved, readout, ("best", "averaged", "voted"))
+    scenario = saved.problem.scenario.with_settings({"readout": readout or saved.committee.readout})
     state = replace(saved.state, last_step=saved.state.step)
     return Setup(replace(saved.problem, scenario=scenario), state, saved.committee)
+
+
+def _require_readout(
+    path: Path, saved: Saved, wanted: str | None, need_history: tuple[str, ...]
+) -> None:
+    kept = saved.committee.readout
+    if wanted in need_history and wanted != kept and saved.state.step:
+        raise InputError(
+            f"{path} holds the {kept} read-out, and {wanted} needs the whole run. "
+            f"Train afresh with --readout {wanted}."
+        )

@@ -21,9 +21,9 @@ class Step(NamedTuple):
 
     problem: Problem
     per: int  # clicks in a weight of 1
-    number: int  # this, the epoch and the record count from 1; a card shown by hand is record 0
+    number: int  # this and the epoch count from 1
     epoch: int
-    record: int
+    shown: int | None  # the record's place in the problem's arrays; None for a card shown by hand
     signal: Array  # what reached the first unit's knobs, or all of the association units
     readings: list[Any]  # each unit's sum
     answers: list[int]  # signs
@@ -32,6 +32,11 @@ class Step(NamedTuple):
     after: Array
     called: bool  # the rule called for a correction
     moved: bool
+
+    @property
+    def record(self) -> int:
+        """The table's row, from 1; or 0 for a card shown by hand."""
+        return 0 if self.shown is None else self.problem.record_numbers[self.shown]
 
     @property
     def x(self) -> list[Number]:

@@ -67,7 +67,7 @@ def _under_way(table: WorkedTable, view: View) -> Row:
         levels, wanted = problem.records.inputs[record], problem.records.targets[record].tolist()
     row = {
         "epoch": str(session.state().epoch + 1),
-        "record": "hand" if record is None else str(record + 1),
+        "record": "hand" if record is None else str(problem.record_numbers[record]),
     }
     if not table.brief and not problem.wiring:
         bias = problem.scenario.unit.bias_input

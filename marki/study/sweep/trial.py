@@ -9,7 +9,7 @@ from marki.errors import InputError
 from marki.numerals import Number
 from marki.scenario.problem import refit
 from marki.scenario.scaled import Scaled
-from marki.study.run import Run
+from marki.study.run import Run, quickest
 from marki.training.setup import Setup
 
 MEASURES = ("epochs", "corrections", "accuracy", "test_accuracy")
@@ -60,7 +60,7 @@ class Outcome(Trial):
 def perform(template: Template, trial: Trial) -> Outcome:
     try:
         setup = template.fitted({**trial.settings, "training.seed": trial.seed})
-        run = Run(setup, "machine" if setup.problem.scenario.hardware.faults else "numeric")
+        run = Run(setup, quickest(setup.problem))
         figures = {name: getattr(run, name) for name in ("verdict", *MEASURES)}
     except InputError as error:
         return Outcome(**vars(trial), verdict=FAILED, error=str(error))
