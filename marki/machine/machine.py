@@ -47,7 +47,6 @@ class Machine:
         self._stored = state.stored.counts
         self._signals: dict[int, tuple[Array, Array]] = {}
         self._room = 0 if self.sensors.noisy else _KEPT_SIGNALS // problem.knobs
-        self._damage_step = hardware.damage_step if hardware.damage else None
 
         # What can be seen from outside
         self.beat, self.began, self.ends = Beat.REST, state.clock, state.clock
@@ -109,8 +108,9 @@ class Machine:
     def _advance(self, until: float) -> Step | None:
         env, last = self.env, self.last
         if until == math.inf:
+            step = env.step
             while self.last is last:
-                env.step()
+                step()
             return self.last
         # A beat that ends just at `until` stays on show, unless it is the record's last.
         while env.peek() < until or (env.peek() == until and self.beat == Beat.TURN):
@@ -123,19 +123,17 @@ class Machine:
 
     # The operator's controls
 
-    def begin(self, beat: Beat, duration: int) -> simpy.Event:
-        self._enter(beat, duration)
-        return simpy.Timeout(self.env, duration)
+    def begin(self, beat: Beat, duration: int, drive: Array | None = None) -> simpy.Event:
+        """The event fires when the beat is over, or with a drive when the motors have stopped."""
+        self.beat, self.began = beat, self.ends
+        self.ends += duration
+        if self.events is not None:
+            self.events.append((self.began, beat))
+        return simpy.Timeout(self.env, duration) if drive is None else self.motors.turn(drive)
 
-    def turn(self, drive: Array) -> simpy.Event:
-        self._enter(Beat.TURN, self.problem.scenario.timing.turn)
-        return self.motors.turn(drive)
-
-    def rest(self) -> simpy.Event:
-        if self.log.step == self._damage_step:
-            self.plugboard.inspect(self.log.step)
-            self._signals.clear()
-        return self.begin(Beat.REST, 0)
+    def suffer_damage(self) -> None:
+        self.plugboard.inspect(self.log.step)
+        self._signals.clear()
 
     def show(self, record: int) -> Array:
         if (shown := self._signals.get(record)) is None:
@@ -154,9 +152,3 @@ class Machine:
             return None
         drive, self._stored = self._stored, np.zeros_like(self._stored)
         return drive
-
-    def _enter(self, beat: Beat, duration: int) -> None:
-        self.beat, self.began = beat, self.ends
-        self.ends += duration
-        if self.events is not None:
-            self.events.append((self.began, beat))

@@ -33,9 +33,10 @@ def operate(m: "Machine") -> Generator[simpy.Event, Any, None]:
     """Carry one record after another through the four beats, for ever."""
     problem, log, pots, begin = m.problem, m.log, m.pots, m.begin
     training, timing = problem.scenario.training, problem.scenario.timing
-    _, present, summing, compare, turn = Beat
+    hardware = problem.scenario.hardware
+    rest, present, summing, compare, turn = Beat
     switches = problem.records.targets
-    errs = problem.scenario.hardware.trainer_errors > 0
+    errs = hardware.trainer_errors > 0
     turns, batch = range(training.most_turns), training.batch
     order = epoch_order(problem, log.epoch).tolist()
     while True:
@@ -63,7 +64,7 @@ def operate(m: "Machine") -> Generator[simpy.Event, Any, None]:
                 yield begin(turn, timing.compare)  # the relays only drop out
                 break
             knobs, gears = pots.knobs, pots.slack
-            yield m.turn(drive)
+            yield begin(turn, timing.turn, drive)
             moved = _differ(knobs, pots.knobs)
             if not (moved or _differ(gears, pots.slack)):
                 break
@@ -82,7 +83,9 @@ def operate(m: "Machine") -> Generator[simpy.Event, Any, None]:
             log.close_epoch(pots.knobs, pots.slack)
             if training.order == "shuffle":
                 order = epoch_order(problem, log.epoch).tolist()
-        yield m.rest()
+        if log.step == hardware.damage_step:
+            m.suffer_damage()
+        yield begin(rest, 0)
 
 
 def _differ(old: Array, new: Array) -> bool:

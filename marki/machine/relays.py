@@ -20,6 +20,7 @@ class Relays:
     def __init__(self, problem: Problem, pots: Potentiometers, bus: Bus, strongest: int) -> None:
         training, unit = problem.scenario.training, problem.scenario.unit
         self._pots, self._bus = pots, bus
+        self._on_margins = training.rule.when == When.MARGIN
         self._rule, self._system = training.rule, training.system
         self._on_mistakes = training.rule.when == When.MISTAKE
         self._rivalrous, self._smooth = problem.rivalrous, training.rule.smooth
@@ -63,7 +64,7 @@ class Relays:
         else:
             contacts = self._contacts
             gains = [contacts[t][y] for t, y in zip(wanted, lamps, strict=False)]
-            if self._rule.when == When.MARGIN:
+            if self._on_margins:
                 near = self._inside_margin(sums, wanted)
                 if not any(near):
                     return None

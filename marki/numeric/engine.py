@@ -14,7 +14,8 @@ from marki.training.order import coming_records
 from marki.training.state import State
 from marki.training.step import Step
 
-_TRACED = 256  # steps worked out ahead of the reader
+_TRACED = 96  # steps worked out ahead of the reader
+_TRACED_WEIGHTS = 16_000  # and fewer on a large machine, or a frame of the panel would wait
 _STRETCH = 2**15  # steps: about as many as 16-bit weights are safe for
 _ENTRIES = 2_000_000  # in the arrays of one stretch
 
@@ -39,7 +40,7 @@ class Numeric:
         log.last_step, ahead = last, 8
         paper.expect(0 if log.until_verdict and log.judges else self._left)
         while endless or not log.finished:
-            ahead = min(2 * ahead, _TRACED, _ENTRIES // problem.knobs + 1)
+            ahead = min(2 * ahead, _TRACED, _TRACED_WEIGHTS // problem.knobs + 8)
             before = paper.scaled(paper.w).counts
             order, sheet = self._stretch(ahead if endless else min(ahead, self._left), tracing=True)
             kept = paper.scaled(sheet.kept).counts

@@ -69,7 +69,10 @@ def rewinding():
 
 def memory():
     surface, desk = pygame.Surface((1920, 1080)), _desk("xor", math.inf)
-    desk.transport.budget, marks = 0.1, []
+    desk.transport.budget, marks = (
+        0.01,
+        [],
+    )  # frames enough to fill the sprite caches by the first mark
     for steps in (100_000, 1_000_000):
         while desk.transport.session.position < steps:
             desk.tick(1 / 60)
@@ -78,14 +81,15 @@ def memory():
     yield Figure("Growth from 100,000 to a million steps of XOR", marks[1] - marks[0], "MB", "flat")
 
     exhibit, marks = Exhibit(desk), []
-    for hours in (1, 7):
+    for hours in (1, 3, 4):
         for _ in range(hours * 3600):  # a frame for each simulated second
             desk.transport.budget = math.inf
             exhibit.tick(1)
             desk.tick(1)
             layout.draw(surface, desk)
         marks.append(_megabytes())
-    yield Figure("Growth from one to eight hours of the exhibit", marks[1] - marks[0], "MB", "flat")
+    yield Figure("Growth in hours 2 to 4 of the exhibit", marks[1] - marks[0], "MB", "flat")
+    yield Figure("Growth in hours 5 to 8", marks[2] - marks[1], "MB", "flat")
 
 
 BENCHMARKS = [frames, paused, rewinding, memory]
