@@ -17,12 +17,12 @@ class Operator:
         self.draw()
 
     @property
-    def session(self):
-        return self.desk.transport.session
+    def timeline(self):
+        return self.desk.transport.timeline
 
     @property
     def weights(self):
-        return self.session.state().knobs.numbers()
+        return self.timeline.state().knobs.numbers()
 
     def draw(self):
         self.canvas = layout.draw(self.surface, self.desk)

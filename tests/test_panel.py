@@ -39,14 +39,14 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 def test_or_plays_to_its_verdict_and_pauses():
     panel = Operator().key("space").wait()
-    assert (panel.session.position, panel.weights) == (8, [HALF] * 3)
+    assert (panel.timeline.position, panel.weights) == (8, [HALF] * 3)
     assert "Settled after 3 corrections" in panel.words()
     assert panel.draw() == panel.wait().draw()
 
 
 def test_xor_keeps_turning_under_its_banner():
     panel = Operator("xor").key("space").wait(200)
-    assert panel.session.position > 20
+    assert panel.timeline.position > 20
     assert panel.desk.transport.running
     assert "Cycling: the knobs are back where they were 1 epoch ago" in panel.words()
 
@@ -71,14 +71,14 @@ def test_stepping_by_beat_keeps_the_result_back_until_its_time():
     assert [words.split("Record 3")[1] for words in back] == [
         w.split("Record 3")[1] for w in shown[2::-1]
     ]
-    assert panel.key("left", mod=pygame.KMOD_SHIFT).session.machine.beat == Beat.REST
+    assert panel.key("left", mod=pygame.KMOD_SHIFT).timeline.machine.beat == Beat.REST
 
 
 def test_jumps_to_the_next_correction_and_the_end_of_the_epoch():
     panel = Operator("and-setback")
-    assert [panel.key("n").wait().session.position for _ in range(4)] == [1, 2, 6, 7]
-    assert panel.key("e").wait().session.position == 8
-    assert panel.drag("timeline", (0.5, 0.5), (0, 0.5)).session.position == 0
+    assert [panel.key("n").wait().timeline.position for _ in range(4)] == [1, 2, 6, 7]
+    assert panel.key("e").wait().timeline.position == 8
+    assert panel.drag("timeline", (0.5, 0.5), (0, 0.5)).timeline.position == 0
 
 
 def test_back_and_forward_draws_the_same_picture_after_hand_turns_and_noise():
@@ -93,7 +93,7 @@ def test_back_and_forward_draws_the_same_picture_after_hand_turns_and_noise():
 
 def test_a_clickers_other_keys_neither_quit_nor_reset():
     panel = Operator().step(2).key("escape", "f5", ".")
-    assert (panel.session.position, panel.desk.requests) == (2, [])
+    assert (panel.timeline.position, panel.desk.requests) == (2, [])
 
 
 def test_meter_and_boundary_follow_a_knob_turned_by_hand():
@@ -106,7 +106,7 @@ def test_meter_and_boundary_follow_a_knob_turned_by_hand():
 def test_training_by_hand_on_the_switches():
     panel = Operator().press("sensor 0", "+1").wait()
     assert panel.weights == [HALF, HALF, -HALF]
-    assert (panel.session.state().place, len(panel.desk.problem.records)) == (0, 4)
+    assert (panel.timeline.state().place, len(panel.desk.problem.records)) == (0, 4)
     assert "equals the rule" in panel.words()
 
 
@@ -167,7 +167,7 @@ def test_two_drawn_shapes_are_learnt_from_a_few_cards():
         right += f"the machine answers {shape}" in panel.words()
     assert right >= 18
     panel.press("…", "A new class").wait()
-    assert (panel.desk.problem.units, panel.session.state().verdict) == (2, "settled")
+    assert (panel.desk.problem.units, panel.timeline.state().verdict) == (2, "settled")
 
 
 def test_dropped_files_are_opened_or_refused_in_words(tmp_path):
@@ -187,10 +187,10 @@ def test_dropped_files_are_opened_or_refused_in_words(tmp_path):
 
 def test_two_machines_keep_to_the_same_record():
     panel = Operator("or-forward").press("Compare", "Another order").wait()
-    ends = [machine.session.state().knobs.numbers() for machine in panel.desk.machines]
+    ends = [machine.timeline.state().knobs.numbers() for machine in panel.desk.machines]
     assert ends == [[1, 1, HALF], [1, 1, 3 * HALF]]
     panel.key("left", "left", "b").wait()
-    assert {(m.session.position, m.session.machine.beat) for m in panel.desk.machines} == {
+    assert {(m.timeline.position, m.timeline.machine.beat) for m in panel.desk.machines} == {
         (14, Beat.PRESENT)
     }
 
@@ -198,14 +198,14 @@ def test_two_machines_keep_to_the_same_record():
 def test_weights_that_overflow_leave_the_panel_standing():
     panel = Operator("hebb-unsupervised", rate=50, epochs=1000).key(*"++++++", "space").wait()
     assert "no longer finite" in panel.words()
-    assert panel.key("r").session.position == 0
+    assert panel.key("r").timeline.position == 0
 
 
 def test_a_jammed_machine_runs_on_where_the_rule_would_overflow():
     panel = Operator("hebb-unsupervised", rate=50, epochs=1000).key(*"++++++", "space").wait()
-    stopped = panel.session.position
-    assert panel.key("tab", "f", "tab", "f").step(3).session.position >= stopped
-    assert panel.step().session.position >= stopped
+    stopped = panel.timeline.position
+    assert panel.key("tab", "f", "tab", "f").step(3).timeline.position >= stopped
+    assert panel.step().timeline.position >= stopped
 
 
 def test_a_saved_set_up_has_the_turned_knobs_and_always_opens(monkeypatch):
@@ -296,7 +296,7 @@ def test_random_presses_keys_and_resizes_never_crash_it(name, seed):
         panel.desk.tick(rng.choice([0.016, 0.25, 1]))
         panel.canvas = layout.draw(panel.surface, panel.desk)
         hardware = panel.desk.problem.scenario.hardware
-        assert hardware.faults or not panel.session.parting
+        assert hardware.faults or not panel.timeline.parting
 
 
 def views(iris):

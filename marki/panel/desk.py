@@ -47,7 +47,7 @@ class Desk:
 
     @property
     def problem(self) -> Problem:
-        return self.transport.session.problem
+        return self.transport.timeline.problem
 
     @property
     def comparing(self) -> bool:
@@ -78,8 +78,8 @@ class Desk:
             yield
         except InputError as error:
             self.say(str(error))
-            if any(machine.session.machine.broken for machine in self.machines):
-                self.transport.seek(min(machine.session.position for machine in self.machines))
+            if any(machine.timeline.machine.broken for machine in self.machines):
+                self.transport.seek(min(machine.timeline.position for machine in self.machines))
 
     def say(self, remark: str) -> None:
         self.remark, self._remark_left = remark, _READING_TIME
@@ -108,7 +108,7 @@ class Desk:
 
     def reset(self) -> None:
         """The knobs go back to their start. Records and settings stay as they are now."""
-        others = [(m.session.setup, m.label) for m in self.machines[1:]]
+        others = [(m.timeline.setup, m.label) for m in self.machines[1:]]
         self._begin(
             self._restarted(), *others, speed=self.transport.speed, label=self.machines[0].label
         )
@@ -133,7 +133,7 @@ class Desk:
 
     def add_class(self) -> None:
         """Teach the drawing as a new class. The code changes, so the machine starts afresh."""
-        problem, card = self.transport.session.latest_problem, self.hands.card
+        problem, card = self.transport.timeline.latest_problem, self.hands.card
         known = problem.classes.labels[0]
         names = (Label.of(name, name) for name in ascii_uppercase)
         labels = [*known, next(label for label in names if label not in known)]
@@ -160,15 +160,15 @@ class Desk:
 
     def save_setup(self) -> None:
         """Knobs that were set by hand become the start."""
-        problem, session = self.problem, self.transport.session
-        if any(isinstance(action, TurnKnob) for _, action in session.actions):
-            start = session.state().knobs.numbers()
+        problem, timeline = self.problem, self.transport.timeline
+        if any(isinstance(action, TurnKnob) for _, action in timeline.actions):
+            start = timeline.state().knobs.numbers()
             problem = replace(problem, scenario=problem.scenario.with_settings({"start": start}))
         self._save(problem)
 
     def keep_edits(self) -> None:
         """Save drawn cards and placed points that would otherwise be lost."""
-        if (problem := self.transport.session.latest_problem).records is not self._kept:
+        if (problem := self.transport.timeline.latest_problem).records is not self._kept:
             self._save(problem)
 
     def announce(self, line: str) -> None:
@@ -185,7 +185,7 @@ class Desk:
         self.announce(f"Saved the set-up as {path}. Open it with: marki watch {path}")
 
     def _restarted(self) -> Setup:
-        first, problem = self.transport.session.setup, self.transport.session.latest_problem
+        first, problem = self.transport.timeline.setup, self.transport.timeline.latest_problem
         if problem is first.problem:
             return first
         return Setup(problem, State.begin(problem, first.state.knobs))

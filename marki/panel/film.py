@@ -41,7 +41,7 @@ class Camera:
         if step is not None:
             limits.refuse_over(limits.FILMED_STEPS, step, "steps to draw")
         desk.transport.seek(
-            self._last_step if step is None else desk.transport.session.first + step
+            self._last_step if step is None else desk.transport.timeline.first + step
         )
         write_png(self._shot(desk), path)
 

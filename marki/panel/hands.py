@@ -23,7 +23,7 @@ _BRUSH = 1.3  # cells from the pen within which the retina lights
 
 class Hands:
     def __init__(self, transport: Transport, before_dropping_edits: Callable[[], object]) -> None:
-        self._transport, self._session = transport, transport.session
+        self._transport, self._timeline = transport, transport.timeline
         self._before_dropping_edits = before_dropping_edits
         self.picked: int | None = None  # a knob
         self.card: Card | None = None  # set on the switches or drawn, and not yet taught
@@ -32,13 +32,13 @@ class Hands:
 
     @property
     def problem(self) -> Problem:
-        return self._session.problem
+        return self._timeline.problem
 
     def act(self, action: Action) -> None:
         self._transport.finish_record()
-        if self._session.edits_ahead:
+        if self._timeline.edits_ahead:
             self._before_dropping_edits()
-        self._session.act(action)
+        self._timeline.act(action)
         self._transport.machines[0].note(None)
 
     # Knobs
@@ -62,7 +62,7 @@ class Hands:
         )
         if click > self._transport.machines[0].knob_scale / 6:
             click /= 10
-        (now,) = self._session.state().knobs[knob : knob + 1].numbers()
+        (now,) = self._timeline.state().knobs[knob : knob + 1].numbers()
         self.act(TurnKnob(knob, Fraction(now) + clicks * click))
 
     def toggle(self, fault: str) -> None:
@@ -154,19 +154,19 @@ class Hands:
     def _take_card(self) -> Card:
         """The card in the hand, or else a copy of the one on show."""
         self._transport.finish_record()
-        session = self._session
+        timeline = self._timeline
         if self.card:
             return self.card
         shown = [
             a.card
-            for at, a in session.actions
-            if isinstance(a, Show) and at == session.position - 1
+            for at, a in timeline.actions
+            if isinstance(a, Show) and at == timeline.position - 1
         ]
         if shown:
             return shown[-1]
-        if session.idle:
+        if timeline.idle:
             return Card((Fraction(0),) * self.problem.records.rows.width)
-        return Card.of(self.problem, record_on_show(session))
+        return Card.of(self.problem, record_on_show(timeline))
 
 
 def _rounded(value: float, scale: float) -> Fraction:

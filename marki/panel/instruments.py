@@ -19,7 +19,7 @@ from marki.scenario.problem import Problem
 from marki.scenario.scaled import Array
 from marki.study.actions import Card
 from marki.study.scoring import Scorer
-from marki.study.session import Session
+from marki.study.timeline import Timeline
 from marki.study.verify import ideal_twin
 from marki.training.setup import Setup
 from marki.training.step import Step
@@ -39,7 +39,7 @@ def round_up(size: float) -> float:
 
 class Instruments:
     def __init__(self, setup: Setup, label: str = "") -> None:
-        self.session, self.label = Session(setup), label
+        self.timeline, self.label = Timeline(setup), label
         self.curve: dict[int, int] = {}  # records wrong after some of the steps
         self.fixes: set[int] = set()  # the first steps that turned a knob
         self.column_widths: dict[str, int] = {}
@@ -54,11 +54,11 @@ class Instruments:
     @cached_property
     def frame(self) -> Frame:
         """Fixed, so that the plot holds still while a point is dragged."""
-        return Frame.around(self.session.setup.problem.records.inputs.floats())
+        return Frame.around(self.timeline.setup.problem.records.inputs.floats())
 
     @property
     def scorer(self) -> Scorer:
-        problem, position = self.session.problem, self.session.position
+        problem, position = self.timeline.problem, self.timeline.position
         damaged = position >= problem.scenario.hardware.damage_step
         if not self._scoring or self._scoring[:2] != (problem, damaged):
             records = problem.records
@@ -76,11 +76,11 @@ class Instruments:
 
     @property
     def sampled(self) -> bool:
-        return len(self.scorer.x) < len(self.session.problem.records)
+        return len(self.scorer.x) < len(self.timeline.problem.records)
 
     @property
     def wrong_now(self) -> int | None:
-        problem, scorer, knobs = self.session.problem, self.scorer, self.session.state().knobs
+        problem, scorer, knobs = self.timeline.problem, self.scorer, self.timeline.state().knobs
         if not problem.classes.labels or not len(problem.records):
             return None
         if not self._wrong or self._wrong[0] is not knobs.counts or self._wrong[1] is not scorer:
@@ -91,21 +91,21 @@ class Instruments:
     @property
     def banner(self) -> str:
         """The verdict, once there is one."""
-        session, state = self.session, self.session.state()
-        if session.idle or (state.verdict == "stopped" and state.step != state.last_step):
+        timeline, state = self.timeline, self.timeline.state()
+        if timeline.idle or (state.verdict == "stopped" and state.step != state.last_step):
             return ""
-        key = session.machine, state.verdict, state.corrections * (state.verdict == "settled")
+        key = timeline.machine, state.verdict, state.corrections * (state.verdict == "settled")
         if key != self._banner[0]:
-            self._banner = key, wording.headline(session.problem, state)
+            self._banner = key, wording.headline(timeline.problem, state)
         return self._banner[1]
 
     def note(self, step: Step | None) -> None:
         """Call after each step, and with None after an action."""
-        now = self.session.position
+        now = self.timeline.position
         if step is None:
             self.curve = {at: wrong for at, wrong in self.curve.items() if at < now}
             self.fixes = {at for at in self.fixes if at <= now}
-        elif step.moved and now <= self.session.first + _CURVE_POINTS:
+        elif step.moved and now <= self.timeline.first + _CURVE_POINTS:
             self.fixes.add(now)
         if (step is None or now % self._stride == 0) and (wrong := self.wrong_now) is not None:
             self.curve[now] = wrong
@@ -115,8 +115,8 @@ class Instruments:
 
     def scene(self, in_hand: Card | None = None, blurred_for: float | None = None) -> Scene:
         """`blurred_for` is the time since the last frame, when lamps must be averaged."""
-        scene = scene_of(self.session, in_hand, whole_records=blurred_for is not None)
-        problem, recent = scene.problem, self.session.recent
+        scene = scene_of(self.timeline, in_hand, whole_records=blurred_for is not None)
+        problem, recent = scene.problem, self.timeline.recent
         sums = _drawable(scene.sums or [0] * problem.units)
         scene.weights = _drawable(scene.weights)
         if (reach := abs(scene.weights).max()) > self.knob_scale * 1.001:

@@ -27,5 +27,5 @@ class Pacing:
         self.elapsed += seconds
         transport.stop_at = self.last_step
         transport.speed = self._hurried if self.elapsed > _OPENING else 1
-        transport.running = transport.session.position < self.last_step
+        transport.running = transport.timeline.position < self.last_step
         return transport.running

@@ -1,4 +1,4 @@
-"""What the panel shows at one instant, read off a session."""
+"""What the panel shows at one instant, read off a timeline."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,7 +11,7 @@ from marki.scenario.problem import Problem
 from marki.scenario.scaled import Array, Scaled
 from marki.study.actions import Card
 from marki.study.scoring import Scorer
-from marki.study.session import Session
+from marki.study.timeline import Timeline
 from marki.training.order import coming_records
 from marki.training.step import Step
 
@@ -54,20 +54,20 @@ class Scene:
         return self.lamps != self.wanted
 
 
-def scene_of(session: Session, in_hand: Card | None, *, whole_records: bool) -> Scene:
+def scene_of(timeline: Timeline, in_hand: Card | None, *, whole_records: bool) -> Scene:
     """`whole_records` shows the last finished record and not the beats of the next."""
-    machine = session.machine
+    machine = timeline.machine
     scene = Scene(
-        session.problem, Scaled(machine.pots.knobs, machine.pots.per), machine.motors.positions()
+        timeline.problem, Scaled(machine.pots.knobs, machine.pots.per), machine.motors.positions()
     )
-    last = session.recent[-1] if session.recent else None
-    if session.resting and (in_hand or (session.just_acted and not session.by_hand)):
-        _follow_the_hand(scene, session, in_hand)
-    elif not session.resting and not (whole_records and last):
-        _read_the_parts(scene, session)
+    last = timeline.recent[-1] if timeline.recent else None
+    if timeline.resting and (in_hand or (timeline.just_acted and not timeline.by_hand)):
+        _follow_the_hand(scene, timeline, in_hand)
+    elif not timeline.resting and not (whole_records and last):
+        _read_the_parts(scene, timeline)
     elif last:
         scene.step, scene.record = last, last.shown
-        scene.levels = Scaled(session.levels, last.problem.records.inputs.per)
+        scene.levels = Scaled(timeline.levels, last.problem.records.inputs.per)
         scene.firing = np.resize(last.signal != 0, last.problem.knobs)
         scene.wanted, scene.sums, scene.lamps = last.wanted, last.sums, last.answers
         if last.moved:
@@ -75,24 +75,24 @@ def scene_of(session: Session, in_hand: Card | None, *, whole_records: bool) -> 
     return scene
 
 
-def next_record(session: Session) -> int:
-    state = session.state()
-    return int(coming_records(session.problem, state.epoch, state.place, 1)[0])
+def next_record(timeline: Timeline) -> int:
+    state = timeline.state()
+    return int(coming_records(timeline.problem, state.epoch, state.place, 1)[0])
 
 
-def record_on_show(session: Session) -> int:
+def record_on_show(timeline: Timeline) -> int:
     """The last one shown if it is still there, else the next."""
-    last = session.recent[-1].shown if session.recent else None
+    last = timeline.recent[-1].shown if timeline.recent else None
     return (
-        last if last is not None and last < len(session.problem.records) else next_record(session)
+        last if last is not None and last < len(timeline.problem.records) else next_record(timeline)
     )
 
 
-def _read_the_parts(scene: Scene, session: Session) -> None:
-    machine = session.machine
+def _read_the_parts(scene: Scene, timeline: Timeline) -> None:
+    machine = timeline.machine
     per = machine.problem.records.inputs.per
     scene.beat, scene.phase = machine.beat, machine.phase
-    scene.record = None if session.by_hand else machine.record
+    scene.record = None if timeline.by_hand else machine.record
     scene.levels, scene.firing = Scaled(machine.levels, per), machine.signal != 0
     scene.wanted = machine.wanted
     if machine.beat >= Beat.SUM:
@@ -109,18 +109,18 @@ def _read_the_parts(scene: Scene, session: Session) -> None:
         )
 
 
-def _follow_the_hand(scene: Scene, session: Session, card: Card | None) -> None:
-    problem = session.problem
+def _follow_the_hand(scene: Scene, timeline: Timeline, card: Card | None) -> None:
+    problem = timeline.problem
     if card is None:
-        if session.idle:
+        if timeline.idle:
             return
-        scene.record = record_on_show(session)
+        scene.record = record_on_show(timeline)
         card = Card.of(problem, scene.record)
     records = problem.present(card.rows(problem))
-    scorer = Scorer(problem, records, session.position)
+    scorer = Scorer(problem, records, timeline.position)
     scene.live, scene.levels = True, records.inputs[0]
     scene.firing = (
-        np.resize(scorer.x.counts[0] != 0, problem.knobs) & ~session.machine.plugboard.dead
+        np.resize(scorer.x.counts[0] != 0, problem.knobs) & ~timeline.machine.plugboard.dead
     )
     scene.sums, scene.lamps = (
         scorer.sums(scene.knobs)[0].numbers(),

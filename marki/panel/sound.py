@@ -29,7 +29,7 @@ class Sound:
     def follow(self, transport: Transport) -> None:
         if self._sounds is None:
             return
-        (click, hum), machine = self._sounds, transport.session.machine
+        (click, hum), machine = self._sounds, transport.timeline.machine
         audible, fast = self.on and transport.moving, transport.outruns_the_eye
         if audible and not fast and machine.beat != self._beat and machine.beat != Beat.SUM:
             click.play()

@@ -17,7 +17,7 @@ class Transport:
     """The first machine leads. Any other keeps to the same record and beat."""
 
     def __init__(self, machines: Sequence[Instruments], speed: float = 1) -> None:
-        self.machines, self.session = machines, machines[0].session
+        self.machines, self.timeline = machines, machines[0].timeline
         self.speed, self.budget = speed, _BUDGET
         self.running = False
         self.stop_at: int | None = None  # a step
@@ -29,39 +29,39 @@ class Transport:
     @property
     def moving(self) -> bool:
         stepping = self._record_wanted or self._beat_ends is not None or self._hurry_to is not None
-        return (self.running or stepping) and not self.session.idle
+        return (self.running or stepping) and not self.timeline.idle
 
     @property
     def outruns_the_eye(self) -> bool:
-        timing = self.session.problem.scenario.timing
+        timing = self.timeline.problem.scenario.timing
         record = (timing.present + timing.sum + 2 * timing.compare) / 1e6
         return self._hurry_to is not None or (self.running and self.speed / record > _FLASHES)
 
     @property
     def ended(self) -> bool:
         """A cycling machine never has: it is there to be watched going round."""
-        logs = [machine.session.machine.log for machine in self.machines]
+        logs = [machine.timeline.machine.log for machine in self.machines]
         return (
             all(log.finished and log.verdict != "cycling" for log in logs)
-            and not self.session.by_hand
+            and not self.timeline.by_hand
         )
 
     def tick(self, seconds: float) -> None:
         if not self.moving:
             return
-        session, deadline = self.session, time.perf_counter() + self.budget
+        timeline, deadline = self.timeline, time.perf_counter() + self.budget
         left = (
             math.inf
             if self._hurry_to or self.speed == math.inf
             else seconds * self.speed * 1e6 + self._carry
         )
         while self.moving and left >= 1:
-            now, had_ended = session.machine.env.now, self.ended
+            now, had_ended = timeline.machine.env.now, self.ended
             until = min(
                 now + (left if left == math.inf else int(left)), self._beat_ends or math.inf
             )
-            step = session.advance(until)
-            left -= session.machine.env.now - now
+            step = timeline.advance(until)
+            left -= timeline.machine.env.now - now
             if step:
                 self._after(step, had_ended)
                 if time.perf_counter() > deadline or (self._record_wanted and left == math.inf):
@@ -94,18 +94,18 @@ class Transport:
         self._record_wanted = True
 
     def next_beat(self) -> None:
-        session = self.session
-        if self._beat_ends is not None and (step := session.advance(self._beat_ends)):
+        timeline = self.timeline
+        if self._beat_ends is not None and (step := timeline.advance(self._beat_ends)):
             self._after(step, True)
         self.pause()
-        if session.machine.env.now == session.machine.ends:
-            session.advance(session.machine.ends + 1)
-        self._beat_ends = session.machine.ends if not session.idle else None
+        if timeline.machine.env.now == timeline.machine.ends:
+            timeline.advance(timeline.machine.ends + 1)
+        self._beat_ends = timeline.machine.ends if not timeline.idle else None
 
     def next_correction(self) -> None:
         """Hurry to it, or through an epoch that has none; then play it."""
-        first = self.session.position
-        length = self.session.problem.epoch_length
+        first = self.timeline.position
+        length = self.timeline.problem.epoch_length
 
         def found(step: Step) -> bool:
             if step.moved:
@@ -118,42 +118,42 @@ class Transport:
 
     def end_of_epoch(self) -> None:
         self.pause()
-        self._hurry_to = lambda _: self.session.machine.log.place == 0
+        self._hurry_to = lambda _: self.timeline.machine.log.place == 0
 
     def finish_record(self) -> None:
-        if not self.session.resting and (step := self.session.advance()):
+        if not self.timeline.resting and (step := self.timeline.advance()):
             self._after(step, True)
         self.pause()
 
     def previous_record(self) -> None:
-        self.seek(self.session.position - self.session.resting)
+        self.seek(self.timeline.position - self.timeline.resting)
 
     def previous_beat(self) -> None:
-        session, machine = self.session, self.session.machine
-        began, resting = machine.began, session.resting
-        if resting and session.position == session.first:
+        timeline, machine = self.timeline, self.timeline.machine
+        began, resting = machine.began, timeline.resting
+        if resting and timeline.position == timeline.first:
             return self.pause()
         self.previous_record()
         if resting:
-            while session.machine.beat < Beat.COMPARE:
-                session.advance(session.machine.ends + 1)
-            began = session.machine.ends
-        if began > session.machine.ends or not session.resting:
-            session.advance(began)
+            while timeline.machine.beat < Beat.COMPARE:
+                timeline.advance(timeline.machine.ends + 1)
+            began = timeline.machine.ends
+        if began > timeline.machine.ends or not timeline.resting:
+            timeline.advance(began)
         return self._bring_along()
 
     def seek(self, position: int) -> None:
         self.pause()
-        self.session.seek(min(position, self.session.furthest))
-        while self.session.position < position and (step := self.session.advance()):
+        self.timeline.seek(min(position, self.timeline.furthest))
+        while self.timeline.position < position and (step := self.timeline.advance()):
             self._after(step, True)
         self._bring_along()
 
     def _after(self, step: Step, had_ended: bool) -> None:
         self.machines[0].note(step)
         for other in self.machines[1:]:
-            other.session.seek(step.number)
-            other.note(other.session.recent[-1])
+            other.timeline.seek(step.number)
+            other.note(other.timeline.recent[-1])
         stepping = self._record_wanted or self._beat_ends is not None
         arrived = (
             stepping or step.number == self.stop_at or (self._hurry_to and self._hurry_to(step))
@@ -163,4 +163,4 @@ class Transport:
 
     def _bring_along(self) -> None:
         for other in self.machines[1:]:
-            other.session.follow(self.session)
+            other.timeline.follow(self.timeline)

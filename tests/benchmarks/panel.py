@@ -74,7 +74,7 @@ def memory():
         [],
     )  # frames enough to fill the sprite caches by the first mark
     for steps in (100_000, 1_000_000):
-        while desk.transport.session.position < steps:
+        while desk.transport.timeline.position < steps:
             desk.tick(1 / 60)
             layout.draw(surface, desk)
         marks.append(_megabytes())

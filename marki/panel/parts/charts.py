@@ -19,7 +19,7 @@ def history(c: Canvas, box: Box, view: View) -> None:
     scene, theme = view.scene, c.theme
     inside = card(c, box, view, "Weights over time", "history")
     scale_room, field, names = inside.columns(62, None, 40 + 34 * (scene.problem.units > 1), gap=8)
-    shown = list(view.machine.session.recent)[-_STEPS_SHOWN:]
+    shown = list(view.machine.timeline.recent)[-_STEPS_SHOWN:]
     first = Scaled(shown[0].before, shown[0].per) if shown else scene.knobs
     trail = [first.floats(), *(step.knobs.floats() for step in shown)]
     times = [float(i) for i in range(len(trail))]
@@ -48,7 +48,7 @@ def history(c: Canvas, box: Box, view: View) -> None:
 
 
 def curve(c: Canvas, box: Box, view: View) -> None:
-    machine, session = view.machine, view.machine.session
+    machine, timeline = view.machine, view.machine.timeline
     records = len(view.scene.problem.records)
     title = f"{'Cards' if view.scene.problem.records.rows.shape else 'Records'} right"
     scale_room, field = card(c, box, view, title, "curve").columns(62, None, gap=8)
@@ -56,11 +56,11 @@ def curve(c: Canvas, box: Box, view: View) -> None:
     _axis(c, scale_room, field, [(1, f"{records:,}"), (0, "0")])
     if (wrong := machine.wrong_now) is None:
         return
-    known = {at: w for at, w in sorted(machine.curve.items()) if at < session.position} | {
-        session.position: wrong
+    known = {at: w for at, w in sorted(machine.curve.items()) if at < timeline.position} | {
+        timeline.position: wrong
     }
     steps, right = (
-        np.array(list(known)) - session.first,
+        np.array(list(known)) - timeline.first,
         1 - np.array(list(known.values())) / records,
     )
     xs = field.x + steps * (field.w - 6) / max(steps[-1], min(2 * records, 200))

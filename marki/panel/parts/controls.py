@@ -46,14 +46,14 @@ def narration(c: Canvas, box: Box, view: View) -> None:
     scene = view.scene
     if desk.transport.running and not scene.blurred and scene.beat != Beat.TURN:
         # A beat is too short to read in, so a running machine tells of whole records.
-        scene = scene_of(view.machine.session, None, whole_records=True)
+        scene = scene_of(view.machine.timeline, None, whole_records=True)
     c.paragraph(desk.remark or narrate(scene), sentence, 29, c.theme.good if desk.remark else None)
     if not desk.comparing:
         lockstep_lamp(c, lamp, view)
 
 
 def lockstep_lamp(c: Canvas, box: Box, view: View) -> None:
-    parting = view.machine.session.parting
+    parting = view.machine.timeline.parting
     colour = c.theme.negative if parting else c.theme.good
     words = c.text(
         "has left the rule" if parting else "equals the rule",
@@ -71,10 +71,10 @@ def lockstep_lamp(c: Canvas, box: Box, view: View) -> None:
 
 
 def counters(machine: Instruments) -> str:
-    session = machine.session
-    state, wrong = session.state(), machine.wrong_now
+    timeline = machine.timeline
+    state, wrong = timeline.state(), machine.wrong_now
     figures = [
-        f"epoch {max(state.epochs, state.epoch + (not session.resting)):,}",
+        f"epoch {max(state.epochs, state.epoch + (not timeline.resting)):,}",
         f"corrections {state.corrections:,}",
     ]
     if wrong is not None:
@@ -102,7 +102,7 @@ def transport(c: Canvas, box: Box, view: View) -> None:
     c.button("−", slower, partial(deck.change_speed, -1), size=28)
     c.text("max" if deck.speed == math.inf else f"{deck.speed:.3g}×", speed, 22)
     c.button("+", faster, partial(deck.change_speed, 1), size=28)
-    _timeline(c, track.inset(22, 0), view)
+    _scrubber(c, track.inset(22, 0), view)
     if not desk.comparing:
         c.text(counters(view.machine), figures, 23, c.theme.dim, "right")
 
@@ -151,25 +151,25 @@ def _knob_tools(c: Canvas, box: Box, view: View) -> None:
     )
 
 
-def _timeline(c: Canvas, box: Box, view: View) -> None:
-    session, theme = view.machine.session, c.theme
-    stretch = max(min(2 * session.problem.epoch_length, 64), 1)
-    steps = max(-(-(session.furthest - session.first) // stretch), 1) * stretch
+def _scrubber(c: Canvas, box: Box, view: View) -> None:
+    timeline, theme = view.machine.timeline, c.theme
+    stretch = max(min(2 * timeline.problem.epoch_length, 64), 1)
+    steps = max(-(-(timeline.furthest - timeline.first) // stretch), 1) * stretch
 
     def x(step: int) -> float:
-        return box.x + box.w * (step - session.first) / steps
+        return box.x + box.w * (step - timeline.first) / steps
 
     middle = box.centre[1]
     c.fill(Box(box.x, middle - 3, box.w, 6), theme.raised, 3)
-    c.fill(Box(box.x, middle - 3, x(session.position) - box.x, 6), theme.dim, 3)
+    c.fill(Box(box.x, middle - 3, x(timeline.position) - box.x, 6), theme.dim, 3)
     for step in view.machine.fixes if steps <= box.w / 5 else ():
         c.line((x(step), middle - 13), (x(step), middle + 13), theme.text, 2)
-    c.dot((x(session.position), middle), 12, theme.text)
+    c.dot((x(timeline.position), middle), 12, theme.text)
 
     def scrub(point: Point) -> None:
         share = max(0, min(1, (point[0] - box.x) / box.w))
         view.desk.hands.card = None
-        view.desk.transport.seek(session.first + round(share * steps))
+        view.desk.transport.seek(timeline.first + round(share * steps))
 
     c.spots.append(Spot(box.inset(-14, 0), scrub, scrub, name="timeline"))
 

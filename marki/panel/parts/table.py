@@ -20,10 +20,10 @@ Row = dict[str, str]
 
 def draw(c: Canvas, box: Box, view: View) -> None:
     inside, theme = card(c, box, view, "Worked table", "table"), c.theme
-    scene, session = view.scene, view.machine.session
+    scene, timeline = view.scene, view.machine.timeline
     table = WorkedTable(scene.problem, brief=scene.problem.knobs > WIDEST, show=short)
     lines = inside.rows(*[None] * max(int(inside.h / _ROW), 2), gap=0)
-    rows = [_finished(table, step) for step in list(session.recent)[2 - len(lines) :]][
+    rows = [_finished(table, step) for step in list(timeline.recent)[2 - len(lines) :]][
         : len(lines) - 2
     ]
     current = (
@@ -31,7 +31,7 @@ def draw(c: Canvas, box: Box, view: View) -> None:
         if scene.levels is not None and not scene.live
         else None
     )
-    if not session.idle:
+    if not timeline.idle:
         rows.append(_under_way(table, view))
     header = {name: {"record": "rec", "output": "out  "}.get(name, name) for name in table.header}
     header.pop("Δw", None)  # the motors show it
@@ -59,14 +59,14 @@ def _finished(table: WorkedTable, step: Step) -> Row:
 
 def _under_way(table: WorkedTable, view: View) -> Row:
     """The record on the sensors, or the next one, with as much as is known of it."""
-    scene, session = view.scene, view.machine.session
+    scene, timeline = view.scene, view.machine.timeline
     problem, levels, wanted, record = scene.problem, scene.levels, scene.wanted, scene.record
     begun = scene.step is None and not scene.live and levels is not None
     if not begun or levels is None:
-        record = next_record(session)
+        record = next_record(timeline)
         levels, wanted = problem.records.inputs[record], problem.records.targets[record].tolist()
     row = {
-        "epoch": str(session.state().epoch + 1),
+        "epoch": str(timeline.state().epoch + 1),
         "record": "hand" if record is None else str(problem.record_numbers[record]),
     }
     if not table.brief and not problem.wiring:

@@ -22,7 +22,7 @@ _GREY, _DEAD = (150, 154, 158), (62, 64, 66)
 def fault_of(view: View, knob: int) -> str:
     if knob in view.scene.problem.scenario.hardware.jammed:
         return "jammed"
-    return "dead" if view.machine.session.machine.plugboard.dead[knob] else ""
+    return "dead" if view.machine.timeline.machine.plugboard.dead[knob] else ""
 
 
 def draw(c: Canvas, box: Box, view: View) -> None:
@@ -58,7 +58,7 @@ def _shelf(c: Canvas, box: Box, view: View, first: int, end: int) -> None:
     )
     shares = scene.weights[first:end] / view.machine.knob_scale
     radius = min(int(pitch.min() * c.scale / 2), c.px(45))
-    dead = view.machine.session.machine.plugboard.dead[first:end]
+    dead = view.machine.timeline.machine.plugboard.dead[first:end]
     if 2 * radius < _SMALLEST_DIAL:
         cells = np.zeros(rows * columns)
         cells[slots] = shares * ~dead

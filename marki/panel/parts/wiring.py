@@ -22,7 +22,7 @@ def projection(c: Canvas, box: Box, view: View) -> None:
     rows, columns = picture_shape(problem) or (1, problem.records.rows.width)
     weights = view.machine.scorer.weight_matrix(Scaled(scene.weights)).counts[:, :_MOST_PICTURES]
     weights = weights / (abs(weights).max() or 1)
-    if wiring := view.machine.session.machine.plugboard.wiring:
+    if wiring := view.machine.timeline.machine.plugboard.wiring:
         weights = np.column_stack([_traced_back(wiring, unit) for unit in weights.T])
     pictures = weights[-rows * columns :].T
     lines = 1 + (len(pictures) * inside.h > 2.2 * inside.w)
@@ -39,7 +39,7 @@ def projection(c: Canvas, box: Box, view: View) -> None:
 
 def wires(c: Canvas, box: Box, view: View) -> None:
     scene, theme = view.scene, c.theme
-    wiring, unit = view.machine.session.machine.plugboard.wiring, view.desk.hands.picked or 0
+    wiring, unit = view.machine.timeline.machine.plugboard.wiring, view.desk.hands.picked or 0
     assert wiring
     inside = card(c, box, view, f"Unit {unit}: its wires", "wires")
     field, words = inside.columns(min(inside.h, inside.w * 0.48), None, gap=14)

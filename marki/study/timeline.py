@@ -30,7 +30,7 @@ class Snapshot(NamedTuple):
     card: Problem | None = None  # to be shown by hand before the next record
 
 
-class Session:
+class Timeline:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.first = self.furthest = setup.state.step
@@ -148,8 +148,8 @@ class Session:
         self._acted[now], self.furthest = Snapshot(problem, state, card), now
         self._restore(now)
 
-    def follow(self, leader: "Session") -> None:
-        """Keep to the same record, beat and part of the beat as another session."""
+    def follow(self, leader: "Timeline") -> None:
+        """Keep to the same record, beat and part of the beat as another timeline."""
         lead = leader.machine
         if self.position != leader.position or self.machine.beat > lead.beat:
             self.seek(leader.position)
