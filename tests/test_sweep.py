@@ -224,7 +224,7 @@ def test_ctrl_c_keeps_the_finished_runs():
         [sys.executable, "-c", script, *arguments],
         capture_output=True,
         text=True,
-        start_new_timeline=True,
+        start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     assert (ended.returncode, ended.stderr) == (
