@@ -279,10 +279,7 @@ def test_random_presses_keys_and_resizes_never_crash_it(name, seed):
         box, choice = rng.choice(panel.canvas.spots).box, rng.random()
         place = panel.canvas.at((box.x + rng.random() * box.w, box.y + rng.random() * box.h))
         if choice < 0.3:
-            panel.key(
-                rng.choice(KEYS),
-                mod=rng.choice([0, 0, pygame.KMOD_SHIFT]),
-            )
+            panel.key(rng.choice(KEYS), mod=rng.choice([0, 0, pygame.KMOD_SHIFT]))
         elif choice < 0.9:
             panel.send(pygame.MOUSEBUTTONDOWN, pos=place, button=1)
             for _ in range(rng.choice([0, 0, 2])):

@@ -62,8 +62,7 @@ LOPSIDED = marki.Scenario(
 
 @pytest.mark.parametrize("engine", ["machine", "numeric"])
 @pytest.mark.parametrize(
-    ("readout", "answers"),
-    [("last", [-1, -1, 1]), ("averaged", [1, -1, 1]), ("voted", [1, 1, -1])],
+    ("readout", "answers"), [("last", [-1, -1, 1]), ("averaged", [1, -1, 1]), ("voted", [1, 1, -1])]
 )
 def test_read_outs_on_a_table_worked_by_definition(engine, readout, answers):
     # Σ cᵢwᵢ = (4, −10), and the vote is 3·sign(x₁) + sign(x₁ − 10·x₂).

@@ -83,7 +83,6 @@ class Camera:
             raise missing_extra("MP4", "video") from None
         if any(side % 2 for side in self._surface.size):
             raise InputError("An MP4 needs an even width and height, such as 1920x1080.")
-        _ = self._last_step
         with replacing(path) as draft, av.open(str(draft), "w", "mp4") as film:
             stream = film.add_stream("h264", MP4_RATE, {"crf": "20", "preset": "veryfast"})
             stream.thread_type = "AUTO"
@@ -94,7 +93,7 @@ class Camera:
             film.mux(stream.encode())
 
     def _frames(self, rate: int) -> Iterator[pygame.Surface]:
-        desk, pacing = self._desk(), Pacing(self._setup)
+        desk, pacing = self._desk(), Pacing(self._up_to(self._last_step))
         self.done, self.total = 0, round(pacing.seconds * rate)
         while pacing.steer(desk.transport, 1 / rate):
             desk.tick(1 / rate)
@@ -114,19 +113,17 @@ class Camera:
     @cached_property
     def _last_step(self) -> int:
         """Refuses a run too long to draw, without running on to its end."""
-        problem, state = self._setup.problem, self._setup.state
-        capped = replace(
-            state, last_step=min(state.last_step, state.step + limits.FILMED_STEPS + 1)
-        )
-        run = Run(
-            replace(self._setup, state=capped),
-            quickest(problem),
-        )
+        state = self._setup.state
+        capped = self._up_to(min(state.last_step, state.step + limits.FILMED_STEPS + 1))
+        run = Run(capped, quickest(capped.problem))
         fixed = not (run.log.until_verdict and run.log.judges)
         if (state.last_step if fixed else run.state.step) - state.step > limits.FILMED_STEPS:
             limit = f"The limit is {limits.FILMED_STEPS:,} steps"
             raise InputError(f"The run is too long to draw. {limit}: shorten it with --epochs.")
         return run.state.step
+
+    def _up_to(self, step: int) -> Setup:
+        return replace(self._setup, state=replace(self._setup.state, last_step=step))
 
     def _desk(self) -> Desk:
         desk = Desk(self._setup, self._theme)

@@ -65,9 +65,11 @@ def _subject(scene: Scene) -> str:
 
 def _reading(scene: Scene) -> str:
     problem, lamps, wanted = scene.problem, scene.lamps or [], scene.wanted or []
-    if problem.units == 1 and not problem.records.rows.shape and scene.sums:
+    # With no teacher, nothing ties a response to a class's name.
+    taught = problem.scenario.training.rule.taught
+    if problem.units == 1 and not (taught and problem.records.rows.shape) and scene.sums:
         said, target = level(problem, lamps[0]), level(problem, wanted[0]) if wanted else ""
-        if problem.classes.named(problem.scenario.unit.low):
+        if taught and problem.classes.named(problem.scenario.unit.low):
             said += f" ({problem.classes.name(lamps)})"
             target += f" ({problem.classes.name(wanted)})" if wanted else ""
         reading = f"the sum {short(scene.sums[0])} gives {said}"

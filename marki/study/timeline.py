@@ -92,15 +92,10 @@ class Timeline:
         """To a machine time or the end of the record. Returns the step if the record has ended."""
         if self.idle:
             return None
-        if (
-            self.resting
-            and self._twin is None
-            and self.position == self.furthest
-            and not self.parting
-        ):
-            self._twin = ideal_twin(
-                self.machine.problem, self.machine.state(), compiled=False
-            ).steps(endless=True)
+        at_frontier = self.resting and self.position == self.furthest
+        if at_frontier and self._twin is None and not self.parting:
+            twin = ideal_twin(self.machine.problem, self.machine.state(), compiled=False)
+            self._twin = twin.steps(endless=True)
         if (step := self.machine.advance(until)) is None:
             return None
         if step.number > self.furthest:
@@ -124,9 +119,8 @@ class Timeline:
         # Start early enough to fill `recent` again.
         early = max(position - (self.recent.maxlen or 0), self.first)
         start = max(step for step in (*self._snapshots, *self._acted) if step <= early)
-        if not start <= self.position <= position or (
-            self.position == position and not self.resting
-        ):
+        begun = self.position + (not self.resting)
+        if self.position < start or begun > position:
             self.recent.clear()
             self._restore(start)
         while self.position < position and self.advance():
@@ -142,9 +136,9 @@ class Timeline:
         # A card that was waiting to be shown belongs to the future too.
         self.actions = [(at, a) for at, a in self.actions if at + isinstance(a, Show) <= now]
         self.actions.append((now, action))
-        for later in (self._snapshots, self._acted, self._partings):
-            for step in [step for step in later if step >= now + (later is self._snapshots)]:
-                del later[step]
+        self._snapshots = {at: kept for at, kept in self._snapshots.items() if at <= now}
+        self._acted = {at: kept for at, kept in self._acted.items() if at < now}
+        self._partings = {at: kept for at, kept in self._partings.items() if at < now}
         self._acted[now], self.furthest = Snapshot(problem, state, card), now
         self._restore(now)
 
@@ -157,12 +151,9 @@ class Timeline:
             self.advance(self.machine.ends + 1)
         own = self.machine
         if not leader.resting:
-            self.advance(
-                min(
-                    own.began + round(lead.phase * (own.ends - own.began)),
-                    own.ends - (own.beat == Beat.TURN),
-                )
-            )
+            moment = own.began + round(lead.phase * (own.ends - own.began))
+            # Short of the turn's very end, or the record would end before the leader's.
+            self.advance(min(moment, own.ends - (own.beat == Beat.TURN)))
 
     def _restore(self, step: int) -> None:
         self._era = max((at for at in self._acted if at <= step), default=-1)

@@ -40,12 +40,12 @@ def draw(c: Canvas, box: Box, view: View) -> None:
 
 def verdict_on_record(view: View) -> str:
     scene, problem = view.scene, view.scene.problem
+    taught = problem.scenario.training.rule.taught
     if scene.blurred:
-        taught = problem.scenario.training.rule.taught
         return f"{percent(round(float(scene.glow['mistake']), 1))} mistakes" if taught else ""
     if scene.lamps is None:
         return ""
-    named = problem.units > 1 or problem.classes.named(problem.scenario.unit.low)
+    named = problem.units > 1 or (taught and problem.classes.named(problem.scenario.unit.low))
     name = problem.classes.name(scene.lamps)
     if scene.mistake is None:
         return f"answer: {name if named else level(problem, scene.lamps[0])}"
