@@ -34,8 +34,7 @@ class Machine:
         self.log = Logbook(problem, state)
 
         self.sensors = Sensors(problem)
-        self.plugboard = Plugboard(problem, continuous=continuous)
-        self.plugboard.inspect(state.step)
+        self.plugboard = Plugboard(problem, state.step, continuous=continuous)
         self.pots = Potentiometers(problem, state, self.plugboard.strongest)
         self.bus = Bus(problem, continuous=continuous)
         bus_per = None if continuous else state.knobs.per * problem.records.inputs.per

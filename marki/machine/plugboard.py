@@ -13,7 +13,7 @@ from marki.scenario.scaled import Array, Scaled, widened
 
 
 class Plugboard:
-    def __init__(self, problem: Problem, *, continuous: bool) -> None:
+    def __init__(self, problem: Problem, steps_done: int, *, continuous: bool) -> None:
         inputs = problem.records.inputs
         self._problem = problem
         self.wiring = worn_wiring(problem)
@@ -21,7 +21,7 @@ class Plugboard:
         bias = problem.scenario.unit.bias_input
         self._bias = widened(np.array([bias] * abs(bias), np.int64), self.strongest) * inputs.per
         self._per = inputs.per if continuous else None
-        self.inspect(0)
+        self.inspect(steps_done)
 
     def inspect(self, steps_done: int) -> None:
         """Find the units that have died by now."""

@@ -92,7 +92,7 @@ class Hands:
 
     def clear(self) -> None:
         self._transport.finish_record()
-        self.card = Card((Fraction(0),) * self.problem.records.rows.width)
+        self.card = Card.blank(self.problem)
 
     def start_stroke(self, cell: Point) -> None:
         if self.card is None:
@@ -114,9 +114,9 @@ class Hands:
 
     def teach(self, labels: tuple[int, ...]) -> None:
         """A drawing joins the records, and the machine goes over them all. Switches teach once."""
-        drawn = self.card is not None and self.problem.wiring and self.problem.records.rows.shape
+        drawn = self.card is not None and self.problem.takes_drawings
         card = replace(self._take_card(), labels=labels)
-        if self.problem.wiring and self.problem.records.rows.shape and not any(card.values):
+        if self.problem.takes_drawings and not any(card.values):
             raise InputError("A dark retina fires no unit. Draw something first.")
         self.card = None
         if drawn:
@@ -165,7 +165,7 @@ class Hands:
         if shown:
             return shown[-1]
         if timeline.idle:
-            return Card((Fraction(0),) * self.problem.records.rows.width)
+            return Card.blank(self.problem)
         return Card.of(self.problem, record_on_show(timeline))
 
 

@@ -15,8 +15,8 @@ from marki.scenario.catalogue import DEMOS, bundled_names
 _SLOP = 8  # panel units that a press may wander before it is a drag
 _REPEATING = ("right", "left", "up", "down", "tab", "+", "-")
 _ALIASES = {
-    "page down": "right",
-    "page up": "left",
+    "pagedown": "right",
+    "pageup": "left",
     "=": "+",
     "[+]": "+",
     "[-]": "-",
@@ -76,14 +76,9 @@ class Inputs:
     def _key(self, event: pygame.Event) -> None:
         desk = self._desk
         # Signs and digits go by what was typed, which differs from one keyboard to another.
-        name = (
-            event.unicode
-            if event.unicode in tuple("?+-=123456789")
-            else pygame.key.name(event.key, False).lower()
-        )
-        name = _ALIASES.get(
-            name.replace("pagedown", "page down").replace("pageup", "page up"), name
-        )
+        typed = event.unicode in tuple("?+-=123456789")
+        name = event.unicode if typed else pygame.key.name(event.key, False).lower()
+        name = _ALIASES.get(name, name)
         repeated = event.key in self._keys_down
         self._keys_down.add(event.key)
         self._held = None

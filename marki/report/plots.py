@@ -1,6 +1,7 @@
 """A run's boundary, weights and learning curve, drawn with matplotlib."""
 
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -40,11 +41,12 @@ def literal(text: str) -> str:
 class Plot(Figure):
     """A figure that shows itself in a notebook, with no need for pyplot."""
 
-    def _repr_png_(self) -> bytes:
-        from io import BytesIO
-
-        self.savefig(picture := BytesIO(), format="png")
+    def png(self, dpi: int = 100) -> bytes:
+        self.savefig(picture := BytesIO(), format="png", dpi=dpi)
         return picture.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
 
 
 def figure(run: Run, views: Sequence[str] = ()) -> Figure:

@@ -1,7 +1,6 @@
 """A quiz as files: the sheet, its key, and each exercise's scenario and plot."""
 
 from collections.abc import Iterator, Sequence
-from io import BytesIO
 
 from marki.numerals import pretty
 from marki.report import wording
@@ -87,5 +86,4 @@ def _plot(exercise: Exercise) -> bytes:
 
     plot = plots.Plot(figsize=(3.4, 3.2), layout="constrained")
     plots.boundary(plot.subplots(), exercise.run)
-    plot.savefig(picture := BytesIO(), format="png", dpi=200)
-    return picture.getvalue()
+    return plot.png(200)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from marki.numerals import count, plain, to_json
@@ -80,7 +79,7 @@ def as_json(sweep: Sweep, wanted: Sequence[str]) -> Iterator[str]:
     """The groups, and then each run on a line of its own."""
     measures = sweep.measures(wanted)
     groups = [
-        {"settings": _stored(group.settings), "runs": len(group.runs), "verdicts": group.verdicts}
+        {"settings": storable(group.settings), "runs": len(group.runs), "verdicts": group.verdicts}
         | {name: (spread := group.spread(name)) and spread._asdict() for name in measures}
         for group in sweep.groups
     ]
@@ -88,7 +87,7 @@ def as_json(sweep: Sweep, wanted: Sequence[str]) -> Iterator[str]:
     yield to_json(head)[:-1] + ', "runs": ['
     for run in sweep.runs:
         names = ("seed", "verdict", *measures, "error", "weights")
-        entry = {"settings": _stored(run.settings)} | {name: getattr(run, name) for name in names}
+        entry = {"settings": storable(run.settings)} | {name: getattr(run, name) for name in names}
         yield to_json(entry) + "," * (run is not sweep.runs[-1])
     yield "]}"
 
@@ -111,18 +110,12 @@ def title(measure: str) -> str:
 
 def shown(value: Any) -> str:
     """A setting's value, as it would be typed."""
-    stored = _stored(value)
+    stored = storable(value)
     return stored if isinstance(stored, str) else to_json(stored)
 
 
 def described(settings: Mapping[str, Any]) -> list[str]:
     return [f"{name} = {shown(value)}" for name, value in settings.items()]
-
-
-def _stored(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {name: _stored(item) for name, item in value.items()}
-    return str(value) if isinstance(value, PurePath) else storable(value)
 
 
 def _noted(sweep: Sweep) -> list[Block]:

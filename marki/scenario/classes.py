@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal, Self
 from unicodedata import normalize
 
@@ -106,7 +106,7 @@ class Classes:
     def units(self) -> int:
         return len(self.codes[0]) * max(len(self.labels), 1)
 
-    @property
+    @cached_property
     def codes(self) -> Signs:
         """One row for each label of a column: the targets that stand for it."""
         count = len(self.labels[0]) if self.labels else 2

@@ -75,6 +75,11 @@ class Problem:
         return range(first, first + (self.knobs if self.wiring else self.bounds[1]))
 
     @property
+    def takes_drawings(self) -> bool:
+        """The 1960 rig, with cards on its retina rather than a table's rows."""
+        return self.wiring is not None and self.records.rows.shape is not None
+
+    @property
     def competing(self) -> bool:
         """Only the unit with the largest sum lights its lamp."""
         return self.classes.scheme == "each" and self.scenario.unit.compete
@@ -174,7 +179,9 @@ def _classes(rows: Rows, scenario: Scenario) -> Classes:
     coded = scenario.association is not None
     if not scenario.training.rule.taught and not rows.labels:
         return Classes((), "pairs")
-    if listed := [label for name in scenario.records.classes if (label := read_label(name))]:
+    with naming("records.classes"):
+        listed = [label for name in scenario.records.classes if (label := read_label(name))]
+    if listed:
         if len(rows.labels) != 1:
             raise InputError("records.classes needs exactly one column of targets.")
         return Classes.of([listed], coded=coded, sort=False)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -93,8 +92,7 @@ def read_label(written: object) -> Label | None:
         return None if value is None else Label.of(value, written.strip())
     if written is None or written != written:  # NaN is a data frame's empty cell
         return None
-    with naming("each label", colon=False):
-        number = values.number(written)
+    number = values.number(written)
     return Label(number, plain(number))
 
 
@@ -167,8 +165,6 @@ def _typed_inputs(inputs: Any, low: int) -> Scaled:
 
 
 def _typed_input(cell: object, low: int) -> Fraction:
-    if isinstance(cell, Decimal | Fraction | float) and cell == cell:
-        return values.number(cell)
     label = None if values.is_list(cell) else read_label(cell)
     if label is None or isinstance(label.value, str):
         raise InputError(f"the input {quote(cell)} is not a number, true or false.")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,8 @@ def storable(value: Any) -> Any:
         )
     if isinstance(value, float | np.floating):
         return Decimal(str(value))
+    if isinstance(value, PurePath):
+        return str(value)
     return value.item() if isinstance(value, np.generic) else value
 
 

@@ -32,6 +32,10 @@ class Card:
     def holding(cls, values: Scaled, labels: tuple[int, ...] = ()) -> "Card":
         return cls(tuple(Fraction(value) for value in values.numbers()), labels)
 
+    @classmethod
+    def blank(cls, problem: Problem) -> "Card":
+        return cls((Fraction(0),) * problem.records.rows.width)
+
     def rows(self, problem: Problem) -> Rows:
         columns = zip(problem.classes.labels, self.labels, strict=False)
         labels = tuple([known[number]] for known, number in columns)

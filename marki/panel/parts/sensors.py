@@ -164,9 +164,7 @@ def _retina(c: Canvas, box: Box, view: View, rows: int, columns: int) -> None:
 def _caption(view: View) -> str:
     scene, problem = view.scene, view.scene.problem
     if scene.levels is None or scene.blurred:
-        return (
-            "Draw here" if view.hands_on and problem.wiring and problem.records.rows.shape else ""
-        )
+        return "Draw here" if view.hands_on and problem.takes_drawings else ""
     if problem.wiring and scene.firing is not None:
         cells = count(int(scene.levels.counts.sum()), "cell")
         seen, rows = f"{cells} lit", problem.records.rows
@@ -183,7 +181,7 @@ def _caption(view: View) -> str:
 def _trainer(c: Canvas, box: Box, view: View) -> None:
     """The control with which the trainer forces the right answer."""
     problem, desk = view.scene.problem, view.desk
-    drawing = problem.wiring is not None and problem.records.rows.shape is not None
+    drawing = problem.takes_drawings
     labels = problem.classes.labels
     if drawing:
         clear, box = box.columns(86, None, gap=6)

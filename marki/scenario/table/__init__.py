@@ -8,24 +8,27 @@ from marki.scenario.table.grid import Table, build_table
 from marki.scenario.table.text import text_rows
 from marki.scenario.table.values import Value, read_value
 
-__all__ = ["SUFFIXES", "Table", "Value", "read_table", "read_value"]
+__all__ = ["SUFFIXES", "Table", "Value", "file_bytes", "read_table", "read_value"]
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".md", ".xlsx")
 
 
 def read_table(path: Path, *, header: bool | None = None) -> Table:
     """`header` says whether the first row names the columns. None works it out."""
-    source = str(path)
-    try:
-        if not path.is_file():
-            raise InputError(f"There is no file {source}. Check the name and the folder.")
-        limits.refuse_over(limits.FILE_BYTES, path.stat().st_size, f"bytes in {source}")
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {source}: {error.strerror}. Check the file.") from error
+    source, data = str(path), file_bytes(path, limits.FILE_BYTES)
     if path.suffix.lower() == ".xlsx":
         from marki.scenario.table.sheet import sheet_rows  # only workbooks pay for the import
 
         return build_table(source, sheet_rows(source, data), "xlsx", header)
     separator, rows = text_rows(source, data)
     return build_table(source, rows, separator, header)
+
+
+def file_bytes(path: Path, limit: int) -> bytes:
+    try:
+        if not path.is_file():
+            raise InputError(f"There is no file {path}. Check the name and the folder.")
+        limits.refuse_over(limit, path.stat().st_size, f"bytes in {path}")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the file.") from error

@@ -11,7 +11,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from marki import limits
-from marki.errors import InputError
+from marki.scenario.table import file_bytes
 from marki.scenario.table.layout import Row
 from marki.scenario.table.text import decoded_lines, text_rows
 from marki.study.classroom.headings import column, header_score
@@ -51,18 +51,16 @@ def excerpt(path: Path, title: str) -> tuple[list[str], list[Row]]:
 
 def _text(path: Path) -> list[str]:
     source, suffix = str(path), path.suffix.casefold()
-    if not path.is_file():
-        raise InputError(f"There is no file {source}. Check the name and the folder.")
-    limits.refuse_over(limits.WORKED_BYTES, path.stat().st_size, f"bytes in {source}")
+    data = file_bytes(path, limits.WORKED_BYTES)
     if suffix == ".xlsx":
         from marki.scenario.table.sheet import sheet_rows
 
-        rows = dict(sheet_rows(source, path.read_bytes()))
+        rows = dict(sheet_rows(source, data))
         return [
             "\t".join(" ".join(cell.split()) for cell in rows.get(line, ()))
             for line in range(1, max(rows, default=1) + 1)
         ]
-    lines = decoded_lines(source, path.read_bytes())
+    lines = decoded_lines(source, data)
     for pattern, plain in _MARKUP.get(suffix, {}).items():
         lines = [re.sub(pattern, plain, line) for line in lines]
     return list(map(html.unescape, lines))
