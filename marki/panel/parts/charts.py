@@ -5,6 +5,7 @@ import numpy as np
 from marki.numerals import short
 from marki.panel.box import Box
 from marki.panel.canvas import Canvas
+from marki.panel.instruments import round_up
 from marki.panel.parts.common import View, card
 from marki.panel.theme import mix
 from marki.report.wording import knob_names
@@ -26,7 +27,8 @@ def history(c: Canvas, box: Box, view: View) -> None:
     if (scene.turning and not scene.blurred) or scene.live:
         trail.append(scene.weights)
         times.append(times[-1] + scene.phase * scene.turning)
-    scale, field = view.machine.knob_scale, field.inset(0, _LABEL / 2)
+    reach = float(np.abs(trail).max())
+    scale, field = round_up(reach) if reach else view.machine.knob_scale, field.inset(0, _LABEL / 2)
     top, bottom = (short(end, signed=True) for end in (scale, -scale))
     _axis(c, scale_room, field, [(1, top), (0.5, "0"), (0, bottom)])
     xs = field.x + np.array(times) * field.w / max(times[-1], 4)

@@ -97,7 +97,9 @@ def _several_units(c: Canvas, box: Box, view: View) -> None:
 
 
 def _meter(c: Canvas, box: Box, view: View, unit: int) -> None:
-    scale, large = view.machine.meter_scale, box.h > 150
+    large = box.h > 150
+    # A small meter has no figures, so it may pin on the rare large sum and swing on the usual one.
+    scale = view.machine.meter_scale * (1 if large else 0.4)
     c.framed(box, CREAM, INK, 9 if large else 3, 12 if large else 6)
     explain(c, box, view, "meter")
     radius = min(box.h * 0.6, box.w * 0.46) if large else min(box.h * 0.62, box.w * 0.5)
