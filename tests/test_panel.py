@@ -110,6 +110,13 @@ def test_training_by_hand_on_the_switches():
     assert "equals the rule" in panel.words()
 
 
+def test_the_back_button_puts_down_the_card_in_the_hand_as_its_key_does():
+    by_button, by_key = (Operator().step(3).press("sensor 0") for _ in range(2))
+    assert "By hand" in by_button.words()
+    assert "Record 2: the sum −0.5" in by_button.press("◀ Back").words()
+    assert by_key.key("left").words() == by_button.words()
+
+
 def test_changing_a_target_turns_or_into_xor():
     panel = Operator().step(4).press("target").key("r", "space").wait(60)
     assert "Cycling" in panel.words()

@@ -91,6 +91,10 @@ def test_labels_come_back_as_they_were_written(run):
     assert tied.predictions == {3: "(no answer)"}
 
 
+def test_n_a_is_no_label_in_a_typed_list_either():
+    assert marki.run(marki.Scenario([[-1], [1], [2]], ["a", "b", "N/A"])).predictions == {3: "b"}
+
+
 def test_options_choose_the_target_and_the_inputs(run):
     text = "kind,name,width,length\ncat,Tom,0.2,1.5\ndog,Rex,1.1,2.5\ncat,Kit,0.4,0.5\ndog,Bo,0.9,3"
     assert run("t.csv", text, target="Kind", columns=["length", 3]).weights == PETS

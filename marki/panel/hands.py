@@ -26,13 +26,23 @@ class Hands:
         self._transport, self._timeline = transport, transport.timeline
         self._before_dropping_edits = before_dropping_edits
         self.picked: int | None = None  # a knob
-        self.card: Card | None = None  # set on the switches or drawn, and not yet taught
+        self._held: tuple[int, Card | None] = 0, None  # with the step at which it was taken up
         self.pen: int | None = None  # the class of the points being placed, or the eraser
         self._stroke: Point = (0, 0)
 
     @property
     def problem(self) -> Problem:
         return self._timeline.problem
+
+    @property
+    def card(self) -> Card | None:
+        """Set on the switches or drawn, and not yet taught. Going to another step puts it down."""
+        step, card = self._held
+        return card if step == self._timeline.position else None
+
+    @card.setter
+    def card(self, card: Card | None) -> None:
+        self._held = self._timeline.position, card
 
     def act(self, action: Action) -> None:
         self._transport.finish_record()

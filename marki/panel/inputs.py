@@ -92,8 +92,6 @@ class Inputs:
             desk.open(bundled_names()[desk.cursor])
         elif command := _commands(desk, shift=bool(event.mod & pygame.KMOD_SHIFT)).get(name):
             desk.remark = ""
-            if name in ("left", "r"):
-                desk.hands.card = None
             command()
 
 

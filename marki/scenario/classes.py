@@ -15,6 +15,7 @@ from marki.numerals import plain, pretty
 from marki.scenario.scaled import Signs
 
 RESPONSE_UNITS = 8  # reported
+_NO_LABEL = ("n/a", "#n/a", "nan")
 _SIDES: dict[object, int] = {"low": -1, "-": -1, "high": 1, "+": 1}
 
 
@@ -36,6 +37,11 @@ class Label:
         if isinstance(value, Fraction):
             return cls(value, text if text.isdigit() else plain(value))  # 007 stays 007
         return cls(folded(value) if isinstance(value, str) else value, text)
+
+    @classmethod
+    def read(cls, value: Fraction | bool | str | None, text: str) -> Self | None:
+        """From a cell. None where the cell says that there is no label."""
+        return None if value is None or folded(text) in _NO_LABEL else cls.of(value, text)
 
     def __hash__(self) -> int:
         return hash(self.value)

@@ -15,7 +15,6 @@ from marki.scenario.settings import Source
 from marki.scenario.table import Table, Value
 
 _COUNTERS = ("", "#", "no", "nr", "n°", "index", "row", "record", "unnamed: 0")
-_NO_LABEL = ("n/a", "#n/a", "nan")
 _FEWEST_COUNTED = 5  # in a shorter table with no header, 1, 2, 3 may well be an input
 
 
@@ -160,10 +159,5 @@ def _inputs(table: Table, columns: Sequence[int], low: int, *, optional: bool) -
 
 def _labels(table: Table, column: int) -> Column:
     cells = table.cells[:, column].tolist()
-    values = {cell: table.values[cell] for cell in dict.fromkeys(cells)}
-    labels = {
-        cell: Label.of(value, table.texts[cell])
-        for cell, value in values.items()
-        if value is not None and folded(table.texts[cell]) not in _NO_LABEL
-    }
-    return [labels.get(cell) for cell in cells]
+    labels = {cell: Label.read(table.values[cell], table.texts[cell]) for cell in set(cells)}
+    return [labels[cell] for cell in cells]

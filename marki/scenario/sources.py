@@ -88,8 +88,7 @@ def read_label(written: object) -> Label | None:
     if isinstance(written, str):
         from marki.scenario.table import read_value
 
-        value = read_value(written)
-        return None if value is None else Label.of(value, written.strip())
+        return Label.read(read_value(written), written.strip())
     if written is None or written != written:  # NaN is a data frame's empty cell
         return None
     number = values.number(written)

@@ -168,7 +168,6 @@ def _scrubber(c: Canvas, box: Box, view: View) -> None:
 
     def scrub(point: Point) -> None:
         share = max(0, min(1, (point[0] - box.x) / box.w))
-        view.desk.hands.card = None
         view.desk.transport.seek(timeline.first + round(share * steps))
 
     c.spots.append(Spot(box.inset(-14, 0), scrub, scrub, name="timeline"))
