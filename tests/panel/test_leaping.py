@@ -13,7 +13,7 @@ def shown(settings, position):
     timeline, state = leader.timeline, leader.timeline.state()
     recent = [(step.number, step.record, step.weights) for step in timeline.recent]
     counts = state.step, state.corrections, state.clock, state.verdict
-    for point in leader.course.trail.turns.up_to(position)[::-19]:
+    for point in leader.view_data.trail.turns.up_to(position)[::-19]:
         timeline.seek(point.step)
         there = timeline.state()
         assert point.corrections == there.corrections

@@ -19,7 +19,7 @@ def showing(view, named="or", **settings):
 
 def course(user):
     user.look()
-    return user.panel.instruments[0].course
+    return user.panel.instruments[0].view_data
 
 
 def test_v_goes_round_the_views_that_suit_and_z_fills_the_window():

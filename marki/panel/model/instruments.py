@@ -13,10 +13,10 @@ from marki.exact.scaled import Array, Scaled
 from marki.geometry.sample import Sample, sample_of, wear_at
 from marki.language import current
 from marki.panel.model.actions import RawRecord
-from marki.panel.model.course import Course
 from marki.panel.model.deck import Dealer, Deck
 from marki.panel.model.scene import VAST, Scene, drawable, looking_back, scene_of
 from marki.panel.model.timeline import Timeline
+from marki.panel.model.view_data import ViewData
 from marki.report import verdicts
 from marki.results.lockstep import ideal_twin
 from marki.runs.setup import Setup
@@ -68,7 +68,7 @@ class Instruments:
     def __init__(self, setup: Setup, label: str = "") -> None:
         self.timeline, self.label = Timeline(setup), label
         self.knob_scale, self.meter_scale = _fitted_scales(setup)
-        self.course = Course(self.timeline)
+        self.view_data = ViewData(self.timeline)
         self.corrections: set[int] = set()  # those of the first steps that turned a knob
         self.column_widths: dict[str, int] = {}  # of the worked table, in letters
         self._glow: Glow | None = None
@@ -109,7 +109,7 @@ class Instruments:
             self.corrections = {at for at in self.corrections if at <= now}
         elif step.moved and now <= self.timeline.first + _STEPS_MARKED:
             self.corrections.add(now)
-        self.course.note(step)
+        self.view_data.note(step)
 
     def leap_towards(self, position: int) -> bool:
         """Pass quickly over most of a long way to a step, noting some states on the trail.
@@ -122,7 +122,7 @@ class Instruments:
         far = position - timeline.position > _WORTH_LEAPING
         if not (noted and ready and far) or timeline.problem.scenario.hardware.faults:
             return False
-        last, trail = position - (timeline.recent.maxlen or 0), self.course.trail
+        last, trail = position - (timeline.recent.maxlen or 0), self.view_data.trail
         with suppress(InputError):  # weights that overflow are reported when the machine gets there
             for state in timeline.leap([*trail.stops_before(last), last]):
                 trail.leap_to(state)
@@ -153,7 +153,7 @@ class Instruments:
         """Score a turn's outcome while its frames are light, since the record's last one is not."""
         if self.wrong_now is not None and not self.timeline.problem.scenario.hardware.faults:
             for sample in filter(
-                None, (self.scored, self.course.moment.scored, self._dealer.sample)
+                None, (self.scored, self.view_data.moment.scored, self._dealer.sample)
             ):
                 sample.wrong(knobs)
 
@@ -161,7 +161,7 @@ class Instruments:
         state = self.timeline.state()
         self.wrong_now, self.banner = self._count_wrong(state.knobs), self._banner(state)
         trained = self.timeline.ended and not scene.averaged
-        readout = self.course.classifier() if trained and scene.problem.test else None
+        readout = self.view_data.classifier() if trained and scene.problem.test else None
         self.deck = self._dealer.deal(scene.problem, state, readout, trained=trained)
         self.last_correction = self._last_correction()
         sums = drawable(scene.sums or [0] * scene.problem.units)

@@ -151,7 +151,7 @@ class Panel:
         averaged_over = self._frame_time if self.transport.outruns_the_eye else None
         for instruments in self.instruments:
             instruments.refresh(self.manual.held, averaged_over)
-            instruments.course.refresh(
+            instruments.view_data.refresh(
                 instruments.scene, self.viewing, self.manual, self._frame_time
             )
 

@@ -105,7 +105,7 @@ def steady(
         ) -> Result:
             readings: object
             if context.scene.averaged and (many or inputs_only):
-                readings = context.instruments.course.lamps_edition
+                readings = context.instruments.view_data.lamps_edition
             else:
                 stage = context.scene.inputs if inputs_only else context.instruments.edition
                 readings = stage, [read(context) for read in smooth]

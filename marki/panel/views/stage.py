@@ -90,7 +90,7 @@ def _places(box: Box, charts: int) -> list[Box]:
 
 
 def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> Drawn:
-    moment, viewing = context.instruments.course.moment, context.panel.viewing
+    moment, viewing = context.instruments.view_data.moment, context.panel.viewing
     editable = maker is boundary and context.hands_on
     spare = screen.finger + 8 if editable else 0
     afresh = partial(draw_chart, screen, box, partial(_made, maker, moment), maker, spare=spare)
@@ -111,7 +111,7 @@ def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> Drawn:
 
 
 def _scope(screen: Screen, box: Box, context: Context) -> None:
-    if sweep := context.instruments.course.sweep:
+    if sweep := context.instruments.view_data.sweep:
         until = math.inf if context.scene.averaged else context.instruments.timeline.now / 1e6
         draw_chart(screen, box, partial(sweep.chart, until=until), "scope")
     else:

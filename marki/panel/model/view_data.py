@@ -43,7 +43,7 @@ class Hand(Protocol):
         """A record held up to the sensors."""
 
 
-class Course:
+class ViewData:
     """A timeline's `trail`, its `moment`, and while the scope is on show its `sweep`."""
 
     moment: Moment
