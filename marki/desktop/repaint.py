@@ -12,7 +12,7 @@ from marki.desktop import fonts, sprites
 from marki.desktop.canvas import LONG_OUTLINE, PygameCanvas, boxes_of
 from marki.panel import layout
 from marki.panel.box import Point
-from marki.panel.calls import Call, CallList
+from marki.panel.calls import CallList, CanvasCall
 from marki.panel.canvas import Plate, Wires
 from marki.panel.model.panel import Panel
 from marki.panel.screen import Screen
@@ -39,9 +39,9 @@ class Repainter:
 
     def forget(self) -> None:
         """Have the next frame drawn whole."""
-        self._calls: list[Call] = []
+        self._calls: list[CanvasCall] = []
         self._shown: list[pygame.Rect] = []  # their extents
-        self._extents: dict[Call, pygame.Rect] = {}
+        self._extents: dict[CanvasCall, pygame.Rect] = {}
         self._stamps: dict[object, int] = {}  # as `_stamps_by_place` gives them
 
     def show(self, surface: pygame.Surface, panel: Panel) -> Screen:
@@ -51,7 +51,7 @@ class Repainter:
         self.paint(surface, listed.calls)
         return screen
 
-    def paint(self, surface: pygame.Surface, calls: list[Call]) -> None:
+    def paint(self, surface: pygame.Surface, calls: list[CanvasCall]) -> None:
         """Go from the last frame's calls to these. The first of them must cover the surface."""
         if surface.size != self._sheet.size:
             self._sheet = pygame.Surface(surface.size, 0, surface)
@@ -82,7 +82,7 @@ class Repainter:
             if strays:
                 surface.blit(self._sheet, patch, patch)
 
-    def _extents_of(self, calls: list[Call], whole: pygame.Rect) -> list[pygame.Rect]:
+    def _extents_of(self, calls: list[CanvasCall], whole: pygame.Rect) -> list[pygame.Rect]:
         """Equal calls share one rectangle, which is quicker to compare and so stands for them."""
         # Most are the very objects that the last frame had, and need not even be hashed.
         same = dict(zip(map(id, self._calls), self._shown, strict=True))
@@ -94,7 +94,7 @@ class Repainter:
             extents[index] = extent
         return extents
 
-    def _restamped(self, calls: list[Call], extents: list[pygame.Rect]) -> list[pygame.Rect]:
+    def _restamped(self, calls: list[CanvasCall], extents: list[pygame.Rect]) -> list[pygame.Rect]:
         """Where the copies differ, of stamps that stand as they did. They keep their extents.
 
         So a wall in which a few dials turn does not count as new.
@@ -125,11 +125,11 @@ class Repainter:
         return changed
 
 
-def _places_of(method: str, calls: list[Call]) -> list[int]:
+def _places_of(method: str, calls: list[CanvasCall]) -> list[int]:
     return [index for index, call in enumerate(calls) if call[0] == method]
 
 
-def _stamps_by_place(calls: list[Call], extents: list[pygame.Rect]) -> dict[object, int]:
+def _stamps_by_place(calls: list[CanvasCall], extents: list[pygame.Rect]) -> dict[object, int]:
     """The index of each stamp of many copies, by where they stand, unless another stands so too."""
     found: dict[object, list[int]] = {}
     for index in _places_of("stamp", calls):
@@ -141,7 +141,7 @@ def _stamps_by_place(calls: list[Call], extents: list[pygame.Rect]) -> dict[obje
     return {place: indices[0] for place, indices in found.items() if len(indices) == 1}
 
 
-def _differing(old: Call, new: Call) -> pygame.Rect:
+def _differing(old: CanvasCall, new: CanvasCall) -> pygame.Rect:
     """A rectangle round the copies that differ between two stamps of one place and size."""
     (old_looks, old_choices, xs, ys), (looks, choices, _, _) = old[2], new[2]
     before, now = (list(map(sprites.painted, each)) for each in (old_looks, looks))
@@ -150,7 +150,7 @@ def _differing(old: Call, new: Call) -> pygame.Rect:
     return boxes[0].unionall(boxes) if boxes else pygame.Rect()
 
 
-def _paint_patch(surface: pygame.Surface, patch: pygame.Rect, calls: list[Call]) -> None:
+def _paint_patch(surface: pygame.Surface, patch: pygame.Rect, calls: list[CanvasCall]) -> None:
     canvas = PygameCanvas(surface, patch)
     for method, clip, arguments, _kinds in calls:
         if method in _MOVED_BY_CLIPPING:
@@ -161,7 +161,7 @@ def _paint_patch(surface: pygame.Surface, patch: pygame.Rect, calls: list[Call])
     surface.set_clip(None)
 
 
-def _extent(call: Call, whole: pygame.Rect) -> pygame.Rect:
+def _extent(call: CanvasCall, whole: pygame.Rect) -> pygame.Rect:
     """A rectangle that holds every pixel that a call can change."""
     method, clip, arguments, _kinds = call
     spelt_out: list[Any] = [method, *arguments]
@@ -191,7 +191,7 @@ def _extent(call: Call, whole: pygame.Rect) -> pygame.Rect:
     return extent.clip(clip or whole)
 
 
-def _passes_by(call: Call, patch: pygame.Rect) -> bool:
+def _passes_by(call: CanvasCall, patch: pygame.Rect) -> bool:
     """Whether a call is a slanting line that misses a patch, though its extent does not."""
     if call[0] != "line":
         return False
@@ -200,7 +200,7 @@ def _passes_by(call: Call, patch: pygame.Rect) -> bool:
     return not patch.inflate(margin, margin).clipline(start, end)
 
 
-def _hides(call: Call, patch: pygame.Rect) -> bool:
+def _hides(call: CanvasCall, patch: pygame.Rect) -> bool:
     """Whether a call whose extent holds a patch leaves nothing of what was painted there before."""
     method, _clip, arguments, kind = call
     if method == "fill":

@@ -13,16 +13,16 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 
 from marki.geometry.shapes import (
-    LARGE_MARK,
+    LARGE_MARKER,
+    Annotation,
     Area,
     Arrow,
     Axis,
     Chart,
+    Heatmap,
     Ink,
-    Label,
-    Line,
-    Marks,
-    Picture,
+    Markers,
+    Polyline,
     Shape,
 )
 from marki.report.plots import COLOURS, literal
@@ -48,8 +48,8 @@ def paint(axes: Axes, chart: Chart) -> None:
     handles: dict[str, Artist] = {}
     for order, shape in enumerate(chart.shapes):
         for artist in _artists(axes, shape):
-            artist.set_zorder(3 if isinstance(shape, Label) else 1 + order / len(chart.shapes))
-            if isinstance(shape, Area | Line | Marks) and shape.name:
+            artist.set_zorder(3 if isinstance(shape, Annotation) else 1 + order / len(chart.shapes))
+            if isinstance(shape, Area | Polyline | Markers) and shape.name:
                 handles.setdefault(literal(shape.name), artist)
                 artist.set_label(literal(shape.name))
     axes.set_title(literal(chart.title), loc="center", fontweight="bold", fontsize="medium")
@@ -126,21 +126,21 @@ def _artists(axes: Axes, shape: Shape) -> list[Artist]:
         case Area(corners, ink, shade):
             # An edge of the same colour closes the seams that viewers show between polygons.
             return [*axes.fill(*corners.T, color=_colour(ink, shade), lw=0.3)]
-        case Line(points, ink, width, shade, dashed):
+        case Polyline(points, ink, width, shade, dashed):
             style = "--" if dashed else "-"
             return [*axes.plot(*points.T, style, color=_colour(ink, shade), lw=_POINTS * width)]
         case Arrow():
             return _arrow(axes, shape)
-        case Marks():
-            return _marks(axes, shape)
-        case Label(point, text, ink, align, lines_down):
+        case Markers():
+            return _markers(axes, shape)
+        case Annotation(point, text, ink, align, lines_down):
             label = axes.annotate(
                 literal(text), point, (0, -11 * lines_down), textcoords="offset points"
             )
             label.set(ha="center" if align == "centre" else align, va="center", color=_colour(ink))
             label.set(fontsize="small", in_layout=False)
             return [label]
-        case Picture(values, frame):
+        case Heatmap(values, frame):
             return [
                 axes.imshow(values, _SIGNED, vmin=-1, vmax=1, extent=frame, interpolation="none")
             ]
@@ -170,26 +170,26 @@ def _arrow(axes: Axes, arrow: Arrow) -> list[Artist]:
     return artists
 
 
-def _marks(axes: Axes, marks: Marks) -> list[Artist]:
-    x, y = np.transpose(marks.points)
-    colour, size = _colour(marks.ink, marks.shade), 2 * _POINTS * marks.radius
-    if marks.form == "wrong" and marks.radius >= LARGE_MARK:
+def _markers(axes: Axes, markers: Markers) -> list[Artist]:
+    x, y = np.transpose(markers.points)
+    colour, size = _colour(markers.ink, markers.shade), 2 * _POINTS * markers.radius
+    if markers.symbol == "wrong" and markers.radius >= LARGE_MARKER:
         shift, figure = 0.45 * size, axes.get_figure(root=True)
         corner = offset_copy(axes.transData, figure, shift, shift, units="points")
         return [
             *axes.plot(x, y, "o", ms=0.55 * size, color=colour, transform=corner),
             *axes.plot(x, y, "x", ms=0.25 * size, color="white", transform=corner),
         ]
-    if marks.form == "wrong":
+    if markers.symbol == "wrong":
         return [*axes.plot(x, y, "o", ms=1.75 * size, mec=colour, mfc="none", mew=size / 5)]
-    hollow = marks.hollow or marks.form == "ring"
-    if marks.form in ("square", "diamond"):
+    hollow = markers.hollow or markers.symbol == "ring"
+    if markers.symbol in ("square", "diamond"):
         size *= 0.85
     face = "none" if hollow else colour
-    width = 1.6 if marks.form == "cross" else 0.9
-    marker = _MARKERS[marks.form]
+    width = 1.6 if markers.symbol == "cross" else 0.9
+    marker = _MARKERS[markers.symbol]
     artists: list[Artist] = [*axes.plot(x, y, marker, ms=size, mec=colour, mfc=face, mew=width)]
-    if marks.sign and not hollow:
-        sign = "+" if marks.sign > 0 else "_"
+    if markers.sign and not hollow:
+        sign = "+" if markers.sign > 0 else "_"
         artists += axes.plot(x, y, sign, ms=0.5 * size, color="white", mew=size / 10)
     return artists

@@ -11,7 +11,7 @@ from marki.geometry.charts import Maker, makers
 from marki.geometry.error import error_curve, loss_curve
 from marki.geometry.hidden import hidden_space
 from marki.geometry.moment import PRINT, Moment
-from marki.geometry.scope import Sweep
+from marki.geometry.scope import Oscillogram
 from marki.geometry.shapes import Chart
 from marki.geometry.table import ROWS, worked_table
 from marki.geometry.trail import Trail, waypoint_of
@@ -59,12 +59,12 @@ def figure(run: Run, views: Sequence[str] = ()) -> Plot:
 
 
 def laid_out(charts: Sequence[Chart], title: str = "", side: float = _SIDE) -> Plot:
-    """Charts in rows under any title. A field is `side` inches square, unless it sprawls."""
+    """Charts in rows under any title. A field is `side` inches square, unless its chart is wide."""
     columns = 2 if len(charts) == 4 else min(len(charts), _MOST_IN_A_ROW)
     rows = [charts[first : first + columns] for first in range(0, len(charts), columns)]
     places, width, top = [], 0.0, _TITLE if title else 0.0
     for row in rows:
-        sizes = [side * np.array((2.3, 1.4) if chart.sprawls else (1, 1)) for chart in row]
+        sizes = [side * np.array((2.3, 1.4) if chart.wide else (1, 1)) for chart in row]
         left, top = 0.0, top + _ABOVE
         for size in sizes:
             places.append((left + _LEFT, top, *size))
@@ -88,7 +88,9 @@ def charts_of(run: Run, views: Sequence[str]) -> list[Chart]:
             return [make(moment, 1) for make in _usual(problem)]
         for name in views:
             if name == "scope":
-                charts.append(Sweep(run.setup, _SCOPE_RECORDS, most_knobs=_SCOPE_KNOBS).chart(3))
+                charts.append(
+                    Oscillogram(run.setup, _SCOPE_RECORDS, most_knobs=_SCOPE_KNOBS).chart(3)
+                )
             elif name == "table":
                 charts.append(worked_table(problem, run.steps[-ROWS:]))
             else:

@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 
 from marki.exact.numerals import MINUS
-from marki.geometry.marks import record_marks, sampling_note
+from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame, Point, crossing
 from marki.geometry.regions import MOST_EXACT_UNITS, InputPlane, Regions, input_plane
-from marki.geometry.shapes import Area, Arrow, Axis, Chart, Line, Shape
+from marki.geometry.shapes import Area, Arrow, Axis, Chart, Polyline, Shape
 from marki.geometry.trail import drawable
 from marki.language import _, pgettext
 from marki.report.names import READOUT
@@ -20,13 +20,13 @@ from marki.scenario.problem import Problem
 
 _SHADE = 0.2  # of a region
 _CROWD = 40  # records
-_FEW = 8  # records, whose large marks need more room
+_FEW = 8  # records, whose large markers need more room
 
 
 def inputs_on_show(moment: Moment) -> tuple[int, int]:
     """The inputs along the two axes."""
     width = moment.problem.records.rows.width
-    return (0, 1) if width == 2 else moment.aim.pair(width)
+    return (0, 1) if width == 2 else moment.axis_choice.pair(width)
 
 
 def boundary(moment: Moment, aspect: float) -> Chart:
@@ -43,15 +43,15 @@ def boundary(moment: Moment, aspect: float) -> Chart:
     shapes = [*shading(moment, regions), *_unit_lines(plane, frame)]
     if one_line and moment.before is not None and not moment.hurried:
         shapes += line_before(plane.planes(moment.before)[0], frame)
-    lines: list[Shape] = [Line(edge, "text", 4 if one_line else 2.5) for edge in regions.edges]
+    lines: list[Shape] = [Polyline(edge, "text", 4 if one_line else 2.5) for edge in regions.edges]
     if moment.readout and (name := readout_name(moment)):
         edges = plane.readout_edges(moment.readout)
-        lines += [Line(edge, "good", 3, dashed=len(edge) == 2, name=name) for edge in edges]
+        lines += [Polyline(edge, "good", 3, dashed=len(edge) == 2, name=name) for edge in edges]
     if one_line and not moment.hurried:
         lines += _arrows(moment, plane, frame, aspect)
-    marks = record_marks(moment, lambda sample: sample.values[:, inputs])
-    # A crowd of marks would hide the lines.
-    shapes += [*lines, *marks] if len(moment.drawn) <= _CROWD else [*marks, *lines]
+    markers = record_markers(moment, lambda sample: sample.values[:, inputs])
+    # A crowd of markers would hide the lines.
+    shapes += [*lines, *markers] if len(moment.drawn) <= _CROWD else [*markers, *lines]
 
     wide = problem.records.rows.width > 2
     notes = [
@@ -88,7 +88,7 @@ def shading(moment: Moment, regions: Regions) -> list[Shape]:
 def line_before(plane: Floats, frame: Frame) -> list[Shape]:
     """A dashed line where the boundary was before the correction, if that is in the frame."""
     ends = crossing(plane, frame)
-    return [Line(ends, "dim", 2, dashed=True)] if len(ends) == 2 else []
+    return [Polyline(ends, "dim", 2, dashed=True)] if len(ends) == 2 else []
 
 
 def readout_name(moment: Moment) -> str:
@@ -128,7 +128,7 @@ def _unit_lines(plane: InputPlane, frame: Frame) -> list[Shape]:
     if len(plane.unit_planes) > MOST_EXACT_UNITS:
         return []
     lines = (crossing(half, frame) for half in plane.unit_planes)
-    return [Line(ends, "dim", 1.5, shade=0.7) for ends in lines if len(ends) == 2]
+    return [Polyline(ends, "dim", 1.5, shade=0.7) for ends in lines if len(ends) == 2]
 
 
 def _arrows(moment: Moment, plane: InputPlane, frame: Frame, aspect: float) -> Iterator[Arrow]:

@@ -10,12 +10,12 @@ import numpy as np
 from marki.exact.numerals import short
 from marki.exact.scaled import Array
 from marki.geometry.boundary import equation, readout_name
-from marki.geometry.marks import record_marks, sampling_note
-from marki.geometry.moment import Aim, Moment
+from marki.geometry.markers import record_markers, sampling_note
+from marki.geometry.moment import AxisChoice, Moment
 from marki.geometry.polygons import Floats, Frame, cut
 from marki.geometry.regions import levels_map, sum_planes
 from marki.geometry.sample import Sample
-from marki.geometry.shapes import NO_AXIS, Align, Area, Arrow, Chart, Label, Line, Shape
+from marki.geometry.shapes import NO_AXIS, Align, Annotation, Area, Arrow, Chart, Polyline, Shape
 from marki.geometry.trail import drawable
 from marki.language import _
 from marki.report.wording import column_names
@@ -30,7 +30,7 @@ def cube(moment: Moment, aspect: float) -> Chart:
     """The records in a box that spans their ranges, and the plane that cuts it."""
     problem = moment.problem
     middles, halves = _ranges(moment.first_problem)
-    camera = _camera(moment.aim)
+    camera = _camera(moment.axis_choice)
     page, towards_viewer = camera[:, :2], camera[:, 2]
     names = column_names(problem)
 
@@ -58,16 +58,16 @@ def cube(moment: Moment, aspect: float) -> Chart:
         shapes.append(Area(polygon @ page, "text", 0.24))
     shapes += _edges(camera, names, middles, halves)
     if len(polygon):
-        shapes.append(Line(_closed(polygon) @ page, "text", 3.5))
+        shapes.append(Polyline(_closed(polygon) @ page, "text", 3.5))
         foot = polygon.mean(axis=0)
         tail, tip = np.array([foot, foot + 0.6 * plane[1:] / np.linalg.norm(plane[1:])]) @ page
         shapes.append(Arrow(tuple(tail), tuple(tip), "text"))
     if moment.readout and moment.readout.committee.readout != "voted":
         outline = section(in_the_box(drawable(moment.readout.weights)))
         if (name := readout_name(moment)) and len(outline):
-            shapes.append(Line(_closed(outline) @ page, "good", dashed=True, name=name))
+            shapes.append(Polyline(_closed(outline) @ page, "good", dashed=True, name=name))
     veiled = None if moment.hurried else behind
-    shapes += record_marks(moment, lambda sample: places(sample) @ page, veiled)
+    shapes += record_markers(moment, lambda sample: places(sample) @ page, veiled)
     return Chart(
         _("Decision plane"),
         _frame(names).widened(aspect),
@@ -106,9 +106,9 @@ def _ranges(problem: Problem) -> tuple[Floats, Floats]:
     return (least + most) / 2, np.where(most > least, (most - least) / 2, 1)
 
 
-def _camera(aim: Aim) -> Floats:
+def _camera(axis_choice: AxisChoice) -> Floats:
     """Inputs × (right, up, towards the viewer). The third input stands upright."""
-    yaw, pitch = math.radians(aim.yaw), math.radians(aim.pitch)
+    yaw, pitch = math.radians(axis_choice.yaw), math.radians(axis_choice.pitch)
     right = np.array([math.cos(yaw), math.sin(yaw), 0])
     towards = np.array([math.sin(yaw), -math.cos(yaw), math.tan(pitch)]) * math.cos(pitch)
     return np.column_stack([right, np.cross(towards, right), towards])
@@ -136,7 +136,7 @@ def _edges(camera: Floats, names: list[str], middles: Floats, halves: Floats) ->
     for axis, name in enumerate(names):
         edges = np.stack([_face(axis, -1), _face(axis, 1)], axis=1) @ camera[:, :2]
         for edge in edges:
-            yield Line(edge, "dim", 1.5, shade=0.6)
+            yield Polyline(edge, "dim", 1.5, shade=0.6)
         centres = edges.mean(axis=1)
         along = edges[0, 1] - edges[0, 0]
         outwards = np.array([along[1], -along[0]]) / (np.hypot(*along) or 1)
@@ -149,5 +149,5 @@ def _edges(camera: Floats, names: list[str], middles: Floats, halves: Floats) ->
         if abs(outwards[0]) > 0.3:
             align = "left" if outwards[0] > 0 else "right"
         least, most = (short(float(middles[axis] + side * halves[axis])) for side in (-1, 1))
-        yield Label((x, y + 0.06), name, "text", align)
-        yield Label((x, y + 0.06), f"{least} → {most}", "dim", align, lines_down=1)
+        yield Annotation((x, y + 0.06), name, "text", align)
+        yield Annotation((x, y + 0.06), f"{least} → {most}", "dim", align, lines_down=1)

@@ -11,18 +11,18 @@ import numpy as np
 
 from marki.exact.scaled import Scaled
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Floats, Frame, Relief
+from marki.geometry.polygons import Contours, Floats, Frame
 from marki.geometry.sample import Sample, wear_at
-from marki.geometry.shapes import Area, Axis, Chart, Ink, Line, Marks, Shape
+from marki.geometry.shapes import Area, Axis, Chart, Ink, Markers, Polyline, Shape
 from marki.geometry.trail import Waypoint
 from marki.geometry.weight_space import KnobPlane
-from marki.geometry.weights import axis_end, resting_between, skyline
+from marki.geometry.weights import axis_end, bar_outline, resting_between
 from marki.language import _
 from marki.report.wording import percent
 from marki.results.progress import loss, record_losses
 from marki.rules import When
 
-Measure = Callable[[Sample, list[Scaled]], list[float]]  # a figure for each of some weights
+Metric = Callable[[Sample, list[Scaled]], list[float]]  # a figure for each of some weights
 
 _VAST = 1e200  # a loss that has overflowed
 _SCORED_SINGLY = 3  # weight vectors; more are scored together
@@ -43,14 +43,17 @@ def error_curve(moment: Moment, aspect: float) -> Chart:
     if problem.test and not problem.scenario.unit.feedback:  # those would have to run free
         tests = _curve(moment, _percent_wrong, testing=True)
         name = _("test: {share} wrong").format(share=percent(tests[-1, 1] / 100))
-        shapes += [Line(tests, "good", name=name), Marks(tests[-1:], "good", "triangle", 7)]
+        shapes += [Polyline(tests, "good", name=name), Markers(tests[-1:], "good", "triangle", 7)]
     points = _curve(moment, _percent_wrong)
     wrong = round(points[-1, 1] / 100 * sample.in_all)
     name = _("{wrong:,} of {records:,} wrong")
     if len(sample) < sample.in_all:
         name = _("about {wrong:,} of {records:,} wrong")
     name = name.format(wrong=wrong, records=sample.in_all)
-    shapes += [Line(points, "change", 3.5, name=name), Marks(points[-1:], "change", "disc", 7)]
+    shapes += [
+        Polyline(points, "change", 3.5, name=name),
+        Markers(points[-1:], "change", "disc", 7),
+    ]
     frame = Frame(*_epochs_shown(moment), -3, 103)
     return Chart(_("Records wrong"), frame, _epoch_axis(moment), Axis(ticks=_PERCENTS), shapes)
 
@@ -59,7 +62,10 @@ def loss_curve(moment: Moment, aspect: float) -> Chart:
     """What the rule descends, over time."""
     sample = moment.scored
     points = _curve(moment, _loss) * (1, sample.in_all / len(sample))
-    shapes: list[Shape] = [Line(points, "negative", 3.5), Marks(points[-1:], "negative", "disc", 7)]
+    shapes: list[Shape] = [
+        Polyline(points, "negative", 3.5),
+        Markers(points[-1:], "negative", "disc", 7),
+    ]
     top = float(points[:, 1].max()) or 1
     frame = Frame(*_epochs_shown(moment), -0.03 * top, 1.06 * top)
     return Chart(_("Loss"), frame, _epoch_axis(moment), Axis(), shapes, _loss_equation(moment))
@@ -73,10 +79,10 @@ def error_surface(moment: Moment, aspect: float) -> Chart:
     plane = KnobPlane(moment, aspect, landmark)
     shapes = list(_contours(moment, plane))
     if descent is not None and not training.batch:
-        shapes.append(Line(descent[:, plane.knobs], "text", 3.5, name=_("steepest descent")))
+        shapes.append(Polyline(descent[:, plane.knobs], "text", 3.5, name=_("steepest descent")))
     shapes += plane.path(arrows=not training.rule.smooth)
     if descent is not None:
-        shapes.append(Marks(descent[-1:, plane.knobs], "text", "cross", 10, name=_("least loss")))
+        shapes.append(Markers(descent[-1:, plane.knobs], "text", "cross", 10, name=_("least loss")))
     equation = f"{_loss_equation(moment)}   {plane.cut_at}".strip()
     chart = Chart(_("Error surface"), plane.frame, *plane.axes, shapes, equation)
     return replace(chart, undistorted=True, gridded=False)
@@ -114,15 +120,15 @@ def _contours(moment: Moment, plane: KnobPlane) -> Iterator[Shape]:
     least, most = float(surface.min()), float(surface.max())
     if not least < most < np.inf:
         return
-    relief = Relief(surface, plane.frame)
+    contours = Contours(surface, plane.frame)
     levels = least + (most - least) * (np.arange(1, len(_BANDS)) / len(_BANDS)) ** 2
     threshold_rule = not moment.problem.scenario.training.rule.smooth
     if not (moment.hurried and threshold_rule and moment.problem.knobs > 2):  # that cut leaps
         yield Area(plane.frame.corners, *_BANDS[-1])
         for level, band in reversed(list(zip(levels.tolist(), _BANDS, strict=False))):
-            yield from (Area(outline, *band) for outline in relief.between(-np.inf, level))
+            yield from (Area(outline, *band) for outline in contours.between(-np.inf, level))
     for level in levels.tolist():
-        yield from (Line(line, "dim", 1, shade=0.55) for line in relief.lines(level))
+        yield from (Polyline(line, "dim", 1, shade=0.55) for line in contours.lines(level))
 
 
 def _loss_equation(moment: Moment) -> str:
@@ -150,21 +156,21 @@ def _loss(sample: Sample, weights: list[Scaled]) -> list[float]:
 
 
 @lru_cache(12)
-def _known(sample: Sample, measure: Measure) -> WeakKeyDictionary[Waypoint, float]:
+def _known(sample: Sample, metric: Metric) -> WeakKeyDictionary[Waypoint, float]:
     return WeakKeyDictionary()
 
 
-def _measured(sample: Sample, measure: Measure, waypoints: list[Waypoint]) -> list[float]:
+def _measured(sample: Sample, metric: Metric, waypoints: list[Waypoint]) -> list[float]:
     """The figure at each waypoint. None is worked out twice."""
-    known = _known(sample, measure)
+    known = _known(sample, metric)
     if new := [waypoint for waypoint in waypoints if waypoint not in known]:
-        known.update(zip(new, measure(sample, [each.knobs for each in new]), strict=True))
+        known.update(zip(new, metric(sample, [each.knobs for each in new]), strict=True))
     return [known[waypoint] for waypoint in waypoints]
 
 
-def _affordable(sample: Sample, measure: Measure, waypoints: list[Waypoint]) -> list[Waypoint]:
+def _affordable(sample: Sample, metric: Metric, waypoints: list[Waypoint]) -> list[Waypoint]:
     """The waypoints, less the oldest unmeasured ones if a frame has no time for them all."""
-    known, problem = _known(sample, measure), sample.problem
+    known, problem = _known(sample, metric), sample.problem
     since = wear_at(problem, waypoints[-1].step)
     new = [each for each in waypoints[1:] if each.step >= since and each not in known]
     most = 1 + _HURRIED_PRODUCTS // (len(sample) * problem.knobs)
@@ -172,7 +178,7 @@ def _affordable(sample: Sample, measure: Measure, waypoints: list[Waypoint]) -> 
     return [waypoint for waypoint in waypoints if waypoint not in left_out]
 
 
-def _curve(moment: Moment, measure: Measure, *, testing: bool = False) -> Floats:
+def _curve(moment: Moment, metric: Metric, *, testing: bool = False) -> Floats:
     """Points × (epochs, figure): after each correction in a short run, or else each epoch."""
     trail, problem = moment.trail, moment.problem
     ends = trail.ends.up_to(moment.now.step)
@@ -183,14 +189,14 @@ def _curve(moment: Moment, measure: Measure, *, testing: bool = False) -> Floats
     sound, worn = (moment.scored_at(records, step) for step in (0, moment.now.step))
     all_turns = in_detail and moment.every_turn_kept
     if moment.hurried:
-        affordable = _affordable(worn, measure, waypoints)
+        affordable = _affordable(worn, metric, waypoints)
         waypoints, all_turns = affordable, all_turns and len(affordable) == len(waypoints)
     epochs = np.array([waypoint.epochs for waypoint in waypoints])
-    if moment.at_rest and measure is _percent_wrong:  # as the counter, it waits for the turn's end
+    if moment.at_rest and metric is _percent_wrong:  # as the counter, it waits for the turn's end
         waypoints = [*waypoints[:-1], moment.at_rest]
     first_worn = bisect_left(waypoints, damage_step, key=lambda waypoint: waypoint.step)
-    figures = _measured(sound, measure, waypoints[:first_worn])
-    values = np.array(figures + _measured(worn, measure, waypoints[first_worn:]))
+    figures = _measured(sound, metric, waypoints[:first_worn])
+    values = np.array(figures + _measured(worn, metric, waypoints[first_worn:]))
     if all_turns and not problem.scenario.training.rule.smooth:
         epochs, values = resting_between(epochs, values, 1 / problem.epoch_length)
     return np.column_stack([epochs, values])
@@ -205,7 +211,7 @@ def _correction_bars(moment: Moment) -> Iterator[Shape]:
         return
     edges = np.array([trail.start.epochs, *(end.epochs for end in ends)])
     shares = np.array([100 * end.corrections_in_epoch / problem.epoch_length for end in ends])
-    bars = [skyline(edges, shares)]
+    bars = [bar_outline(edges, shares)]
     if len(ends) <= 2 * _EPOCHS_IN_DETAIL:
         spans = zip(pairwise(edges.tolist()), shares.tolist(), strict=True)
         bars = [Frame(left + 0.04, right - 0.04, 0, top).corners for (left, right), top in spans]

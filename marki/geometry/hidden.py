@@ -7,12 +7,12 @@ import numpy as np
 
 from marki.exact.numerals import subscript
 from marki.geometry.boundary import equation, line_before, shading
-from marki.geometry.marks import record_marks, sampling_note
+from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame
 from marki.geometry.regions import straight_regions, sum_planes
 from marki.geometry.sample import Sample
-from marki.geometry.shapes import Axis, Chart, Line
+from marki.geometry.shapes import Axis, Chart, Polyline
 from marki.geometry.weights import axis_end
 from marki.language import _
 from marki.report.wording import level
@@ -37,8 +37,8 @@ def _two_units(moment: Moment, aspect: float) -> Chart:
     shapes = shading(moment, regions)
     if moment.before is not None and not moment.hurried:
         shapes += line_before(sum_planes(scorer, to_x, moment.before)[0], frame)
-    shapes += [Line(edge, "text", 4) for edge in regions.edges]
-    shapes += record_marks(moment, lambda sample: _fanned(sample, 1 - low))
+    shapes += [Polyline(edge, "text", 4) for edge in regions.edges]
+    shapes += record_markers(moment, lambda sample: _fanned(sample, 1 - low))
     levels = (low, level(problem.scenario.unit, -1)), (1, level(problem.scenario.unit, 1))
     names = [f"h{subscript(unit)}" for unit in (1, 2)]
     return Chart(
@@ -79,8 +79,8 @@ def _edge_on(moment: Moment) -> Chart:
     frame = Frame(threshold - reach, threshold + reach, bottom, top)
     regions = straight_regions(problem, np.array([[-threshold, 1, 0]]), frame)
     shapes = shading(moment, regions)
-    shapes += [Line(edge, "text", 4) for edge in regions.edges]
-    shapes += record_marks(moment, places)
+    shapes += [Polyline(edge, "text", 4) for edge in regions.edges]
+    shapes += record_markers(moment, places)
     units = problem.rig.x_width - (1 if problem.rig.bias_input else 0)
     caption = _("Behind {number:,} units the boundary is flat.").format(number=units)
     return Chart(

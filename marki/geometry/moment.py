@@ -18,7 +18,7 @@ from marki.scenario.problem import Problem, Records
 class Detail(NamedTuple):
     """How much work a chart may take."""
 
-    marks: int  # records drawn
+    markers: int  # records drawn
     scored_cells: int  # records × entries of x
     grid_cells: int  # points of a grid × the numbers worked out for each
     grid_side: int
@@ -31,7 +31,7 @@ LIVE = Detail(500, 6_000, 1_000_000, 110, 200, 6, 3)
 PRINT = Detail(3_000, 10**9, 20_000_000, 360, 2_000, 20, 4)
 
 
-class Aim(NamedTuple):
+class AxisChoice(NamedTuple):
     """The operator's choice of axes. Each counts presses, so it holds for any machine."""
 
     across: int = 0
@@ -57,7 +57,7 @@ class Moment:
     trail: Trail
     first_problem: Problem  # before any edits: frames fit this, and so hold still under a drag
     detail: Detail = PRINT
-    aim: Aim = field(default_factory=Aim)
+    axis_choice: AxisChoice = field(default_factory=AxisChoice)
     foreseen: Floats | None = None  # weights that the run will reach, which frames make room for
     record: int | None = None  # the one on show
     shown: Sample | None = None  # that record, or one held up by hand
@@ -78,8 +78,8 @@ class Moment:
 
     @property
     def drawn(self) -> Sample:
-        """The training records that are drawn as marks."""
-        return self.edited or self.sample(self.detail.marks)
+        """The training records that are drawn as markers."""
+        return self.edited or self.sample(self.detail.markers)
 
     def sample(self, most: int) -> Sample:
         """Up to so many of the training records."""
@@ -87,10 +87,10 @@ class Moment:
 
     @property
     def drawn_tests(self) -> Sample | None:
-        """The test records that are drawn as marks."""
+        """The test records that are drawn as markers."""
         if not self.problem.test or not self.finished:
             return None
-        return self._sample(self.problem.test, self.detail.marks, self.now.step)
+        return self._sample(self.problem.test, self.detail.markers, self.now.step)
 
     @property
     def scored(self) -> Sample:
@@ -99,7 +99,7 @@ class Moment:
 
     def scored_at(self, records: Records, step: int) -> Sample:
         """As many of some records as can be scored, on the hardware as it was after a step."""
-        most = max(self.detail.scored_cells // self.problem.rig.x_width, self.detail.marks)
+        most = max(self.detail.scored_cells // self.problem.rig.x_width, self.detail.markers)
         return self._sample(records, most, step)
 
     @property

@@ -144,7 +144,7 @@ def area(polygon: Floats) -> float:
     return abs(float(x[:-1] @ y[1:] - x[1:] @ y[:-1])) / 2
 
 
-class Relief:
+class Contours:
     """Heights at the points of `Frame.grid`, as a map with contours."""
 
     def __init__(self, heights: Floats, frame: Frame) -> None:

@@ -12,7 +12,7 @@ from marki.geometry.least_squares import non_negative_fit
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame
 from marki.geometry.sample import sample_of
-from marki.geometry.shapes import Area, Axis, Chart, Label, Line, Marks, Shape
+from marki.geometry.shapes import Annotation, Area, Axis, Chart, Markers, Polyline, Shape
 from marki.geometry.weights import axis_end
 from marki.language import _
 from marki.scenario.problem import Problem
@@ -81,22 +81,25 @@ def _chart(moment: Moment, end: float, title: str) -> Chart:
             Area(np.vstack([corridor, (open_ks[-1], rate * gamma * open_ks[-1])]), "text", 0.07)
         )
         floor = np.array([(0, 0), (end, rate * gamma * end)])
-        shapes.append(Line(floor, "positive", 2.5, dashed=True))
+        shapes.append(Polyline(floor, "positive", 2.5, dashed=True))
         spot = 0.62 * end, max(rate * gamma * 0.62 * end - 0.08 * top, 0.05 * top)
-        shapes.append(Label(spot, f"w·u ≥ {eta}γk", "positive", "left"))
+        shapes.append(Annotation(spot, f"w·u ≥ {eta}γk", "positive", "left"))
         figures += f"   γ = {gamma:.3g}   (R/γ)² = {bound:,.1f}".removesuffix(".0")
         caption = _("w·u cannot pass ‖w‖, so corrections ≤ (R/γ)².")
-    shapes.append(Line(ceiling, "negative", 2.5, dashed=True))
+    shapes.append(Polyline(ceiling, "negative", 2.5, dashed=True))
     spot = 0.45 * end, rate * radius * (0.45 * end) ** 0.5 + 0.07 * top
-    shapes.append(Label(spot, f"‖w‖ ≤ {eta}R√k", "negative", "right"))
+    shapes.append(Annotation(spot, f"‖w‖ ≤ {eta}R√k", "negative", "right"))
     shapes += [
-        Line(lengths, "negative", 4, name="‖w‖"),
-        Marks(lengths[-1:], "negative", "square", 6),
+        Polyline(lengths, "negative", 4, name="‖w‖"),
+        Markers(lengths[-1:], "negative", "square", 6),
     ]
     if u is not None:
         along = np.column_stack([done, moment.path @ u])
-        shapes += [Line(along, "positive", 3, name="w·u"), Marks(along[-1:], "positive", "disc", 6)]
-        shapes.append(Marks(np.array([(bound, rate * gamma * bound)]), "text", "disc", 8))
+        shapes += [
+            Polyline(along, "positive", 3, name="w·u"),
+            Markers(along[-1:], "positive", "disc", 6),
+        ]
+        shapes.append(Markers(np.array([(bound, rate * gamma * bound)]), "text", "disc", 8))
     if moment.by_hand or moment.trail.start.knobs.counts.any():
         caption = _("The bounds are sure only for a run from zero that is left alone.")
     frame = Frame(0, end, min(0, 1.1 * float((moment.path @ u).min())) if u is not None else 0, top)

@@ -9,7 +9,7 @@ import numpy as np
 
 from marki.exact.scaled import Array, Scaled
 from marki.geometry.moment import LIVE, Detail
-from marki.geometry.polygons import Floats, Frame, Relief, area, common_part, crossing, pieces
+from marki.geometry.polygons import Contours, Floats, Frame, area, common_part, crossing, pieces
 from marki.geometry.sample import class_signs, sample_of
 from marki.geometry.trail import drawable
 from marki.results.readout import Classifier
@@ -174,13 +174,13 @@ class InputPlane:
         two = len(leads) == 2
         for number, lead in enumerate(leads):
             if lead.max() > 0 and not (two and edges):  # two classes share one boundary
-                relief = Relief(lead, self._frame)
-                edges += relief.lines(0)
-                areas += [(number, outline) for outline in relief.between(0, np.inf)]
+                contours = Contours(lead, self._frame)
+                edges += contours.lines(0)
+                areas += [(number, outline) for outline in contours.between(0, np.inf)]
                 if two:
-                    areas += [(1 - number, outline) for outline in relief.between(-np.inf, 0)]
+                    areas += [(1 - number, outline) for outline in contours.between(-np.inf, 0)]
         if self._problem.classes.scheme == "code":  # some codes name no class
-            nameless = Relief(leads.max(axis=0), self._frame).between(-np.inf, 0)
+            nameless = Contours(leads.max(axis=0), self._frame).between(-np.inf, 0)
             areas += [(None, outline) for outline in nameless]
         # An outline has no holes, so what lies inside it must be painted later.
         areas.sort(key=lambda each: -area(each[1]))

@@ -57,7 +57,7 @@ class Sample:
         """For each record, whether these weights get it wrong. With no teacher, none is."""
         if not self.problem.scenario.training.rule.taught:
             return np.zeros(len(self), bool)
-        # The counters, the marks and the curves all ask about the same few weights.
+        # The counters, the markers and the curves all ask about the same few weights.
         key = knobs.per, contents(knobs.counts)
         if (wrong := self._scored.pop(key, None)) is None:
             wrong = self.scorer.wrong(self.scorer.outputs(knobs))

@@ -1,4 +1,4 @@
-"""A few records as an oscilloscope would show them, with a lane for each signal."""
+"""A few records as an oscilloscope would show them, with a channel for each signal."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ import numpy as np
 from marki.exact.numerals import short, subscript
 from marki.exact.scaled import Array
 from marki.geometry.polygons import Floats, Frame
-from marki.geometry.shapes import Area, Axis, Chart, Ink, Label, Line, Marks, Shape
+from marki.geometry.shapes import Annotation, Area, Axis, Chart, Ink, Markers, Polyline, Shape
 from marki.language import _
 from marki.machine.machine import Machine
 from marki.machine.timer import Beat
@@ -18,11 +18,11 @@ from marki.report.wording import knob_names, sensor_names
 from marki.results.trace import Trace
 from marki.runs.setup import Setup
 
-_SWING = 0.33  # of a lane's height, to either side of its middle
+_SWING = 0.33  # of a channel's height, to either side of its middle
 _PIECE = 8  # points
 
 
-class Lane(NamedTuple):
+class Channel(NamedTuple):
     """One signal's name and colour, its least and greatest values, and its course in the chart."""
 
     name: str
@@ -32,7 +32,7 @@ class Lane(NamedTuple):
     points: Floats
 
 
-class Sweep:
+class Oscillogram:
     """The signals of the next few `records` from a set-up, for some knobs and all that feeds them.
 
     With no `knobs` named it follows the `most_knobs` that move most.
@@ -46,43 +46,49 @@ class Sweep:
         self._signals = trace.arrays()
         self._times: Floats = self._signals["time"]
         named = list(self._names(trace))
-        self.lanes = [
-            self._lane(signal, name, ink, middle=len(named) - place - 0.5)
+        self.channels = [
+            self._channel(signal, name, ink, middle=len(named) - place - 0.5)
             for place, (signal, name, ink) in enumerate(named)
         ]
 
     def chart(self, aspect: float, until: float = np.inf) -> Chart:
-        """The lanes up to a machine time, in seconds."""
+        """The channels up to a machine time, in seconds."""
         start, end = float(self._times[0]), float(self._times[-1])
-        span, lanes = end - start or 1, len(self.lanes)
-        margin = min(0.25 / aspect, 0.36)  # for the lanes' scales
-        frame = Frame(start, start + span * (1 + margin), 0, lanes + 0.5)
+        span, channels = end - start or 1, len(self.channels)
+        margin = min(0.25 / aspect, 0.36)  # for the channels' scales
+        frame = Frame(start, start + span * (1 + margin), 0, channels + 0.5)
         shapes: list[Shape] = []
         for first, last in self._spells(Beat.TURN):
             if first <= until:
-                shapes.append(Area(Frame(first, last, 0, lanes).corners, "dim", 0.1))
+                shapes.append(Area(Frame(first, last, 0, channels).corners, "dim", 0.1))
         for first, _last in self._spells(Beat.PRESENT):
             record = self._signals["record"][np.searchsorted(self._times, first)]
-            shapes.append(Line(np.array([(first, 0), (first, frame.top)]), "dim", 1, shade=0.5))
-            shapes.append(Label((first + span / 100, lanes + 0.22), f"#{record}", "dim", "left"))
-        for place, lane in enumerate(self.lanes):
-            shapes += _trace(lane, until)
-            middle = lanes - place - 0.5
+            shapes.append(Polyline(np.array([(first, 0), (first, frame.top)]), "dim", 1, shade=0.5))
+            shapes.append(
+                Annotation((first + span / 100, channels + 0.22), f"#{record}", "dim", "left")
+            )
+        for place, channel in enumerate(self.channels):
+            shapes += _trace(channel, until)
+            middle = channels - place - 0.5
             scale = (
-                {-0.22: lane.least, 0.22: lane.most} if lane.most > lane.least else {0: lane.most}
+                {-0.22: channel.least, 0.22: channel.most}
+                if channel.most > channel.least
+                else {0: channel.most}
             )
             for height, value in scale.items():
                 figure = short(float(f"{value:.2g}"))
-                shapes.append(Label((frame.right, middle + height), figure, "dim", "right"))
-        names = tuple((lanes - place - 0.5, lane.name) for place, lane in enumerate(self.lanes))
+                shapes.append(Annotation((frame.right, middle + height), figure, "dim", "right"))
+        names = tuple(
+            (channels - place - 0.5, channel.name) for place, channel in enumerate(self.channels)
+        )
         caption = _("Each record's last beat is shaded.")
         across = Axis(_("machine time in seconds"))
         up = Axis(ticks=names)
         chart = Chart(_("Scope"), frame, across, up, shapes, caption=caption)
-        return replace(chart, gridded=False, sprawls=True)
+        return replace(chart, gridded=False, wide=True)
 
     def _names(self, trace: Trace) -> Iterator[tuple[str, str, Ink]]:
-        """Each lane's signal in the trace, its name and its colour, as the signals flow."""
+        """Each channel's signal in the trace, its name and its colour, as the signals flow."""
         problem, rig = self._problem, self._problem.rig
         knobs = trace.knobs.tolist()
         sensors = (rig.knob_inputs[knobs] - (1 if rig.bias_input else 0)).tolist()
@@ -101,7 +107,7 @@ class Sweep:
             yield f"motor{knob}", _("motor") + number, "text"
             yield f"w{knob}", knob_names(problem)[knob], "good"
 
-    def _lane(self, signal: str, name: str, ink: Ink, middle: float) -> Lane:
+    def _channel(self, signal: str, name: str, ink: Ink, middle: float) -> Channel:
         values = np.clip(np.nan_to_num(self._signals[signal]), -1e100, 1e100)
         least, most = float(values.min()), float(values.max())
         heights = (2 * values - least - most) / (most - least or 1)
@@ -109,7 +115,7 @@ class Sweep:
         changes = np.diff(heights) != 0
         kept = np.append(changes, True) | np.append(True, changes)
         points = np.column_stack([self._times, middle + _SWING * heights])[kept]
-        return Lane(name, ink, least, most, points)
+        return Channel(name, ink, least, most, points)
 
     def _spells(self, beat: Beat) -> Iterator[tuple[float, float]]:
         """When each of these beats begins and ends."""
@@ -118,16 +124,19 @@ class Sweep:
         return zip(times[::2], times[1::2], strict=True)
 
 
-def _trace(lane: Lane, until: float) -> list[Shape]:
-    """A lane's line up to a time, with a spot at the beam if it has further to go."""
-    times, heights = lane.points.T
+def _trace(channel: Channel, until: float) -> list[Shape]:
+    """A channel's line up to a time, with a spot at the beam if it has further to go."""
+    times, heights = channel.points.T
     if until >= times[-1]:
-        return [Line(lane.points, lane.ink, 3)]
+        return [Polyline(channel.points, channel.ink, 3)]
     beam = np.array([(until, np.interp(until, times, heights))])
-    line = np.vstack([lane.points[times <= until], beam])
+    line = np.vstack([channel.points[times <= until], beam])
     # In pieces, so that only the last one changes from frame to frame
     pieces = [line[first : first + _PIECE + 1] for first in range(0, len(line) - 1, _PIECE)]
-    return [*(Line(piece, lane.ink, 3) for piece in pieces), Marks(beam, lane.ink, "disc", 5)]
+    return [
+        *(Polyline(piece, channel.ink, 3) for piece in pieces),
+        Markers(beam, channel.ink, "disc", 5),
+    ]
 
 
 def _busiest_knobs(setup: Setup, records: int, most: int) -> list[int]:

@@ -12,10 +12,10 @@ from marki.geometry.polygons import Floats, Frame, Point
 
 # A number stands for the colour of that class or curve.
 Ink = Literal["text", "dim", "positive", "negative", "good", "change", "bus"] | int
-Form = Literal["square", "disc", "triangle", "diamond", "cross", "ring", "wrong"]
+Symbol = Literal["square", "disc", "triangle", "diamond", "cross", "ring", "wrong"]
 Align = Literal["left", "centre", "right"]
 
-LARGE_MARK = 9  # the least radius of a mark that has room for a sign or a badge
+LARGE_MARKER = 9  # the least radius of a marker that has room for a sign or a badge
 
 
 class Area(NamedTuple):
@@ -27,7 +27,7 @@ class Area(NamedTuple):
     name: str = ""
 
 
-class Line(NamedTuple):
+class Polyline(NamedTuple):
     """A line through two or more points."""
 
     points: Floats
@@ -48,12 +48,12 @@ class Arrow(NamedTuple):
     side: int = 1
 
 
-class Marks(NamedTuple):
-    """One mark at each point. The form "wrong" badges or rings a mark of the same radius."""
+class Markers(NamedTuple):
+    """One marker at each point. The symbol "wrong" badges or rings a marker of the same radius."""
 
     points: Floats
     ink: Ink
-    form: Form
+    symbol: Symbol
     radius: float
     sign: int = 0  # a plus or a minus on its face
     hollow: bool = False
@@ -61,7 +61,7 @@ class Marks(NamedTuple):
     name: str = ""
 
 
-class Label(NamedTuple):
+class Annotation(NamedTuple):
     """A line of text that starts, is centred or ends at a point."""
 
     point: Point
@@ -71,14 +71,14 @@ class Label(NamedTuple):
     lines_down: int = 0
 
 
-class Picture(NamedTuple):
+class Heatmap(NamedTuple):
     """Rows of square cells, from the top, that fill a frame. Values run from −1 to +1."""
 
     values: Floats
     frame: Frame
 
 
-Shape = Area | Line | Arrow | Marks | Label | Picture
+Shape = Area | Polyline | Arrow | Markers | Annotation | Heatmap
 
 
 class Axis(NamedTuple):
@@ -106,13 +106,13 @@ class Chart:
     caption: str = ""
     undistorted: bool = False
     gridded: bool = True  # faint lines run from the ticks
-    sprawls: bool = False  # it is best given more room than a square
+    wide: bool = False  # it is best given more room than a square
 
     @cached_property
-    def key(self) -> list[Area | Line | Marks]:
+    def key(self) -> list[Area | Polyline | Markers]:
         """The first shape of each name."""
-        named: dict[str, Area | Line | Marks] = {}
+        named: dict[str, Area | Polyline | Markers] = {}
         for shape in self.shapes:
-            if isinstance(shape, Area | Line | Marks) and shape.name:
+            if isinstance(shape, Area | Polyline | Markers) and shape.name:
                 named.setdefault(shape.name, shape)
         return list(named.values())

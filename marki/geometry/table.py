@@ -6,7 +6,7 @@ import numpy as np
 
 from marki.exact.numerals import short
 from marki.geometry.polygons import Frame
-from marki.geometry.shapes import NO_AXIS, Area, Chart, Label, Line, Shape
+from marki.geometry.shapes import NO_AXIS, Annotation, Area, Chart, Polyline, Shape
 from marki.report.worked import WIDEST, WorkedTable
 from marki.runs.step import Step
 from marki.scenario.problem import Problem
@@ -21,12 +21,14 @@ def worked_table(problem: Problem, steps: Sequence[Step]) -> Chart:
     rows = [table.header, *map(table.row, steps)]
     rights = np.cumsum([max(map(len, column)) + _GAP for column in zip(*rows, strict=True)])
     frame = Frame(0, float(rights[-1] + _GAP / 2), -ROWS - 0.5, 0.6)
-    shapes: list[Shape] = [Line(np.array([(0, -0.5), (frame.right, -0.5)]), "dim", 1.5)]
+    shapes: list[Shape] = [Polyline(np.array([(0, -0.5), (frame.right, -0.5)]), "dim", 1.5)]
     for line, step in enumerate(steps, 1):
         if step.mistake:
             band = Frame(0, frame.right, -line - 0.45, -line + 0.45)
-            shapes += [Area(band.corners, "change", 0.12), Label((1.2, -line), "✗", "change")]
+            shapes += [Area(band.corners, "change", 0.12), Annotation((1.2, -line), "✗", "change")]
     for line, row in enumerate(rows):
         cells = zip(rights.tolist(), row, strict=True)
-        shapes += [Label((x, -line), cell, "text" if line else "dim", "right") for x, cell in cells]
-    return Chart("Worked table", frame, NO_AXIS, NO_AXIS, shapes, sprawls=True)
+        shapes += [
+            Annotation((x, -line), cell, "text" if line else "dim", "right") for x, cell in cells
+        ]
+    return Chart("Worked table", frame, NO_AXIS, NO_AXIS, shapes, wide=True)

@@ -9,7 +9,7 @@ import numpy as np
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame, area, common_part, crossing, cut, pieces
 from marki.geometry.sample import Sample
-from marki.geometry.shapes import Area, Arrow, Axis, Chart, Label, Line, Marks, Shape
+from marki.geometry.shapes import Annotation, Area, Arrow, Axis, Chart, Markers, Polyline, Shape
 from marki.language import _
 from marki.report.wording import knob_names
 
@@ -23,7 +23,7 @@ class KnobPlane:
     def __init__(self, moment: Moment, aspect: float, landmark: Floats) -> None:
         self._moment, knobs = moment, moment.problem.knobs
         first = 1 if moment.problem.rig.bias_input else 0
-        self.knobs = (0, 1) if knobs == 2 else moment.aim.pair(knobs, first)
+        self.knobs = (0, 1) if knobs == 2 else moment.axis_choice.pair(knobs, first)
         weights = [moment.path, landmark[np.newaxis]]
         if moment.foreseen is not None:
             weights.append(moment.foreseen)
@@ -63,11 +63,11 @@ class KnobPlane:
             for tail, tip in pairwise(points.tolist()):
                 yield Arrow(tuple(tail), tuple(tip), "change")
         else:
-            yield Line(points, "change" if arrows else "negative", 2.5)
-        yield Marks(points[:1], "text", "disc", 6)
+            yield Polyline(points, "change" if arrows else "negative", 2.5)
+        yield Markers(points[:1], "text", "disc", 6)
         below = points[0, 0], points[0, 1] - 0.055 * self.frame.height
-        yield Label(below, _("start"), "dim")
-        yield Marks(points[-1:], "text", "disc", 9)
+        yield Annotation(below, _("start"), "dim")
+        yield Markers(points[-1:], "text", "disc", 9)
 
 
 def weight_space(moment: Moment, aspect: float) -> Chart:
@@ -85,9 +85,9 @@ def weight_space(moment: Moment, aspect: float) -> Chart:
     if has_cone and not moment.hurried:
         shapes.append(Area(cone, "good", 0.36))
     if has_cone and (moment.hurried or len(halves) > _MOST_LINES):
-        shapes.append(Line(np.vstack([cone, cone[:1]]), "good", 2))
+        shapes.append(Polyline(np.vstack([cone, cone[:1]]), "good", 2))
     if has_cone and not moment.hurried:
-        shapes.append(Label(_roomiest(cone, frame), _("every record right"), "good"))
+        shapes.append(Annotation(_roomiest(cone, frame), _("every record right"), "good"))
     shapes += _record_lines(moment, halves, frame, moment.path[0, plane.knobs])
     shapes += plane.path(arrows=True)
 
@@ -121,7 +121,7 @@ def _record_lines(moment: Moment, halves: Floats, frame: Frame, start: Floats) -
     for row in range(len(halves)) if len(halves) <= _MOST_LINES else on_show:
         if len(ends := crossing(halves[row], frame)) != 2:
             continue
-        yield Line(ends, "text", 3) if row in on_show else Line(ends, "dim", 1.5)
+        yield Polyline(ends, "text", 3) if row in on_show else Polyline(ends, "dim", 1.5)
         # The number stands on the record's right side, where no other does.
         normal = halves[row, 1:] / np.hypot(*halves[row, 1:])
         lower, upper = sorted(ends, key=lambda end: (end[1], end[0]))
@@ -131,7 +131,7 @@ def _record_lines(moment: Moment, halves: Floats, frame: Frame, start: Floats) -
             spot = spot + inset * along
         taken.append(spot)
         number = moment.problem.record_numbers[places[row]]
-        yield Label(tuple(spot), str(number), "text" if row in on_show else "dim")
+        yield Annotation(tuple(spot), str(number), "text" if row in on_show else "dim")
 
 
 def _roomiest(cone: Floats, frame: Frame) -> tuple[float, float]:

@@ -7,7 +7,17 @@ import numpy as np
 from marki.exact.scaled import Scaled
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame, round_step
-from marki.geometry.shapes import NO_AXIS, Area, Axis, Chart, Label, Line, Marks, Picture, Shape
+from marki.geometry.shapes import (
+    NO_AXIS,
+    Annotation,
+    Area,
+    Axis,
+    Chart,
+    Heatmap,
+    Markers,
+    Polyline,
+    Shape,
+)
 from marki.language import _
 from marki.machine.faults import worn_wiring
 from marki.report.names import unit_names
@@ -37,8 +47,8 @@ def history(moment: Moment, aspect: float) -> Chart:
         # Each is thinner than the one under it, or equal weights would hide one another.
         width = 2.5 + 5 * (1 - (knob + 1) / problem.knobs)
         points = np.column_stack([steps, weights[:, knob]])
-        shapes.append(Line(points, knob, width, dashed=knob // 6 % 2 == 1, name=name))
-        shapes.append(Marks(points[-1:], knob, "disc", width + 3))
+        shapes.append(Polyline(points, knob, width, dashed=knob // 6 % 2 == 1, name=name))
+        shapes.append(Markers(points[-1:], knob, "disc", width + 3))
     return Chart(_("Weights over time"), frame, Axis(_("step"), whole=True), Axis("w"), shapes)
 
 
@@ -87,9 +97,9 @@ def pictures(moment: Moment, aspect: float) -> Chart:
         values = weights[first : first + math.prod(shape)].reshape(shape)
         left, top = 1.1 * (place % across), -pitch * (place // across)
         strength = 0.8 * abs(values).max() or 1
-        shapes.append(Picture(values / strength, Frame(left, left + 1, top - tall, top)))
+        shapes.append(Heatmap(values / strength, Frame(left, left + 1, top - tall, top)))
         if problem.units > 1:
-            shapes.append(Label((left + 0.5, top - tall - 0.14), name, "text"))
+            shapes.append(Annotation((left + 0.5, top - tall - 0.14), name, "text"))
     frame = Frame(-0.05, 1.1 * across - 0.05, -pitch * math.ceil(len(units) / across), 0.06)
     title = _("What the response unit looks for")
     if problem.units > 1:
@@ -108,16 +118,16 @@ def _bars(moment: Moment) -> Chart:
     highs = np.maximum.reduceat(weights, starts).clip(min=0)
     lows = np.minimum.reduceat(weights, starts).clip(max=0)
     shapes: list[Shape] = [
-        Area(skyline(edges, highs), "positive", 1),
-        Area(skyline(edges, lows), "negative", 1),
-        Line(np.array([(edges[0], 0), (edges[-1], 0)]), "dim", 1.5),
+        Area(bar_outline(edges, highs), "positive", 1),
+        Area(bar_outline(edges, lows), "negative", 1),
+        Polyline(np.array([(edges[0], 0), (edges[-1], 0)]), "dim", 1.5),
     ]
     frame = Frame(edges[0], edges[-1], -_reach(weights), _reach(weights))
     title = _("Weights at the end") if moment.finished else _("The weights now")
     return Chart(title, frame, Axis(_("knob"), whole=True), Axis("w"), shapes)
 
 
-def skyline(edges: Floats, heights: Floats) -> Floats:
+def bar_outline(edges: Floats, heights: Floats) -> Floats:
     """One polygon for bars that stand side by side on 0, between these edges."""
     return np.column_stack([np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])])
 

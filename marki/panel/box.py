@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from marki.exact.scaled import Array
+from marki.geometry.polygons import Point as Point
 
-Point = tuple[float, float]
 GAP = 10
 
 

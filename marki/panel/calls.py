@@ -9,10 +9,10 @@ from marki.panel.theme import Colour
 
 # A method's name, the clip in force, the method's arguments, and the types of any sprites in them.
 # Sprites are tuples, so without their types two kinds with like fields would count as equal.
-Call = tuple[str, Rect | None, tuple[Any, ...], object]
+CanvasCall = tuple[str, Rect | None, tuple[Any, ...], object]
 
 
-def paint_on(canvas: Canvas, calls: Iterable[Call], clip: Rect | None) -> None:
+def paint_on(canvas: Canvas, calls: Iterable[CanvasCall], clip: Rect | None) -> None:
     """Make some listed calls on a canvas, whose clip is `clip` before and after."""
     now = clip
     for method, wanted, arguments, _kinds in calls:
@@ -28,7 +28,7 @@ class CallList:
 
     def __init__(self, size: tuple[int, int], text_width: Measure, density: float = 1) -> None:
         self.size, self.text_width, self.density = size, text_width, density
-        self.calls: list[Call] = []
+        self.calls: list[CanvasCall] = []
         self._clip: Rect | None = None
 
     def _note(self, method: str, *arguments: object, kinds: object = None) -> None:

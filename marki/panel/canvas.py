@@ -95,7 +95,7 @@ class Cylinder(NamedTuple):
     colour: Colour
 
 
-class Tile(NamedTuple):
+class RoundedBox(NamedTuple):
     """A flat rectangle with round corners and a thin edge."""
 
     size: tuple[int, int]
@@ -104,7 +104,7 @@ class Tile(NamedTuple):
     edge: Colour
 
 
-class Mark(NamedTuple):
+class TickOrCross(NamedTuple):
     """A tick or a cross."""
 
     radius: int
@@ -146,7 +146,7 @@ class Marker(NamedTuple):
     """A record on a plot: a square, disc, triangle, diamond or cross that fits this radius."""
 
     radius: float
-    form: str
+    symbol: str
     colour: Colour
     edge: float  # the width of its outline if it is hollow, and else 0
     legend: str  # "plus", "minus", "cross" or nothing
@@ -164,8 +164,8 @@ Sprite = (
     | Gear
     | Cylinder
     | Dot
-    | Tile
-    | Mark
+    | RoundedBox
+    | TickOrCross
     | Marker
     | Card
     | Wires

@@ -19,7 +19,7 @@ from marki.scenario.rigs.mark1 import Mark1Rig
 from marki.scenario.rigs.shared import SharedRig
 from marki.scenario.rigs.teaching import TeachingRig
 
-Shape = tuple[int, int]  # rows and columns
+GridSize = tuple[int, int]  # rows and columns
 
 _MOST_SWITCHES, _MOST_LAMPS = 6, 64  # sensors
 _MOST_LARGE_KNOBS, _MOST_TILES, _MOST_ROWS_OF_TILES = 5, 24, 4
@@ -29,9 +29,9 @@ class RigLayout(NamedTuple):
     """The choice of parts for one machine."""
 
     sensors: Literal["switches", "switchboard", "retina"]
-    picture: Shape | None  # the sensors' rows and columns, where they form a picture
+    picture: GridSize | None  # the sensors' rows and columns, where they form a picture
     knobs: Literal["large", "tiles", "wall"]
-    knob_picture: Shape | None  # the same for the knobs, leaving out the bias knob
+    knob_picture: GridSize | None  # the same for the knobs, leaving out the bias knob
     rule: str  # as the name strip states it
     rate: str = ""  # the η of a rule that is stated as a formula
     note: str = ""  # under the rule, on what the Mark I did not have

@@ -10,19 +10,19 @@ from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
 import numpy as np
 
 from marki.exact.scaled import Array
+from marki.geometry.shapes import Align
 from marki.language import current
 from marki.panel.box import Box, Point
-from marki.panel.calls import Call, CallList, paint_on
+from marki.panel.calls import CallList, CanvasCall, paint_on
 from marki.panel.canvas import Canvas, Dot, Face, Plate, PushButton, Rect, Sprite
 from marki.panel.theme import Colour, Theme
 from marki.panel.typesetting import LINE_PITCH, broken_into_lines, fitted, most_lines, wrapped
 from marki.report.escaping import terminal
 
-Align = Literal["left", "centre", "right"]
 Form = Literal["wide", "square", "upright", "phone"]
 
 Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 _MOST_REMEMBERED = 3000  # drawings
 _SMALLEST = 0.62  # of its size, before text is cut short instead
@@ -71,19 +71,19 @@ def hotspot_at(hotspots: Sequence[Hotspot], point: Point) -> Hotspot | None:
     return next((spot for spot in reversed(hotspots) if spot.box.holds(point)), None)
 
 
-class _Drawing(NamedTuple):
+class _Recording(NamedTuple):
     """All that came of drawing something, so that it can be played back."""
 
     version: object
-    calls: list[Call]
+    calls: list[CanvasCall]
     written: list[tuple[str, Box]]
     hotspots: list[Hotspot]
     result: Any
 
 
 def remembered(
-    draw: Callable[Concatenate["Screen", Arguments], Result],
-) -> Callable[Concatenate["Screen", Arguments], Result]:
+    draw: Callable[Concatenate["Screen", Arguments], Returned],
+) -> Callable[Concatenate["Screen", Arguments], Returned]:
     """Have a drawing worked out once for each set of arguments, and played back after that.
 
     It must depend on nothing but its arguments, which must be hashable, and the screen's size,
@@ -91,18 +91,18 @@ def remembered(
     """
 
     @wraps(draw)
-    def play(screen: "Screen", /, *args: Arguments.args, **named: Arguments.kwargs) -> Result:
+    def play(screen: "Screen", /, *args: Arguments.args, **named: Arguments.kwargs) -> Returned:
         key = draw, screen._clip, args, *named.items()
         if (drawing := screen._memory.get(key)) is None:
             drawing = screen._record(key, None, partial(draw, screen, *args, **named))
-        result: Result = screen._play(drawing)
+        result: Returned = screen._play(drawing)
         return result
 
     return play
 
 
 @lru_cache(2)
-def _memory_for(*_look: object) -> OrderedDict[object, _Drawing]:
+def _memory_for(*_look: object) -> OrderedDict[object, _Recording]:
     """The drawings that the screens which look alike have kept, from the oldest on."""
     return OrderedDict()
 
@@ -132,7 +132,9 @@ class Screen:
         self.written: list[tuple[str, Box]] = []
         self.column_widths: dict[str, int] = {}
 
-    def unless_changed(self, key: Hashable, version: object, draw: Callable[[], Result]) -> Result:
+    def unless_changed(
+        self, key: Hashable, version: object, draw: Callable[[], Returned]
+    ) -> Returned:
         """Call `draw`, or play back the last drawing of this key if that was of an equal version.
 
         This suits what seldom looks the same twice, once it has changed. See also `remembered`.
@@ -140,23 +142,23 @@ class Screen:
         drawing = self._memory.get(key)
         if drawing is None or drawing.version != version:
             drawing = self._record(key, version, draw)
-        result: Result = self._play(drawing)
+        result: Returned = self._play(drawing)
         return result
 
-    def _record(self, key: Hashable, version: object, draw: Callable[[], object]) -> _Drawing:
+    def _record(self, key: Hashable, version: object, draw: Callable[[], object]) -> _Recording:
         canvas, written, hotspots = self._canvas, self.written, self.hotspots
         tape = CallList(canvas.size, canvas.text_width, canvas.density)
         tape.clip(self._clip)
         self._canvas, self.written, self.hotspots = tape, [], []
         result = draw()
-        drawing = _Drawing(version, tape.calls, self.written, self.hotspots, result)
+        drawing = _Recording(version, tape.calls, self.written, self.hotspots, result)
         self._canvas, self.written, self.hotspots = canvas, written, hotspots
         self._memory[key] = drawing
         if len(self._memory) > _MOST_REMEMBERED:  # one at a time, or a frame would start from cold
             self._memory.popitem(last=False)
         return drawing
 
-    def _play(self, drawing: _Drawing) -> Any:
+    def _play(self, drawing: _Recording) -> Any:
         _version, calls, written, hotspots, result = drawing
         if type(canvas := self._canvas) is CallList:
             canvas.calls += calls  # the very same objects, by which a host knows them at a glance

@@ -11,6 +11,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from marki.geometry.polygons import Floats
 from marki.panel.box import Point, polar
 from marki.panel.canvas import (
     Cylinder,
@@ -20,18 +21,17 @@ from marki.panel.canvas import (
     Grip,
     Knob,
     Lamp,
-    Mark,
     Marker,
     Plate,
     PushButton,
+    RoundedBox,
     Sprite,
-    Tile,
+    TickOrCross,
 )
 from marki.panel.theme import Colour, mix
 
-Floats = NDArray[np.float64]
 Pixels = NDArray[np.uint8]
-Placed = tuple[Pixels, tuple[int, int]]  # a picture, and where its top left corner goes
+PlacedPixels = tuple[Pixels, tuple[int, int]]  # a picture, and where its top left corner goes
 
 
 def shaded(sprite: Sprite) -> Pixels:
@@ -45,7 +45,7 @@ def rounded(size: tuple[int, int], radius: int, colour: Colour) -> Pixels:
     return _tinted(colour, _disc(np.hypot(x, y[:, None]), radius))
 
 
-def band(radius: float, width: float, start: float, end: float, colour: Colour) -> Placed:
+def band(radius: float, width: float, start: float, end: float, colour: Colour) -> PlacedPixels:
     """Part of a ring round (0, 0), between two angles from the top."""
     side, (ys, xs), cover, degrees = _ring(radius, width)
     per_degree = radius * math.pi / 180
@@ -60,7 +60,7 @@ def band(radius: float, width: float, start: float, end: float, colour: Colour) 
     return picture, (left - side // 2, top - side // 2)
 
 
-def capsule(a: Point, b: Point, radius: float, colour: Colour) -> Placed:
+def capsule(a: Point, b: Point, radius: float, colour: Colour) -> PlacedPixels:
     """A line with round ends."""
     left, top = (math.floor(min(ends) - radius - 1) for ends in zip(a, b, strict=True))
     right, bottom = (math.ceil(max(ends) + radius + 1) for ends in zip(a, b, strict=True))
@@ -171,14 +171,14 @@ def _cylinder(size: tuple[int, int], colour: Colour) -> Pixels:
     return picture
 
 
-def _tile(size: tuple[int, int], radius: int, colour: Colour, edge: Colour) -> Pixels:
+def _rounded_box(size: tuple[int, int], radius: int, colour: Colour, edge: Colour) -> Pixels:
     picture, rim = rounded(size, radius, edge), 1 + min(size) // 60
     inner = max(size[0] - 2 * rim, 1), max(size[1] - 2 * rim, 1)
     _lay(picture, rounded(inner, max(radius - rim, 1), colour), (rim, rim))
     return picture
 
 
-def _mark(radius: int, tick: bool, colour: Colour) -> Pixels:
+def _tick_or_cross(radius: int, tick: bool, colour: Colour) -> Pixels:
     picture = _filled((2 * radius, 2 * radius), colour, 0)
     strokes = [(0.35, 0.35, 1.65, 1.65), (0.35, 1.65, 1.65, 0.35)]
     if tick:
@@ -189,7 +189,7 @@ def _mark(radius: int, tick: bool, colour: Colour) -> Pixels:
 
 
 def _marker(
-    radius: float, form: str, colour: Colour, edge: float, legend: str, ink: Colour
+    radius: float, symbol: str, colour: Colour, edge: float, legend: str, ink: Colour
 ) -> Pixels:
     x, y = _square(math.ceil(radius))
 
@@ -207,7 +207,7 @@ def _marker(
         "diamond": bars(*slant, 0.72 * radius, 0.72 * radius),
         "triangle": np.maximum(0.866 * abs(x) - 0.5 * y - 0.5 * radius, y - 0.75 * radius),
         "cross": crossed(*slant, radius, max(0.16 * radius, 0.8)),
-    }[form]
+    }[symbol]
     cover = _disc(outside, 0) - (_disc(outside, -edge) if edge else 0)
     stroke = 0.55 * radius, max(0.11 * radius, 0.7)
     signs = {"minus": bars(x, y, *stroke), "plus": crossed(x, y, *stroke)}
@@ -226,8 +226,8 @@ SHADERS: dict[type[Sprite], Callable[..., Pixels]] = {
     Dot: _dot,
     Grip: _grip,
     Cylinder: _cylinder,
-    Tile: _tile,
-    Mark: _mark,
+    RoundedBox: _rounded_box,
+    TickOrCross: _tick_or_cross,
     Marker: _marker,
 }
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from marki.panel.calls import Call
+from marki.panel.calls import CanvasCall
 from marki.panel.canvas import Card, Measure, Sprite, Wires
 from marki.panel.shading import shaded
 from marki.panel.theme import INK, PAPER, mix
@@ -19,12 +19,12 @@ class Encoder:
 
     def __init__(self, text_width: Measure) -> None:
         self._text_width = text_width
-        self._places: dict[Call, int] = {}  # in the last frame
+        self._places: dict[CanvasCall, int] = {}  # in the last frame
         self._sprites: dict[tuple[type, Sprite], tuple[int, int]] = {}  # a number, and pixels
         self._numbered = self._pixels = 0
         self._new: dict[int, list[Any]] = {}
 
-    def encode(self, calls: list[Call]) -> dict[str, Any]:
+    def encode(self, calls: list[CanvasCall]) -> dict[str, Any]:
         """The `calls`, the new `sprites` by number, and the numbers of those `dropped`.
 
         A call is its place in the last frame, or a list: its method, its clip and its arguments.
@@ -38,7 +38,7 @@ class Encoder:
         dropped = self._drop_unused(calls) if self._pixels > _KEPT_PIXELS else []
         return {"calls": listed, "sprites": self._new, "dropped": dropped}
 
-    def _listed(self, call: Call) -> list[Any]:
+    def _listed(self, call: CanvasCall) -> list[Any]:
         method, clip, arguments, _kinds = call
         if method == "sprite":
             arguments = self._number(arguments[0]), *arguments[1:]
@@ -58,7 +58,7 @@ class Encoder:
             self._pixels += self._sprites[key][1]
         return self._sprites[key][0]
 
-    def _drop_unused(self, calls: list[Call]) -> list[int]:
+    def _drop_unused(self, calls: list[CanvasCall]) -> list[int]:
         used = {(type(sprite), sprite) for sprite in _sprites_in(calls)}
         dropped = [self._sprites.pop(key) for key in self._sprites.keys() - used]
         self._pixels -= sum(pixels for _number, pixels in dropped)
@@ -77,7 +77,7 @@ def described(sprite: Sprite) -> list[Any]:
     return ["pixels", picture.shape[1::-1], picture.tobytes()]
 
 
-def _sprites_in(calls: list[Call]) -> Iterator[Sprite]:
+def _sprites_in(calls: list[CanvasCall]) -> Iterator[Sprite]:
     for method, _clip, arguments, _kinds in calls:
         if method == "sprite":
             yield arguments[0]

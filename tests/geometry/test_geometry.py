@@ -13,7 +13,7 @@ from marki.geometry.catalogue import offered
 from marki.geometry.cube import section
 from marki.geometry.polygons import Frame, area, common_part, pieces
 from marki.geometry.proof import margin_of
-from marki.geometry.shapes import Area, Arrow, Line, Marks
+from marki.geometry.shapes import Area, Arrow, Markers, Polyline
 from marki.geometry.trail import Trail
 from marki.numeric.engine import Numeric
 
@@ -59,7 +59,7 @@ def test_tangents_of_a_circle_leave_a_regular_polygon():
 
 def test_the_boundary_of_or_is_the_textbooks():
     chart = chart_of(marki.run("or"), "boundary")
-    (line,) = shapes(chart, Line, ink="text")
+    (line,) = shapes(chart, Polyline, ink="text")
     assert sorted(line.points.tolist()) == [[-2, 1], [1, -2]]
     assert chart.equation == "0.5 + 0.5·x₁ + 0.5·x₂ = 0"
     assert [(arrow.tail, arrow.tip) for arrow in shapes(chart, Arrow)] == [((0, 0), (0.5, 0.5))]
@@ -67,7 +67,7 @@ def test_the_boundary_of_or_is_the_textbooks():
 
 def test_wrong_records_are_marked():
     # After one step w = (−0.5, 0.5, 0.5), so the two mixed records sum to −0.5.
-    (wrong,) = shapes(chart_of(marki.run("or", steps=1), "boundary"), Marks, form="wrong")
+    (wrong,) = shapes(chart_of(marki.run("or", steps=1), "boundary"), Markers, symbol="wrong")
     assert wrong.points.tolist() == [[-1, 1], [1, -1]]
 
 
@@ -100,10 +100,10 @@ def test_the_read_out_and_the_test_records_are_shown():
     result = marki.run(scenario, readout="averaged", epochs=2)
     chart = chart_of(result, "boundary")
     mean = np.mean([np.array(step.weights[0], float) for step in result.steps], axis=0)
-    (line,) = shapes(chart, Line, name="averaged read-out")
+    (line,) = shapes(chart, Polyline, name="averaged read-out")
     assert mean[0] + line.points @ mean[1:] == pytest.approx([0, 0], abs=1e-12)
-    assert shapes(chart, Marks, hollow=True)[0].points.tolist() == [[3, 3]]
-    assert not shapes(chart_of(marki.run("or"), "boundary"), Line, ink="good")
+    assert shapes(chart, Markers, hollow=True)[0].points.tolist() == [[3, 3]]
+    assert not shapes(chart_of(marki.run("or"), "boundary"), Polyline, ink="good")
 
 
 def test_a_column_that_is_not_shown_follows_the_two_that_are():
@@ -126,7 +126,7 @@ def test_the_plane_through_the_middle_of_a_cube_is_a_regular_hexagon():
 
 def test_or_and_nand_put_xors_high_records_on_one_corner():
     chart = chart_of(marki.run("xor-hidden"), "hidden")
-    low, high = (shapes(chart, Marks, ink=number)[0].points for number in (0, 1))
+    low, high = (shapes(chart, Markers, ink=number)[0].points for number in (0, 1))
     assert low.tolist() == [[-1, 1], [1, -1]]
     assert high.round().tolist() == [[1, 1], [1, 1]]
     assert inks_at(chart, np.vstack([low, high])) == [0, 0, 1, 1]
@@ -134,7 +134,7 @@ def test_or_and_nand_put_xors_high_records_on_one_corner():
 
 def test_seen_edge_on_a_settled_machine_has_each_class_on_its_own_side():
     chart = chart_of(marki.run("circles"), "hidden")
-    low, high = (shapes(chart, Marks, ink=n, hollow=False)[0].points for n in (0, 1))
+    low, high = (shapes(chart, Markers, ink=n, hollow=False)[0].points for n in (0, 1))
     assert low[:, 0].max() < 0 < high[:, 0].min()
 
 
@@ -159,11 +159,11 @@ def test_xor_has_no_cone():
 def test_the_bounds_of_or_meet_at_nine_corrections():
     # R = √3. The best u is (1, 1, 1)/√3, so γ = 1/√3.
     chart = chart_of(marki.run("or", rate=1), "proof")
-    floor, ceiling = (line.points for line in shapes(chart, Line, dashed=True))
+    floor, ceiling = (line.points for line in shapes(chart, Polyline, dashed=True))
     assert floor[:, 1] == pytest.approx(floor[:, 0] / 3**0.5)
     assert ceiling[:, 1] == pytest.approx((3 * ceiling[:, 0]) ** 0.5)
-    assert shapes(chart, Marks, ink="text")[0].points[0] == pytest.approx((9, 27**0.5))
-    assert shapes(chart, Line, name="w·u")[0].points[-1] == pytest.approx((3, 3**0.5))
+    assert shapes(chart, Markers, ink="text")[0].points[0] == pytest.approx((9, 27**0.5))
+    assert shapes(chart, Polyline, name="w·u")[0].points[-1] == pytest.approx((3, 3**0.5))
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -176,7 +176,7 @@ def test_a_run_keeps_between_the_bounds_of_the_widest_margin(seed):
     gamma, radius = 1 / np.linalg.norm(svm.fit(x, targets).coef_), np.linalg.norm(x, axis=1).max()
     assert margin_of(result.problem)[:2] == pytest.approx((radius, gamma), rel=1e-5)
     chart = chart_of(result, "proof")
-    (k, length), (_, along) = (shapes(chart, Line, name=n)[0].points.T for n in ("‖w‖", "w·u"))
+    (k, length), (_, along) = (shapes(chart, Polyline, name=n)[0].points.T for n in ("‖w‖", "w·u"))
     assert k[-1] == result.corrections
     assert (0.5 * gamma * k <= along + 1e-4).all()
     assert (along <= length + 1e-9).all()
@@ -185,7 +185,7 @@ def test_a_run_keeps_between_the_bounds_of_the_widest_margin(seed):
 
 def test_xor_has_only_the_upper_bound():
     chart = chart_of(marki.run("xor"), "proof")
-    assert len(shapes(chart, Line, dashed=True)) == 1
+    assert len(shapes(chart, Polyline, dashed=True)) == 1
     assert "no γ" in chart.caption
 
 
@@ -193,9 +193,9 @@ def test_the_bowl_has_level_contours_round_the_least_squares_weights():
     x, t = np.array([[1, 2], [2, 1], [1, 1], [-1, 3]]), np.array([1, -1, 1, 1])
     scenario = marki.Scenario(x, t, unit={"bias_input": 0})
     chart = chart_of(marki.run(scenario, rule="delta", rate=0.02, epochs=3), "error")
-    (bottom,) = shapes(chart, Marks, form="cross")[0].points
+    (bottom,) = shapes(chart, Markers, symbol="cross")[0].points
     assert bottom == pytest.approx(np.linalg.solve(x.T @ x, x.T @ t))
-    contours = shapes(chart, Line, ink="dim")
+    contours = shapes(chart, Polyline, ink="dim")
     assert len(contours) >= 9
     for contour in contours:
         losses = np.square(t - contour.points @ x.T).sum(axis=1) / 2
@@ -205,7 +205,7 @@ def test_the_bowl_has_level_contours_round_the_least_squares_weights():
 def test_the_error_curve_agrees_with_the_figures_by_epoch():
     result = marki.run("moons", records={"gap": -0.4}, test={"points": "moons"}, epochs=15)
     chart, rows = chart_of(result, "curve"), result.by_epoch
-    test, training = (line.points[1:-1, 1] for line in shapes(chart, Line))
+    test, training = (line.points[1:-1, 1] for line in shapes(chart, Polyline))
     records = len(result.problem.records)
     assert training == pytest.approx([100 * row["wrong"] / records for row in rows])
     assert test == pytest.approx([100 * (1 - row["test_accuracy"]) for row in rows])

@@ -10,7 +10,7 @@ import marki
 from marki.desktop.canvas import PygameCanvas
 from marki.panel import layout
 from marki.panel.calls import CallList
-from marki.panel.canvas import Card, Gear, Mark, Wires
+from marki.panel.canvas import Card, Gear, TickOrCross, Wires
 from marki.panel.parts.wires import LIVE_RED
 from marki.panel.theme import COPPER, DARK
 
@@ -91,7 +91,9 @@ def test_the_plugboard_has_every_wire_and_lights_those_of_a_unit_or_a_photocell(
 def test_dead_units_are_crossed_out_and_pulled_wires_hang_loose():
     user = Operator("alphabet", hardware={"dead_units": 0.25, "pulled_wires": 0.1})
     crosses = [
-        len(xs) for looks, _, xs, _ in calls(user, "stamp") if [type(x) for x in looks] == [Mark]
+        len(xs)
+        for looks, _, xs, _ in calls(user, "stamp")
+        if [type(x) for x in looks] == [TickOrCross]
     ]
     assert crosses == [128, 128]  # on the plugboard, and on the dials
     tangle = sprites(user, Wires)[0]

@@ -80,7 +80,7 @@ def test_the_scope_shows_the_trace_of_the_picked_knob_up_to_now():
     slow = {"motor_inertia": 0.25, "photocell_lag": 0.15}
     user = showing("scope", "xor", hardware=slow).key("tab", "tab", "tab").step(6)
     trace = marki.run("xor", hardware=slow, steps=8).trace()
-    dial = course(user).sweep.lanes[-1]
+    dial = course(user).sweep.channels[-1]
     times, heights = dial.points.T
     values = dial.least + (heights - heights.min()) / np.ptp(heights) * (dial.most - dial.least)
     assert dial.name == "w₂"
@@ -94,7 +94,7 @@ def test_the_scope_follows_a_record_that_is_taught_by_hand():
     user.panel.manual.teach((1,))
     user.panel.tick(0.5)
     for _ in range(3):
-        times = course(user).sweep.lanes[0].points[:, 0]
+        times = course(user).sweep.channels[0].points[:, 0]
         assert times[0] <= user.timeline.now / 1e6 <= times[-1]
         user.wait().step()
 

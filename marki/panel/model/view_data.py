@@ -13,7 +13,7 @@ from marki.exact.scaled import Scaled
 from marki.geometry.moment import LIVE, Moment
 from marki.geometry.polygons import Floats
 from marki.geometry.sample import Sample, sample_of
-from marki.geometry.scope import Sweep
+from marki.geometry.scope import Oscillogram
 from marki.geometry.trail import Trail, Waypoint, drawable, waypoint_of
 from marki.language import current
 from marki.panel.model.actions import RawRecord, SetRecord, ShowRecord
@@ -53,7 +53,7 @@ class ViewData:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
         self.trail = Trail(timeline.setup.problem, timeline.setup.state, LIVE.waypoints)
-        self.sweep: Sweep | None = None
+        self.sweep: Oscillogram | None = None
         self._occasion: object = None  # what the moment was made from
         self._swept: object = None  # likewise for the sweep
         self._moment_age = self._sweep_age = 0.0
@@ -94,7 +94,7 @@ class ViewData:
         shown = self._sample_on_show(scene, held)
         turned = scene.phase if scene.turning else 0
         where = problem, timeline.machine, timeline.position, scene.weights.tobytes(), turned
-        how = viewing.aim, shown, scene.turn is None, scene.averaged, finished, with_readout
+        how = viewing.axis_choice, shown, scene.turn is None, scene.averaged, finished, with_readout
         if (where, how, current()) == self._occasion:
             return
         self._occasion, self._moment_age = (where, how, current()), 0
@@ -110,7 +110,7 @@ class ViewData:
             self.trail,
             first_problem=timeline.setup.problem,
             detail=LIVE,
-            aim=viewing.aim,
+            axis_choice=viewing.axis_choice,
             foreseen=self._foreseen,
             record=scene.record if shown else None,
             shown=shown,
@@ -131,11 +131,11 @@ class ViewData:
         A fresh sample would change the whole picture at each edit, and might miss the new point.
         """
         timeline, first = self._timeline, self._timeline.setup.problem
-        if len(first.records) <= LIVE.marks or timeline.problem.records is first.records:
+        if len(first.records) <= LIVE.markers or timeline.problem.records is first.records:
             return None
         worn = timeline.position >= timeline.problem.scenario.hardware.damage_step
         if self._edited[0] != (timeline.problem, worn):
-            places = sample_of(first, first.records, LIVE.marks, 0).places
+            places = sample_of(first, first.records, LIVE.markers, 0).places
             for step, action in timeline.actions:
                 if step > timeline.position or not isinstance(action, SetRecord):
                     continue
@@ -213,4 +213,4 @@ class ViewData:
             endless = Setup(problem, replace(state.disturbed(), last_step=state.step + _SWEEP))
             records = 1 if timeline.by_hand else _SWEEP
             with suppress(InputError):  # as above
-                self.sweep = Sweep(endless, records, [] if knob is None else [knob])
+                self.sweep = Oscillogram(endless, records, [] if knob is None else [knob])

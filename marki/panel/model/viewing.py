@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from marki.geometry import catalogue
-from marki.geometry.moment import Aim
+from marki.geometry.moment import AxisChoice
 from marki.scenario.problem import Problem
 
 _TURN, _STEEPEST = 15, 80  # degrees
@@ -22,7 +22,7 @@ class Viewing:
         self.wanted: str | None = None
         self.alone = False  # the view fills the window
         self.page = 0  # the first chart on show, where a view has no room for all of its own
-        self.aim = Aim()
+        self.axis_choice = AxisChoice()
 
     def current(self, problem: Problem) -> str:
         """The view on show: the one wanted, or else the first that suits."""
@@ -51,15 +51,17 @@ class Viewing:
 
     def next_across(self, by: int) -> None:
         """Put another column or knob on the level axis, and turn the box of three inputs."""
-        self.aim = self.aim._replace(across=self.aim.across + by)
+        self.axis_choice = self.axis_choice._replace(across=self.axis_choice.across + by)
         self.turn(by * _TURN, 0)
 
     def next_up(self, by: int) -> None:
         """Put another column or knob on the upright axis, and tilt the box of three inputs."""
-        self.aim = self.aim._replace(up=self.aim.up + by)
+        self.axis_choice = self.axis_choice._replace(up=self.axis_choice.up + by)
         self.turn(0, by * _TURN)
 
     def turn(self, round_by: float, down_by: float) -> None:
         """Walk round the box of three inputs, and look down on it more steeply, by some degrees."""
-        pitch = min(max(self.aim.pitch + down_by, -_STEEPEST), _STEEPEST)
-        self.aim = self.aim._replace(yaw=(self.aim.yaw + round_by) % 360, pitch=pitch)
+        pitch = min(max(self.axis_choice.pitch + down_by, -_STEEPEST), _STEEPEST)
+        self.axis_choice = self.axis_choice._replace(
+            yaw=(self.axis_choice.yaw + round_by) % 360, pitch=pitch
+        )

@@ -4,7 +4,7 @@ from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.model.scene import entry
 from marki.panel.parts import knobs, motors, tiles, wall, wires
-from marki.panel.parts.fittings import Context, dials, equation, explainable, signed, steady
+from marki.panel.parts.fittings import Context, dials, equation, explain_on_press, signed, steady
 from marki.panel.parts.wires import Terminals
 from marki.panel.screen import Screen, remembered
 from marki.panel.theme import mix
@@ -24,7 +24,7 @@ def inlets(box: Box, context: Context) -> list[float] | None:
 def draw(screen: Screen, box: Box, context: Context) -> Terminals:
     """Draw the bay, with the knobs that the rig's layout names."""
     screen.plate(box, screen.theme.bay)
-    explainable(screen, box, context, "wall" if context.layout.association_units else "knobs")
+    explain_on_press(screen, box, context, "wall" if context.layout.association_units else "knobs")
     match context.layout.knobs:
         case "large":
             return _columns(screen, box, context)

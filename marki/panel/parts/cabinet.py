@@ -2,7 +2,7 @@
 
 from marki.panel.box import Box
 from marki.panel.parts import plugboard, response, retina, trainer, wall
-from marki.panel.parts.fittings import Context, explainable
+from marki.panel.parts.fittings import Context, explain_on_press
 from marki.panel.parts.wires import Terminals
 from marki.panel.screen import Screen
 from marki.panel.theme import GLASS
@@ -29,7 +29,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     if board:
         plugboard.draw(screen, board, context)
     screen.fill(modules, GLASS)
-    explainable(screen, modules, context, "wall")
+    explain_on_press(screen, modules, context, "wall")
     inside = modules.inset(6)
     buses = [(inside.right, y) for y in wall.draw(screen, inside, context)]
     terminals = Terminals(buses, (inside.right, inside.bottom - 30))

@@ -7,10 +7,10 @@ import numpy as np
 
 from marki.language import _
 from marki.panel.box import Box
-from marki.panel.canvas import Card, Mark
+from marki.panel.canvas import Card, TickOrCross
 from marki.panel.model.deck import Deck
-from marki.panel.parts.fittings import Context, cell_centres, explainable, steady
-from marki.panel.rigs import Shape
+from marki.panel.parts.fittings import Context, cell_centres, explain_on_press, steady
+from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
 from marki.panel.theme import ALARM, DARK, SALMON
 from marki.scenario.problem import Records
@@ -24,7 +24,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the training cards with a frame round the one on show, or after training the test's."""
     scene, theme, deck = context.scene, screen.theme, context.instruments.deck
     screen.fill(box, theme.pane)
-    explainable(screen, box, context, "deck")
+    explain_on_press(screen, box, context, "deck")
     if deck is None or context.layout.picture is None:
         return
     title, field = box.inset(14, 6).rows(32, None, gap=2)
@@ -50,7 +50,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     )
     if deck.right is not None and not scene.averaged:  # marks that flicker would flash
         radius, wrong = screen.pixels(0.2 * pitch), SALMON if theme is DARK else ALARM
-        marks = [Mark(radius, False, wrong), Mark(radius, True, theme.good)]
+        marks = [TickOrCross(radius, False, wrong), TickOrCross(radius, True, theme.good)]
         screen.stamp(marks, deck.right.astype(int), cells + np.array([0, 0.52 * pitch]))
 
 
@@ -66,5 +66,5 @@ def _title(deck: Deck) -> str:
 
 
 @lru_cache(2)
-def _cards(records: Records, places: range, size: tuple[int, int], shape: Shape) -> list[Card]:
+def _cards(records: Records, places: range, size: tuple[int, int], shape: GridSize) -> list[Card]:
     return [Card(size, shape, (records.inputs.counts[place] > 0).tobytes()) for place in places]

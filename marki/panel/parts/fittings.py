@@ -17,8 +17,8 @@ from marki.panel.model.commands import COMMANDS
 from marki.panel.model.instruments import Instruments
 from marki.panel.model.panel import Panel
 from marki.panel.model.scene import Scene
-from marki.panel.rigs import RigLayout, Shape, rig_layout
-from marki.panel.screen import Arguments, Result, Screen, remembered
+from marki.panel.rigs import GridSize, RigLayout, rig_layout
+from marki.panel.screen import Arguments, Returned, Screen, remembered
 from marki.panel.theme import CABINET, INK, LAMP_HIGH, LAMP_LOW, LAMP_OFF, PAPER, Colour, Theme, mix
 
 CABINET_BUTTON = mix(INK, PAPER, 0.08), PAPER  # its face and its label
@@ -79,12 +79,12 @@ class Context(NamedTuple):
         return not self.panel.comparing and not self.panel.captioned
 
 
-Part = Callable[Concatenate[Screen, Box, Context, Arguments], Result]
+Part = Callable[Concatenate[Screen, Box, Context, Arguments], Returned]
 
 
 def steady(
     *smooth: Callable[[Context], object], inputs_only: bool = False, many: bool = False
-) -> Callable[[Part[Arguments, Result]], Part[Arguments, Result]]:
+) -> Callable[[Part[Arguments, Returned]], Part[Arguments, Returned]]:
     """Have a part drawn afresh only when a reading or a control changes, as a new beat begins.
 
     A part that also shows something that moves smoothly names it: `dials`, `needles` or `light`.
@@ -93,7 +93,7 @@ def steady(
     Its arguments after the context must be plain values, which can be compared.
     """
 
-    def decorate(draw: Part[Arguments, Result]) -> Part[Arguments, Result]:
+    def decorate(draw: Part[Arguments, Returned]) -> Part[Arguments, Returned]:
         @wraps(draw)
         def play(
             screen: Screen,
@@ -102,7 +102,7 @@ def steady(
             /,
             *args: Arguments.args,
             **named: Arguments.kwargs,
-        ) -> Result:
+        ) -> Returned:
             readings: object
             if context.scene.averaged and (many or inputs_only):
                 readings = context.instruments.view_data.lamps_edition
@@ -138,7 +138,7 @@ def explain(panel: Panel, part: str) -> None:
     panel.say(_(EXPLANATIONS[part]))
 
 
-def explainable(screen: Screen, box: Box, context: Context, part: str) -> None:
+def explain_on_press(screen: Screen, box: Box, context: Context, part: str) -> None:
     """Have a press in a box explain a part."""
     screen.touch(box, partial(explain, context.panel, part), part)
 
@@ -291,13 +291,13 @@ def fault_label(scene: Scene, knob: int) -> str:
     return _("✗ dead") if scene.dead[knob] else ""
 
 
-def cell_centres(field: Box, shape: Shape, cells: Array) -> Array:
+def cell_centres(field: Box, shape: GridSize, cells: Array) -> Array:
     """The middles of some cells of a grid that fills a field. Cells are numbered row by row."""
     return np.asarray(_all_centres(field, shape).take(cells, axis=0))
 
 
 @lru_cache(12)
-def _all_centres(field: Box, shape: Shape) -> Array:
+def _all_centres(field: Box, shape: GridSize) -> Array:
     rows, columns = shape
     down, across = np.divmod(np.arange(rows * columns), columns)
     pitch = field.w / columns, field.h / rows

@@ -4,7 +4,7 @@ from itertools import cycle, pairwise
 
 from marki.exact.numerals import short
 from marki.panel.box import Box, Point, polar
-from marki.panel.parts.fittings import Context, explainable
+from marki.panel.parts.fittings import Context, explain_on_press
 from marki.panel.screen import Screen, remembered
 from marki.panel.theme import CREAM, INK, INK_HIGH, INK_LOW, PAPER
 from marki.scenario.problem import Problem
@@ -19,7 +19,7 @@ def draw(screen: Screen, box: Box, context: Context, unit: int) -> None:
     if not large and context.layout.association_units:
         scale *= 0.4  # with no figures, it may pin on a rare large sum and swing on the usual
     if min(box.w, box.h) >= screen.finger:
-        explainable(screen, box, context, "meter")
+        explain_on_press(screen, box, context, "meter")
     pivot, radius = _face(screen, box, context.scene.problem, scale, large=large)
     degrees = _degrees(float(context.instruments.glow.needles[unit]), scale)
     steps = max(radius, 1) / 30  # in a degree: the tip then moves by about half a pixel

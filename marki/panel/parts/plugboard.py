@@ -9,8 +9,15 @@ import numpy as np
 from marki.exact.scaled import Array
 from marki.language import _, ngettext
 from marki.panel.box import Box, Point, bezier
-from marki.panel.canvas import Dot, Mark, Wires
-from marki.panel.parts.fittings import Context, cabinet, cell_centres, explainable, light, steady
+from marki.panel.canvas import Dot, TickOrCross, Wires
+from marki.panel.parts.fittings import (
+    Context,
+    cabinet,
+    cell_centres,
+    explain_on_press,
+    light,
+    steady,
+)
 from marki.panel.screen import Hotspot, Screen, remembered
 from marki.panel.theme import (
     GLASS,
@@ -48,7 +55,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     scene, manual, wiring = context.scene, context.panel.manual, context.scene.wiring
     assert wiring
     field, note = cabinet(screen, box, _("plugboard")).rows(None, 32, gap=2)
-    explainable(screen, box, context, "plugboard")
+    explain_on_press(screen, box, context, "plugboard")
     board = _board(wiring, screen.size_of(field))
     corner = np.array([field.x, field.y])
     photocells, units = (
@@ -109,7 +116,7 @@ def _sockets(screen: Screen, photocells: Array, units: Array, context: Context) 
         if len(places) <= _MOST_SOCKETS:
             screen.stamp(looks, np.where(scene.averaged, 0, lit), places)
     dead = np.flatnonzero(np.bincount(inputs, ~scene.dead, count) == 0)[:_MOST_SOCKETS]
-    screen.stamp([Mark(screen.pixels(4), False, SALMON)], np.zeros_like(dead), units[dead])
+    screen.stamp([TickOrCross(screen.pixels(4), False, SALMON)], np.zeros_like(dead), units[dead])
 
 
 def _follow(screen: Screen, field: Box, board: _Board, wires: Array, context: Context) -> None:

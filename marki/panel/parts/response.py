@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from marki.exact.numerals import short
+from marki.geometry.shapes import Align
 from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.model.scene import Scene
@@ -13,7 +14,7 @@ from marki.panel.parts.fittings import (
     CABINET_BUTTON,
     Context,
     cabinet,
-    explainable,
+    explain_on_press,
     lamp,
     needles,
     signed_lamp,
@@ -21,7 +22,7 @@ from marki.panel.parts.fittings import (
 )
 from marki.panel.parts.status import wrong_figure
 from marki.panel.parts.wires import Terminals
-from marki.panel.screen import Align, Screen
+from marki.panel.screen import Screen
 from marki.panel.theme import (
     ALARM,
     CABINET,
@@ -91,7 +92,7 @@ def _beside_the_bay(screen: Screen, box: Box, context: Context, terminals: Termi
     """Returns the room of the answer's lamps."""
     scene, large = context.scene, context.layout.association_units
     inside = cabinet(screen, box, _("response")).inset(6, 0)
-    explainable(screen, box, context, "lamps")
+    explain_on_press(screen, box, context, "lamps")
     x, y = terminals.correction
     if large:
         units, verdict = inside.rows(None, min(0.24 * inside.h, 140), gap=10)
@@ -129,7 +130,7 @@ def _under_the_bay(screen: Screen, box: Box, context: Context, terminals: Termin
     """Returns the room of the answer's lamps."""
     scene = context.scene
     screen.plate(box, CABINET)
-    explainable(screen, box, context, "lamps")
+    explain_on_press(screen, box, context, "lamps")
     inside = box.inset(26, 12)
     left, right = inside.columns(None, (0.35 if scene.problem.units == 1 else 0.62) * inside.w)
     verdict, lamps = left.rows(52 if scene.problem.units == 1 else left.h, None, gap=2)

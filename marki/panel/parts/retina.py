@@ -17,11 +17,11 @@ from marki.panel.parts.fittings import (
     Context,
     cabinet,
     cell_centres,
-    explainable,
+    explain_on_press,
     light,
     steady,
 )
-from marki.panel.rigs import Shape
+from marki.panel.rigs import GridSize
 from marki.panel.screen import Hotspot, Screen, remembered
 from marki.panel.theme import CABINET, GLASS, GREEN, INK, LAMP_HIGH, LAMP_WHITE, STEEL, mix
 
@@ -35,7 +35,7 @@ def with_camera(screen: Screen, box: Box, context: Context) -> None:
     """Draw the cabinet of photocells, with the camera below them or, in a low box, beside them."""
     assert context.layout.picture
     inside = cabinet(screen, box, _("photocells"))
-    explainable(screen, box, context, "retina")
+    explain_on_press(screen, box, context, "retina")
     if inside.w > 1.1 * inside.h:
         left, rest = inside.columns(min(inside.h - 30, 0.7 * inside.w), None, gap=10)
     else:
@@ -52,7 +52,7 @@ def with_camera(screen: Screen, box: Box, context: Context) -> None:
         _camera(screen, rest.inset(2, 2).fitting(1.75), context.scene, context.layout.picture)
 
 
-def draw(screen: Screen, box: Box, context: Context, shape: Shape) -> None:
+def draw(screen: Screen, box: Box, context: Context, shape: GridSize) -> None:
     """Draw the photocells. A drag draws on them, and a press lights a photocell's wires."""
     (rows, columns), scene, manual = shape, context.scene, context.panel.manual
     problem = scene.problem
@@ -99,7 +99,7 @@ def draw(screen: Screen, box: Box, context: Context, shape: Shape) -> None:
         screen.hotspots.append(Hotspot(glass, press, drag, name="draw"))
 
 
-def _unframed_drawing(context: Context, shape: Shape) -> Array | None:
+def _unframed_drawing(context: Context, shape: GridSize) -> Array | None:
     """The cells of the drawing that is held up, if the machine sees it through a frame."""
     held, rows = context.panel.manual.held, context.scene.problem.records.rows
     if held is None or not held.drawn or lighting_of(rows).method != "framed":
@@ -128,7 +128,7 @@ def _count(scene: Scene) -> str:
     return words.format(number=lit, cells=len(scene.levels))
 
 
-def _camera(screen: Screen, box: Box, scene: Scene, shape: Shape) -> None:
+def _camera(screen: Screen, box: Box, scene: Scene, shape: GridSize) -> None:
     place = _stands(screen, box, lit=scene.levels is not None)
     screen.sprite(_card(scene, screen.size_of(place), shape), place.centre)
 
@@ -163,7 +163,7 @@ def _stands(screen: Screen, box: Box, *, lit: bool) -> Box:
     return place
 
 
-def _card(scene: Scene, size: tuple[int, int], shape: Shape) -> Card:
+def _card(scene: Scene, size: tuple[int, int], shape: GridSize) -> Card:
     """The card as it was held up, before any misreading. It is blank while cards would flash."""
     problem, record = scene.problem, scene.record
     if scene.levels is None or scene.averaged:

@@ -15,13 +15,13 @@ from marki.panel.parts import retina, wires
 from marki.panel.parts.fittings import (
     Context,
     cell_centres,
-    explainable,
+    explain_on_press,
     light,
     signed_colours,
     signed_lamp,
     steady,
 )
-from marki.panel.rigs import Shape
+from marki.panel.rigs import GridSize
 from marki.panel.screen import Hotspot, Screen, remembered
 from marki.panel.theme import CABINET, DEAD_WIRE, GLASS, INK, INK_HIGH, INK_LOW, LAMP_HIGH, LAMP_OFF
 from marki.report.wording import column_names
@@ -52,7 +52,9 @@ def draw(screen: Screen, box: Box, context: Context, inlets: list[float] | None)
     problem, switches = context.scene.problem, context.layout.sensors == "switches"
     rig, inside = problem.rig, box.inset(30, 0)
     screen.plate(box, CABINET)
-    explainable(screen, box, context, "retina" if context.layout.sensors == "retina" else "sensors")
+    explain_on_press(
+        screen, box, context, "retina" if context.layout.sensors == "retina" else "sensors"
+    )
     if inlets is None and switches and not rig.hidden:
         inlets = [cell.centre[0] for cell in inside.grid(1, rig.x_width, 0)]
     _outlets(screen, box, context, inlets)
@@ -93,7 +95,7 @@ def _bias_lamp(screen: Screen, place: Box, context: Context, *, lines: int) -> N
         lines or _lines_above(screen, ("x₀",), (place,)),
     )
     _named_lamp(screen, place, name="x₀", value=bias, legend=legend, note=_("bias"), lines=lines)
-    explainable(screen, _touchable(screen, place), context, "bias")
+    explain_on_press(screen, _touchable(screen, place), context, "bias")
 
 
 def _places(row: Box, xs: list[float]) -> list[Box]:
@@ -136,7 +138,7 @@ def _switches(
         name = shown[sensor - first]
         edge = _named_lamp(screen, place, name=name, value=value, legend=legend, lines=lines)
         if sensor >= len(names):
-            explainable(screen, _touchable(screen, place), context, "feedback")
+            explain_on_press(screen, _touchable(screen, place), context, "feedback")
         elif context.hands_on:
             flip = partial(context.panel.manual.flip, sensor)
             screen.touch(_touchable(screen, place), flip, f"sensor {sensor}")
@@ -213,7 +215,7 @@ def _with_hidden_units(
     bias, units = abs(rig.bias_input), len(rig.hidden)
     levels = wires.signals(scene)[bias : bias + units]
     top, row = box.rows(None, min(0.45 * box.h, 96), gap=0)
-    explainable(screen, row, context, "hidden")
+    explain_on_press(screen, row, context, "hidden")
     words, field = row.inset(0, 10).moved(0, -8).columns(0.24 * row.w, None)
     spread = np.linspace(field.x + 20, field.right - 20, _MOST_LINKS // rig.columns or 1)
     targets = inlets[bias:] if inlets else spread.tolist()
@@ -306,7 +308,7 @@ def _picture(screen: Screen, box: Box, context: Context) -> Point:
     return field.right, field.centre[1]
 
 
-def _switchboard(screen: Screen, field: Box, context: Context, shape: Shape) -> None:
+def _switchboard(screen: Screen, field: Box, context: Context, shape: GridSize) -> None:
     (rows, columns), records = shape, context.scene.problem.records
     values = context.instruments.glow.levels[: records.rows.width] / (
         records.inputs.largest / records.inputs.per or 1

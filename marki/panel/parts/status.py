@@ -4,11 +4,11 @@ from functools import partial
 
 from marki.language import _, pgettext
 from marki.panel.box import Box
-from marki.panel.canvas import Mark
+from marki.panel.canvas import TickOrCross
 from marki.panel.model.instruments import Instruments
 from marki.panel.narration import announcement, narrate
 from marki.panel.parts import trainer
-from marki.panel.parts.fittings import Context, explainable, steady
+from marki.panel.parts.fittings import Context, explain_on_press, steady
 from marki.panel.rigs import RigLayout
 from marki.panel.screen import Screen
 from marki.panel.theme import ALARM, DARK, INK, INK_GREEN, PAPER, Colour, mix
@@ -174,11 +174,11 @@ def agreement_lamp(screen: Screen, box: Box, context: Context) -> None:
         centre = words.x - 22, box.centre[1]
     screen.dot(centre, 13, colour)
     if disagreement:
-        screen.sprite(Mark(screen.pixels(9), False, theme.ground), centre)
+        screen.sprite(TickOrCross(screen.pixels(9), False, theme.ground), centre)
     else:  # an equals sign, since a tick would seem to praise the answer
         for dy in (-3.5, 3.5):
             screen.fill(Box.around(centre, 14, 3).moved(0, dy), theme.ground, 0)
-    explainable(screen, box, context, "agreement")
+    explain_on_press(screen, box, context, "agreement")
     if disagreement:
         remark = _("The machine left the rule at {step_and_reason}")
         say = partial(context.panel.say, remark.format(step_and_reason=disagreement))

@@ -8,7 +8,7 @@ from marki.panel.parts import knobs, motors, wires
 from marki.panel.parts.fittings import (
     Context,
     dials,
-    explainable,
+    explain_on_press,
     fault_label,
     light,
     plus_or_minus,
@@ -25,7 +25,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     knob = context.panel.manual.followed
     unit = int(context.scene.problem.rig.knob_inputs[knob])
     screen.fill(box, screen.theme.pane)
-    explainable(screen, box, context, "wires")
+    explain_on_press(screen, box, context, "wires")
     inside = box.inset(14, 10)
     if box.h > 0.6 * box.w:
         top, machinery = inside.grid(2, 1, 10)

@@ -10,7 +10,7 @@ import numpy as np
 from marki.exact.scaled import Array
 from marki.language import _
 from marki.panel.box import Box, Point
-from marki.panel.canvas import Dial, Mark, Tile
+from marki.panel.canvas import Dial, RoundedBox, TickOrCross
 from marki.panel.parts import close_up, wires
 from marki.panel.parts.fittings import (
     SWEEP,
@@ -21,7 +21,7 @@ from marki.panel.parts.fittings import (
     signed_colours,
     steady,
 )
-from marki.panel.rigs import Shape
+from marki.panel.rigs import GridSize
 from marki.panel.screen import Hotspot, Screen
 from marki.panel.theme import (
     ALARM,
@@ -49,7 +49,7 @@ _SILENT, _HALF_LIT, _FIRING, _DEAD = _STATES = range(4)
 _RINGS = {_HALF_LIT: mix(_DEAD_POINTER, LAMP_WHITE, 0.4), _FIRING: LAMP_WHITE}
 
 
-class _Plan(NamedTuple):
+class _DialPlaces(NamedTuple):
     """Where the dials of a wall stand."""
 
     centres: Array
@@ -76,16 +76,16 @@ def draw(screen: Screen, box: Box, context: Context) -> list[float]:
         if problem.units > 1 and context.layout.association_units:
             box = _one_unit_above(screen, box, context)
         centres = _cells(screen, box, context)
-        _marks_and_touch(screen, box, context, _Plan(centres, 3, []), everything)
+        _marks_and_touch(screen, box, context, _DialPlaces(centres, 3, []), everything)
     totals = np.add.reduceat(centres[:, 1], problem.bounds[:-1])
     return list((totals / np.diff(problem.bounds)).tolist())
 
 
-def _is_legible(screen: Screen, plan: _Plan) -> bool:
+def _is_legible(screen: Screen, plan: _DialPlaces) -> bool:
     return _in_pixels(screen, plan) >= _SMALLEST_DIAL and len(plan.centres) <= _MOST_DIALS
 
 
-def _in_pixels(screen: Screen, plan: _Plan) -> int:
+def _in_pixels(screen: Screen, plan: _DialPlaces) -> int:
     return int(plan.radius * screen.scale + 0.4)
 
 
@@ -105,7 +105,9 @@ def _one_unit_above(screen: Screen, box: Box, context: Context) -> Box:
     return rest
 
 
-def _with_dials(screen: Screen, box: Box, context: Context, plan: _Plan, knobs: range) -> Array:
+def _with_dials(
+    screen: Screen, box: Box, context: Context, plan: _DialPlaces, knobs: range
+) -> Array:
     """Returns the dials' middles."""
     own = slice(knobs.start, knobs.stop)
     if plan.modules:
@@ -117,7 +119,9 @@ def _with_dials(screen: Screen, box: Box, context: Context, plan: _Plan, knobs: 
     return plan.centres
 
 
-def _marks_and_touch(screen: Screen, box: Box, context: Context, plan: _Plan, knobs: range) -> None:
+def _marks_and_touch(
+    screen: Screen, box: Box, context: Context, plan: _DialPlaces, knobs: range
+) -> None:
     """Crosses on faulty knobs, a ring round the followed one, and the hotspot that picks one."""
     scene, manual, scale = context.scene, context.panel.manual, context.instruments.knob_scale
     centres, size = plan.centres, max(plan.radius, 5)
@@ -125,7 +129,7 @@ def _marks_and_touch(screen: Screen, box: Box, context: Context, plan: _Plan, kn
     jammed = [knobs.index(knob) for knob in scene.problem.scenario.hardware.jammed if knob in knobs]
     for faulty, colour in ((dead, SALMON), (jammed, LAMP_WHITE)):
         places = centres[faulty[:_MOST_CROSSES]]
-        cross = Mark(screen.pixels(0.8 * size), False, colour)
+        cross = TickOrCross(screen.pixels(0.8 * size), False, colour)
         screen.stamp([cross], np.zeros(len(places), int), places)
     followed = manual.followed if context.layout.association_units else manual.picked
     if followed is not None and followed in knobs and not context.panel.comparing:
@@ -146,7 +150,7 @@ def _marks_and_touch(screen: Screen, box: Box, context: Context, plan: _Plan, kn
             close_up.draw(screen, box, context, picked, tuple(centres[knobs.index(picked)]))
 
 
-def _modules(screen: Screen, plan: _Plan, context: Context, own: slice) -> None:
+def _modules(screen: Screen, plan: _DialPlaces, context: Context, own: slice) -> None:
     """The modules, and a motor under each dial. Those that run for this record are red."""
     scene = context.scene
     running = np.zeros(len(plan.centres), int)
@@ -156,16 +160,16 @@ def _modules(screen: Screen, plan: _Plan, context: Context, own: slice) -> None:
     assert plan.module_centres is not None
     size, corner = screen.size_of(plan.modules[0]), screen.pixels(4)
     faces = [
-        Tile(size, corner, _MODULE, DARK.raised),
-        Tile(size, corner, mix(_MODULE, ALARM, 0.14), mix(ALARM, SALMON, 0.25)),
+        RoundedBox(size, corner, _MODULE, DARK.raised),
+        RoundedBox(size, corner, mix(_MODULE, ALARM, 0.14), mix(ALARM, SALMON, 0.25)),
     ]
     screen.stamp(faces, busy, plan.module_centres)
     size = screen.pixels(1.1 * plan.radius), screen.pixels(0.9 * plan.radius)
-    motors = [Tile(size, size[1] // 4 or 1, colour, colour) for colour in (_MOTOR, SALMON)]
+    motors = [RoundedBox(size, size[1] // 4 or 1, colour, colour) for colour in (_MOTOR, SALMON)]
     screen.stamp(motors, running, plan.centres + np.array([0, 1.6 * plan.radius]))
 
 
-def _dials(screen: Screen, plan: _Plan, context: Context, own: slice) -> None:
+def _dials(screen: Screen, plan: _DialPlaces, context: Context, own: slice) -> None:
     scene, radius = context.scene, _in_pixels(screen, plan)
     lit: Array = np.zeros(len(plan.centres))
     if context.layout.association_units:
@@ -204,7 +208,7 @@ def _cells(screen: Screen, box: Box, context: Context) -> Array:
 
 
 @lru_cache(4)
-def _in_modules(box: Box, knobs: int) -> _Plan:
+def _in_modules(box: Box, knobs: int) -> _DialPlaces:
     count = math.ceil(knobs / _IN_A_MODULE)
 
     def radius_with(columns: int) -> float:
@@ -224,11 +228,11 @@ def _in_modules(box: Box, knobs: int) -> _Plan:
     within = cell_centres(inside, (_IN_A_MODULE // _ACROSS, _ACROSS), np.arange(_IN_A_MODULE))
     corners = np.array([(module.x, module.y) for module in modules])
     centres = (corners[:, None] + within).reshape(-1, 2)[:knobs]
-    return _Plan(centres, radius, modules, np.array([module.centre for module in modules]))
+    return _DialPlaces(centres, radius, modules, np.array([module.centre for module in modules]))
 
 
 @lru_cache(4)
-def _as_picture(box: Box, picture: Shape, *, biased: bool) -> _Plan:
+def _as_picture(box: Box, picture: GridSize, *, biased: bool) -> _DialPlaces:
     """A bias knob stands in a column of its own, with an empty one after it."""
     rows, columns = picture
     slots = np.arange(rows * columns)
@@ -238,7 +242,7 @@ def _as_picture(box: Box, picture: Shape, *, biased: bool) -> _Plan:
         slots = np.append(cells[rows // 2, 0], cells[:, 2:])
     field = box.inset(6).fitting(columns / rows)
     radius = min(field.w / columns / 2, _LARGEST_DIAL)
-    return _Plan(cell_centres(field, (rows, columns), slots), radius, [])
+    return _DialPlaces(cell_centres(field, (rows, columns), slots), radius, [])
 
 
 @lru_cache(1000)

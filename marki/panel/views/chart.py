@@ -11,12 +11,12 @@ import numpy as np
 
 from marki.exact.numerals import pretty, short
 from marki.geometry.polygons import Frame, round_step
-from marki.geometry.shapes import Area, Axis, Chart, Line, Marks
+from marki.geometry.shapes import Area, Axis, Chart, Markers, Polyline
 from marki.language.lines import cells
 from marki.panel.box import Box, Point
 from marki.panel.screen import Screen, remembered
 from marki.panel.theme import mix
-from marki.panel.views.painter import Field, colour_of, draw_marks, is_clear
+from marki.panel.views.painter import PlotArea, colour_of, draw_markers, is_clear
 
 _SMALLEST_TYPE, _LARGEST_TYPE = 22, 32
 _LOW_BOX = 340  # below this height there is no room for a title or a caption
@@ -30,7 +30,7 @@ Ticks = tuple[tuple[float, str], ...]
 KeyRow = list[tuple[int, float]]  # each entry's place in the key, with its width
 
 
-class Plan(NamedTuple):
+class ChartLayout(NamedTuple):
     """Where the pieces of a chart go. A piece that is left out has a box of no height."""
 
     size: float  # of the type
@@ -70,8 +70,8 @@ class Drawn(NamedTuple):
     """A chart as it was drawn, with the boxes of its axes' names."""
 
     chart: Chart
-    plan: Plan
-    field: Field
+    plan: ChartLayout
+    field: PlotArea
     across_name: Box
     up_name: Box
 
@@ -93,7 +93,7 @@ def draw_chart(
     frame = chart.frame
     room = plan.room.fitting(frame.width / frame.height) if chart.undistorted else plan.room
     axes = _Axes(room, frame, chart.across, chart.up, chart.undistorted, plan.size)
-    field = Field(screen, room, frame, plan.size)
+    field = PlotArea(screen, room, frame, plan.size)
     grounds = list(takewhile(lambda shape: isinstance(shape, Area), chart.shapes))
     with screen.clipped(room):
         screen.fill(room, screen.theme.well, 0)
@@ -167,7 +167,7 @@ def _outline(chart: Chart) -> _Outline:
 
 
 @remembered
-def _plan(screen: Screen, box: Box, chart: _Outline, spare: float) -> Plan:
+def _plan(screen: Screen, box: Box, chart: _Outline, spare: float) -> ChartLayout:
     growth = min(box.w / 620, box.h / 560) ** 0.7
     size = round(min(max(_SMALLEST_TYPE * growth, _SMALLEST_TYPE), _LARGEST_TYPE))
     line, low, tall = 1.3 * size, box.h < _LOW_BOX, box.h > 1.15 * box.w
@@ -196,7 +196,7 @@ def _plan(screen: Screen, box: Box, chart: _Outline, spare: float) -> Plan:
     title, _up, middle, _ticks, _across, key, equation, caption, under = box.rows(*heights, gap=0)
     gutter = _gutter_of(screen, chart, size)
     _gutter, room, beside = middle.columns(gutter, None, 0 if tall else spare, gap=0)
-    return Plan(
+    return ChartLayout(
         size=size,
         title=title,
         room=room._replace(w=max(room.w, 20), h=max(room.h, 20)),
@@ -243,7 +243,7 @@ def _gutter_of(screen: Screen, chart: _Outline, size: float) -> float:
 @remembered
 def _grid(screen: Screen, axes: _Axes) -> None:
     box, theme, (across, up) = axes.room, screen.theme, _ticks_of(axes)
-    field = Field(screen, box, axes.frame, axes.size)
+    field = PlotArea(screen, box, axes.frame, axes.size)
     faint, plain = mix(theme.well, theme.dim, 0.27), mix(theme.well, theme.dim, 0.42)
     for value, _text in across:
         x, _y = field.place((value, 0))
@@ -278,7 +278,7 @@ def _axis_names(screen: Screen, axes: _Axes, *, low: bool) -> tuple[Box, Box]:
 def _tick_labels(screen: Screen, axes: _Axes, names: tuple[Box, Box], *, left: float) -> None:
     """Write the ticks' figures, but for those that would run into a name or into each other."""
     room, size, (across, up) = axes.room, axes.size, _ticks_of(axes)
-    field, line = Field(screen, room, axes.frame, size), 1.25 * size
+    field, line = PlotArea(screen, room, axes.frame, size), 1.25 * size
     taken = [name.inset(-4, -2) for name in names if name.w > 2]
 
     def write(text: str, anchor: Point, share_to_left: float) -> None:
@@ -304,7 +304,7 @@ def _key_rows(screen: Screen, names: tuple[str, ...], room: float, size: float) 
     return rows
 
 
-def _words(screen: Screen, chart: Chart, plan: Plan) -> None:
+def _words(screen: Screen, chart: Chart, plan: ChartLayout) -> None:
     theme, size = screen.theme, plan.size
     if not plan.low:
         screen.paragraph(chart.title, _title_room(plan.title, size), 1.08 * size, face="bold")
@@ -322,16 +322,16 @@ def _words(screen: Screen, chart: Chart, plan: Plan) -> None:
             x += width
 
 
-def _swatch(screen: Screen, shape: Area | Line | Marks, box: Box) -> None:
+def _swatch(screen: Screen, shape: Area | Polyline | Markers, box: Box) -> None:
     colour, (_x, y) = colour_of(screen.theme, shape.ink), box.centre
     match shape:
         case Area(_corners, ink, shade):
             screen.fill(box.inset(2, 5), colour_of(screen.theme, ink, shade + 0.1), 0)
-        case Line(dashed=True):
+        case Polyline(dashed=True):
             for piece in box.grid(1, 2, 6):
                 screen.line((piece.x, y), (piece.right, y), colour, 3)
-        case Line():
+        case Polyline():
             screen.line((box.x, y), (box.right, y), colour, 4)
-        case Marks():
-            small = shape._replace(radius=4 if shape.form == "wrong" else 8, shade=1)
-            draw_marks(screen, small, np.array([box.centre]), box.w / _SMALLEST_TYPE)
+        case Markers():
+            small = shape._replace(radius=4 if shape.symbol == "wrong" else 8, shade=1)
+            draw_markers(screen, small, np.array([box.centre]), box.w / _SMALLEST_TYPE)

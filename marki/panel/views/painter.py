@@ -9,7 +9,17 @@ import numpy as np
 
 from marki.exact.scaled import Array
 from marki.geometry.polygons import Frame
-from marki.geometry.shapes import LARGE_MARK, Area, Arrow, Ink, Label, Line, Marks, Picture, Shape
+from marki.geometry.shapes import (
+    LARGE_MARKER,
+    Annotation,
+    Area,
+    Arrow,
+    Heatmap,
+    Ink,
+    Markers,
+    Polyline,
+    Shape,
+)
 from marki.panel.box import Box, Point
 from marki.panel.canvas import Face, Marker
 from marki.panel.parts.fittings import signed_colours
@@ -38,7 +48,7 @@ def colour_of(theme: Theme, ink: Ink, shade: float = 1) -> Colour:
     return mix(theme.well, colour, shade)
 
 
-class Field:
+class PlotArea:
     """A chart's frame as it lies in a box. Its labels are written in type of this `size`."""
 
     def __init__(self, screen: Screen, box: Box, frame: Frame, size: float) -> None:
@@ -47,7 +57,7 @@ class Field:
         self._corner, self._origin = np.array([frame.left, frame.top]), np.array([box.x, box.y])
         self._painted = 0  # shapes
         self._labels: list[tuple[str, Box, Colour, Face]] = []
-        self.zoom = round(min(max(min(box.w, box.h) / 480, 0.72), 1.6), 1)  # of marks and lines
+        self.zoom = round(min(max(min(box.w, box.h) / 480, 0.72), 1.6), 1)  # of markers and lines
 
     def places(self, points: Array) -> Array:
         """Where rows of two numbers lie on the screen."""
@@ -71,7 +81,7 @@ class Field:
     def paint(self, shape: Shape) -> None:
         """Paint the next shape. Its words wait for `write_labels`."""
         self._painted += 1
-        if isinstance(shape, Arrow | Label):
+        if isinstance(shape, Arrow | Annotation):
             self._paint(shape)
             return
         # Most shapes outlast their chart.
@@ -84,15 +94,15 @@ class Field:
         match shape:
             case Area(corners, ink, shade):
                 screen.polygon(self.places(corners), colour_of(screen.theme, ink, shade))
-            case Line():
+            case Polyline():
                 self._line(shape)
             case Arrow():
                 self._arrow(shape)
-            case Marks():
-                draw_marks(screen, shape, self.places(shape.points), self.zoom)
-            case Label():
+            case Markers():
+                draw_markers(screen, shape, self.places(shape.points), self.zoom)
+            case Annotation():
                 self._label(shape)
-            case Picture(values, frame):
+            case Heatmap(values, frame):
                 left, top = self.place((frame.left, frame.top))
                 right, bottom = self.place((frame.right, frame.bottom))
                 colours = signed_colours(screen.theme, values, screen.theme.pane)
@@ -104,7 +114,7 @@ class Field:
             if is_clear(place, taken):
                 taken.append(self._screen.text(text, place, self._size, colour, face=face))
 
-    def _line(self, line: Line) -> None:
+    def _line(self, line: Polyline) -> None:
         screen, points = self._screen, self.places(line.points)
         colour, width = colour_of(screen.theme, line.ink, line.shade), line.width * self.zoom
         if line.dashed:
@@ -135,7 +145,7 @@ class Field:
                 place = Box.around(spot, len(arrow.label) * self._size + 2, 1.25 * self._size)
                 self._labels.append((arrow.label, place, colour, "bold"))
 
-    def _label(self, label: Label) -> None:
+    def _label(self, label: Annotation) -> None:
         """It is moved, if need be, so as to lie inside the box."""
         screen, box, (x, y) = self._screen, self.box.inset(3, 0), self.place(label.point)
         width = min(screen.text_width(label.text, self._size, "sans") / screen.scale + 4, box.w)
@@ -153,20 +163,20 @@ def is_clear(line: Box, taken: list[Box]) -> bool:
     return not any(left - w < x < right and top - h < y < bottom for x, y, w, h in taken)
 
 
-def draw_marks(screen: Screen, marks: Marks, places: Array, zoom: float) -> None:
-    """Draw marks at places on the screen, `zoom` times as large as they ask."""
-    theme, radius = screen.theme, marks.radius * zoom
-    colour = colour_of(theme, marks.ink, marks.shade)
-    form, legend, ink = marks.form, {-1: "minus", 0: "", 1: "plus"}[marks.sign], theme.well
-    hollow = marks.hollow or form == "ring"
-    if form == "wrong" and marks.radius >= LARGE_MARK:
+def draw_markers(screen: Screen, markers: Markers, places: Array, zoom: float) -> None:
+    """Draw markers at places on the screen, `zoom` times as large as they ask."""
+    theme, radius = screen.theme, markers.radius * zoom
+    colour = colour_of(theme, markers.ink, markers.shade)
+    symbol, legend, ink = markers.symbol, {-1: "minus", 0: "", 1: "plus"}[markers.sign], theme.well
+    hollow = markers.hollow or symbol == "ring"
+    if symbol == "wrong" and markers.radius >= LARGE_MARKER:
         places = places + np.array([0.95, -0.95]) * radius
         radius, colour, legend, ink = max(0.6 * radius, 7), _BADGE, "cross", _ON_BADGE
-    elif form == "wrong":
+    elif symbol == "wrong":
         radius, hollow = radius + 4.5, True
     pixels = round(2 * radius * screen.scale) / 2 or 0.5
-    edge = max(screen.scale * (2.6 if form == "ring" else 1.8) * zoom, 1) if hollow else 0
-    outline = "disc" if form in ("ring", "wrong") else form
+    edge = max(screen.scale * (2.6 if symbol == "ring" else 1.8) * zoom, 1) if hollow else 0
+    outline = "disc" if symbol in ("ring", "wrong") else symbol
     marker = Marker(pixels, outline, colour, edge, "" if hollow else legend, ink)
     screen.stamp([marker], np.zeros(len(places), int), places)
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from marki.geometry.boundary import inputs_on_show
-from marki.geometry.marks import class_marks
+from marki.geometry.markers import class_markers
 from marki.geometry.moment import Moment
 from marki.geometry.sample import class_signs
 from marki.language import _
@@ -14,7 +14,7 @@ from marki.panel.box import Box, Point
 from marki.panel.model.manual import ERASER
 from marki.panel.parts.fittings import Context, explain
 from marki.panel.screen import Hotspot, Screen
-from marki.panel.views.painter import Field, draw_marks
+from marki.panel.views.painter import PlotArea, draw_markers
 
 _MOST_PENS = 3
 _REACH = 22  # panel units from a point within which a press takes it
@@ -44,11 +44,13 @@ def pens(screen: Screen, box: Box, context: Context) -> None:
         centre = np.array([place.centre])
         # With several target columns, a pen gives every one the same label.
         number = pen * (len(class_signs(problem)) - 1) if len(classes.labels) > 1 else pen
-        draw_marks(screen, class_marks(centre, number, 14, signed=problem.units == 1), centre, 1)
+        draw_markers(
+            screen, class_markers(centre, number, 14, signed=problem.units == 1), centre, 1
+        )
     screen.button("⌫", eraser, partial(choose, ERASER), lit=manual.pen == ERASER, size=26)
 
 
-def hotspot(field: Field, moment: Moment, context: Context) -> Hotspot:
+def hotspot(field: PlotArea, moment: Moment, context: Context) -> Hotspot:
     """A press takes a point or erases it, or adds one with a pen. A drag then moves it."""
     manual, inputs = context.panel.manual, inputs_on_show(moment)
     held: int | None = None

@@ -8,7 +8,7 @@ from marki.language import N_, Language, _, current
 from marki.language.lines import cells
 from marki.panel.box import Box
 from marki.panel.model.scene import next_record
-from marki.panel.parts.fittings import Context, explainable, steady
+from marki.panel.parts.fittings import Context, explain_on_press, steady
 from marki.panel.screen import Screen
 from marki.panel.theme import Colour
 from marki.report.worked import WIDEST, WorkedTable
@@ -54,7 +54,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
 def _table(screen: Screen, box: Box, context: Context) -> dict[str, int]:
     """Returns the columns' widths."""
     screen.fill(box, screen.theme.pane)
-    explainable(screen, box, context, "table")
+    explain_on_press(screen, box, context, "table")
     theme, inside = screen.theme, box.inset(14, 8)
     large = inside.w > 1000 and inside.h > 500
     scene, timeline = context.scene, context.instruments.timeline
