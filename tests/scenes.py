@@ -7,7 +7,7 @@ from PIL import Image
 
 from marki.panel.model.panel import Panel
 from marki.panel.model.viewing import offered
-from marki.panel.parts.fittings import EXPLANATIONS, explain
+from marki.panel.parts.explanations import EXPLANATIONS, explain
 from marki.panel.tours.reading import bundled_tour, read_tour
 from marki.panel.visitor.camera import Camera
 from marki.panel.visitor.drawings import CIRCLE, CROSS, TRIANGLE

@@ -3,6 +3,7 @@
 from marki.language import _
 from marki.panel.box import Box
 from marki.panel.canvas import Canvas
+from marki.panel.forms import Form
 from marki.panel.model.panel import Panel
 from marki.panel.parts import (
     bay,
@@ -17,8 +18,8 @@ from marki.panel.parts import (
     tabs,
     unit,
 )
-from marki.panel.parts.fittings import Context
-from marki.panel.screen import Form, Screen
+from marki.panel.parts.context import Context
+from marki.panel.screen import Screen
 from marki.panel.views.stage import draw_view
 
 _GAP = 8

@@ -1,11 +1,9 @@
 """One frame: drawing in panel units on a host's canvas, and noting what can be touched."""
 
 import math
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache, partial, wraps
-from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,160 +11,36 @@ from marki.exact.scaled import Array
 from marki.geometry.shapes import Align
 from marki.language import current
 from marki.panel.box import Box, Point
-from marki.panel.calls import CallList, CanvasCall, paint_on
 from marki.panel.canvas import Canvas, Dot, Face, Plate, PushButton, Rect, Sprite
+from marki.panel.forms import LEAST_SIZES, form_of
+from marki.panel.hotspots import Hotspot
+from marki.panel.replay import ReplayingScreen, remembered
 from marki.panel.theme import Colour, Theme
 from marki.panel.typesetting import LINE_PITCH, broken_into_lines, fitted, most_lines, wrapped
 from marki.report.escaping import terminal
 
-Form = Literal["wide", "square", "upright", "phone"]
-
-Arguments = ParamSpec("Arguments")
-Returned = TypeVar("Returned")
-
-_MOST_REMEMBERED = 3000  # drawings
 _SMALLEST = 0.62  # of its size, before text is cut short instead
-_WIDEST_PHONE = 600  # pixels
 
 
-class _Measures(NamedTuple):
-    """What a form of window has at least, in panel units."""
-
-    width: int
-    height: int
-    type: int
-    finger: int
-
-
-# Type comes to 16 px at 1024×768, and a finger to 44 px there, at 1600×900 and at 390×844.
-_FORMS: dict[Form, _Measures] = {
-    "wide": _Measures(1920, 1080, type=19, finger=54),
-    "square": _Measures(1408, 1056, type=22, finger=62),
-    "upright": _Measures(1080, 1600, type=19, finger=62),
-    "phone": _Measures(600, 1298, type=19, finger=69),
-}
-
-
-def form_of(width: int, height: int) -> Form:
-    """Which of the four layouts suits a window of so many pixels."""
-    if width >= 1.55 * height:
-        return "wide"
-    if width >= 0.9 * height:
-        return "square"
-    return "phone" if width < max(_WIDEST_PHONE, 0.52 * height) else "upright"
-
-
-class Hotspot(NamedTuple):
-    """A box that can be touched, with what a press, a drag or the wheel does there."""
-
-    box: Box
-    press: Callable[[Point], object]
-    drag: Callable[[Point], object] | None = None
-    wheel: Callable[[int], object] | None = None
-    name: str = ""
-
-
-def hotspot_at(hotspots: Sequence[Hotspot], point: Point) -> Hotspot | None:
-    """The topmost hotspot at a point, if any. The last lies on top."""
-    return next((spot for spot in reversed(hotspots) if spot.box.holds(point)), None)
-
-
-class _Recording(NamedTuple):
-    """All that came of drawing something, so that it can be played back."""
-
-    version: object
-    calls: list[CanvasCall]
-    written: list[tuple[str, Box]]
-    hotspots: list[Hotspot]
-    result: Any
-
-
-def remembered(
-    draw: Callable[Concatenate["Screen", Arguments], Returned],
-) -> Callable[Concatenate["Screen", Arguments], Returned]:
-    """Have a drawing worked out once for each set of arguments, and played back after that.
-
-    It must depend on nothing but its arguments, which must be hashable, and the screen's size,
-    theme and language.
-    """
-
-    @wraps(draw)
-    def play(screen: "Screen", /, *args: Arguments.args, **named: Arguments.kwargs) -> Returned:
-        key = draw, screen._clip, args, *named.items()
-        if (drawing := screen._memory.get(key)) is None:
-            drawing = screen._record(key, None, partial(draw, screen, *args, **named))
-        result: Returned = screen._play(drawing)
-        return result
-
-    return play
-
-
-@lru_cache(2)
-def _memory_for(*_look: object) -> OrderedDict[object, _Recording]:
-    """The drawings that the screens which look alike have kept, from the oldest on."""
-    return OrderedDict()
-
-
-class Screen:
+class Screen(ReplayingScreen):
     """A canvas measured in panel units, which are its pixels when it is 1920×1080.
 
     Its `form` follows the canvas's shape. No text is smaller than `least_type`, and nothing that
-    is to be touched should be smaller than `finger`.
-
-    Once the frame is drawn, the screen tells what came of it: `hotspots`, the last of which lies
-    on top; `written`, each line of text with its box; and the worked table's `column_widths`.
+    is to be touched should be smaller than `finger`. The worked table leaves its `column_widths`
+    here, for the next frame.
     """
 
     def __init__(self, canvas: Canvas, theme: Theme) -> None:
         width, height = canvas.size
-        self._canvas, self.theme, self.density = canvas, theme, canvas.density
+        self.theme, self.density = theme, canvas.density
         self.form = form_of(round(width / canvas.density), round(height / canvas.density))
-        least = _FORMS[self.form]
+        super().__init__(canvas, look=(canvas.size, self.form, canvas.text_width, theme, current()))
+        least = LEAST_SIZES[self.form]
         self.scale = min(width / least.width, height / least.height)  # pixels in a panel unit
         self.least_type, self.finger = least.type, least.finger
         self._least_points = self.pixels(least.type)
         self.box = Box(0, 0, width / self.scale, height / self.scale)
-        self._memory = _memory_for(canvas.size, self.form, canvas.text_width, theme, current())
-        self._clip: Rect | None = None
-        self.hotspots: list[Hotspot] = []
-        self.written: list[tuple[str, Box]] = []
         self.column_widths: dict[str, int] = {}
-
-    def unless_changed(
-        self, key: Hashable, version: object, draw: Callable[[], Returned]
-    ) -> Returned:
-        """Call `draw`, or play back the last drawing of this key if that was of an equal version.
-
-        This suits what seldom looks the same twice, once it has changed. See also `remembered`.
-        """
-        drawing = self._memory.get(key)
-        if drawing is None or drawing.version != version:
-            drawing = self._record(key, version, draw)
-        result: Returned = self._play(drawing)
-        return result
-
-    def _record(self, key: Hashable, version: object, draw: Callable[[], object]) -> _Recording:
-        canvas, written, hotspots = self._canvas, self.written, self.hotspots
-        tape = CallList(canvas.size, canvas.text_width, canvas.density)
-        tape.clip(self._clip)
-        self._canvas, self.written, self.hotspots = tape, [], []
-        result = draw()
-        drawing = _Recording(version, tape.calls, self.written, self.hotspots, result)
-        self._canvas, self.written, self.hotspots = canvas, written, hotspots
-        self._memory[key] = drawing
-        if len(self._memory) > _MOST_REMEMBERED:  # one at a time, or a frame would start from cold
-            self._memory.popitem(last=False)
-        return drawing
-
-    def _play(self, drawing: _Recording) -> Any:
-        _version, calls, written, hotspots, result = drawing
-        if type(canvas := self._canvas) is CallList:
-            canvas.calls += calls  # the very same objects, by which a host knows them at a glance
-        else:
-            paint_on(canvas, calls, self._clip)
-        self.written += written
-        self.hotspots += hotspots
-        return result
 
     def pixels(self, length: float) -> int:
         """A length in whole pixels, and at least one."""
@@ -302,9 +176,9 @@ class Screen:
 
     # Words
 
-    def text_width(self, text: str, size: float, face: Face) -> int:
-        """The pixels that a line would take."""
-        return self._canvas.text_width(text, face, self.pixels(size))
+    def width_of(self, text: str, size: float, face: Face = "sans") -> float:
+        """How wide a line would be, if it were not made to fit a box."""
+        return self._canvas.text_width(text, face, self.pixels(size)) / self.scale
 
     @remembered
     def fits(self, text: str, box: Box, size: float, face: Face = "sans") -> bool:

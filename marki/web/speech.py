@@ -1,10 +1,11 @@
 """What a screen reader is given of the panel: its sentence, and its controls by name."""
 
 from marki.language import N_, _
+from marki.panel.hotspots import Hotspot
 from marki.panel.model.panel import Panel
 from marki.panel.narration import narrate
 from marki.panel.rigs import rig_layout
-from marki.panel.screen import Hotspot, Screen
+from marki.panel.screen import Screen
 
 _MOST_WORDS = 3  # lines of text that a control's label takes from the screen
 # What is said for a hotspot whose own words do not tell what it is, by its name without a number

@@ -7,7 +7,7 @@ import pygame
 import pytest
 from operating import Operator
 
-from marki.panel.screen import hotspot_at
+from marki.panel.hotspots import hotspot_at
 from marki.scenario.catalogue import TOPICS
 
 SHIFT = pygame.KMOD_SHIFT

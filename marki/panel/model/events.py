@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from marki.panel.box import Point
+from marki.panel.hotspots import Hotspot, hotspot_at
 from marki.panel.model.commands import REPEATING_KEYS, command_for
 from marki.panel.model.panel import Panel
-from marki.panel.screen import Hotspot, Screen, hotspot_at
+from marki.panel.screen import Screen
 
 _SLOP = 8  # panel units that a press may wander before it is a drag
 WOBBLE = 24  # panel units that a finger may roll when it taps or rests

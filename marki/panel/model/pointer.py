@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from marki.panel.box import Point
-from marki.panel.screen import Hotspot, hotspot_at
+from marki.panel.hotspots import Hotspot, hotspot_at
 
 _STEPS = 20  # across a hotspot that can be dragged on: one for each of a retina's photocells
 _SIDEWAYS = 3  # how much further away a hotspot counts for lying off to one side

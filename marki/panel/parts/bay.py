@@ -4,9 +4,12 @@ from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.model.scene import entry
 from marki.panel.parts import knobs, motors, tiles, wall, wires
-from marki.panel.parts.fittings import Context, dials, equation, explain_on_press, signed, steady
+from marki.panel.parts.context import Context, dials, steady
+from marki.panel.parts.equations import equation, signed
+from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.wires import Terminals
-from marki.panel.screen import Screen, remembered
+from marki.panel.replay import remembered
+from marki.panel.screen import Screen
 from marki.panel.theme import mix
 
 
@@ -137,7 +140,7 @@ def _product(screen: Screen, box: Box, context: Context, knob: int, above: Box) 
 @remembered
 def _tag(screen: Screen, box: Box, words: str) -> None:
     """A tab on top of a product, whose words say when it held."""
-    theme, width = screen.theme, screen.text_width(words, 19, "sans") / screen.scale
+    theme, width = screen.theme, screen.width_of(words, 19)
     width *= max(screen.least_type / 19, 1)
     tab = Box.around(box.centre, min(width + 24, box.w - 10), box.h - 2).moved(0, 2)
     screen.fill(tab, mix(theme.well, theme.raised, 0.7), 5)

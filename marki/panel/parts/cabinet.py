@@ -2,7 +2,8 @@
 
 from marki.panel.box import Box
 from marki.panel.parts import plugboard, response, retina, trainer, wall
-from marki.panel.parts.fittings import Context, explain_on_press
+from marki.panel.parts.context import Context
+from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.wires import Terminals
 from marki.panel.screen import Screen
 from marki.panel.theme import GLASS

@@ -2,7 +2,7 @@
 
 from marki.panel.box import Box
 from marki.panel.parts import bay, response, sensors
-from marki.panel.parts.fittings import Context
+from marki.panel.parts.context import Context
 from marki.panel.screen import Screen
 
 WIDEST_STACK = 800  # in a box no wider, the response lies under the knobs

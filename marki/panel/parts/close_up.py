@@ -4,7 +4,7 @@ from functools import partial
 
 from marki.panel.box import Box, Point
 from marki.panel.parts import knobs
-from marki.panel.parts.fittings import Context
+from marki.panel.parts.context import Context
 from marki.panel.screen import Screen
 from marki.panel.theme import GREEN
 

@@ -4,11 +4,13 @@ import math
 
 from marki.language import _
 from marki.panel.box import Box, Point
+from marki.panel.hotspots import Hotspot, hotspot_at
 from marki.panel.model.commands import COMMANDS
 from marki.panel.model.panel import Panel
-from marki.panel.parts.fittings import Context, command_button, steady
+from marki.panel.parts.context import Context, steady
+from marki.panel.parts.fittings import command_button
 from marki.panel.parts.status import LAMP_WIDTH, agreement_lamp, counters
-from marki.panel.screen import Hotspot, Screen, hotspot_at
+from marki.panel.screen import Screen
 from marki.panel.theme import GREEN, INK
 
 _GAP = 6

@@ -9,7 +9,9 @@ from marki.language import _
 from marki.panel.box import Box
 from marki.panel.canvas import Card, TickOrCross
 from marki.panel.model.deck import Deck
-from marki.panel.parts.fittings import Context, cell_centres, explain_on_press, steady
+from marki.panel.parts.context import Context, steady
+from marki.panel.parts.explanations import explain_on_press
+from marki.panel.parts.fittings import cell_centres
 from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
 from marki.panel.theme import ALARM, DARK, SALMON

@@ -6,18 +6,15 @@ from functools import partial
 from marki.exact.numerals import MINUS, short, subscript
 from marki.panel.box import Box, Point, polar
 from marki.panel.canvas import Grip, Knob
+from marki.panel.hotspots import Hotspot
 from marki.panel.model.panel import Panel
 from marki.panel.model.scene import Scene
-from marki.panel.parts.fittings import (
-    SWEEP,
-    Context,
-    equation,
-    explain,
-    product_forms,
-    share_of_scale,
-    signed,
-)
-from marki.panel.screen import Hotspot, Screen, remembered
+from marki.panel.parts.context import Context
+from marki.panel.parts.equations import equation, product_forms, signed
+from marki.panel.parts.explanations import explain
+from marki.panel.parts.fittings import SWEEP, share_of_scale
+from marki.panel.replay import remembered
+from marki.panel.screen import Screen
 from marki.panel.theme import PAPER, mix
 
 FIGURES = 26  # the height of the figures under a large knob

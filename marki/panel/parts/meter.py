@@ -4,8 +4,10 @@ from itertools import cycle, pairwise
 
 from marki.exact.numerals import short
 from marki.panel.box import Box, Point, polar
-from marki.panel.parts.fittings import Context, explain_on_press
-from marki.panel.screen import Screen, remembered
+from marki.panel.parts.context import Context
+from marki.panel.parts.explanations import explain_on_press
+from marki.panel.replay import remembered
+from marki.panel.screen import Screen
 from marki.panel.theme import CREAM, INK, INK_HIGH, INK_LOW, PAPER
 from marki.scenario.problem import Problem
 

@@ -9,9 +9,12 @@ from marki.machine.timer import Beat
 from marki.panel.box import Box, Point, polar
 from marki.panel.canvas import Cylinder, Gear
 from marki.panel.model.scene import Scene, entry
-from marki.panel.parts.fittings import Context, fault_label, product_forms, signed
+from marki.panel.parts.context import Context
+from marki.panel.parts.equations import product_forms, signed
+from marki.panel.parts.fittings import fault_label
 from marki.panel.parts.knobs import degrees_of
-from marki.panel.screen import Screen, remembered
+from marki.panel.replay import remembered
+from marki.panel.screen import Screen
 from marki.panel.theme import BRASS, INK, STEEL, Colour, mix
 from marki.rules import Factor
 

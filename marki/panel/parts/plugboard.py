@@ -10,15 +10,12 @@ from marki.exact.scaled import Array
 from marki.language import _, ngettext
 from marki.panel.box import Box, Point, bezier
 from marki.panel.canvas import Dot, TickOrCross, Wires
-from marki.panel.parts.fittings import (
-    Context,
-    cabinet,
-    cell_centres,
-    explain_on_press,
-    light,
-    steady,
-)
-from marki.panel.screen import Hotspot, Screen, remembered
+from marki.panel.hotspots import Hotspot
+from marki.panel.parts.context import Context, light, steady
+from marki.panel.parts.explanations import explain_on_press
+from marki.panel.parts.fittings import cabinet, cell_centres
+from marki.panel.replay import remembered
+from marki.panel.screen import Screen
 from marki.panel.theme import (
     GLASS,
     GREEN,

@@ -10,16 +10,9 @@ from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.model.scene import Scene
 from marki.panel.parts import meter, wires
-from marki.panel.parts.fittings import (
-    CABINET_BUTTON,
-    Context,
-    cabinet,
-    explain_on_press,
-    lamp,
-    needles,
-    signed_lamp,
-    steady,
-)
+from marki.panel.parts.context import Context, needles, steady
+from marki.panel.parts.explanations import explain_on_press
+from marki.panel.parts.fittings import CABINET_BUTTON, cabinet, lamp, signed_lamp
 from marki.panel.parts.status import wrong_figure
 from marki.panel.parts.wires import Terminals
 from marki.panel.screen import Screen

@@ -11,18 +11,14 @@ from marki.exact.scaled import Array
 from marki.language import _, ngettext
 from marki.panel.box import Box, Point
 from marki.panel.canvas import Card, Cylinder, Dot
+from marki.panel.hotspots import Hotspot
 from marki.panel.model.scene import Scene
-from marki.panel.parts.fittings import (
-    CABINET_BUTTON,
-    Context,
-    cabinet,
-    cell_centres,
-    explain_on_press,
-    light,
-    steady,
-)
+from marki.panel.parts.context import Context, light, steady
+from marki.panel.parts.explanations import explain_on_press
+from marki.panel.parts.fittings import CABINET_BUTTON, cabinet, cell_centres
+from marki.panel.replay import remembered
 from marki.panel.rigs import GridSize
-from marki.panel.screen import Hotspot, Screen, remembered
+from marki.panel.screen import Screen
 from marki.panel.theme import CABINET, GLASS, GREEN, INK, LAMP_HIGH, LAMP_WHITE, STEEL, mix
 
 _SMALLEST_PHOTOCELL = 4  # pixels; smaller ones are drawn as square cells

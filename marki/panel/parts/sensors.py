@@ -11,18 +11,14 @@ from marki.exact.scaled import Array
 from marki.language import _, ngettext
 from marki.panel.box import Box, Point
 from marki.panel.canvas import Dot
+from marki.panel.hotspots import Hotspot
 from marki.panel.parts import retina, wires
-from marki.panel.parts.fittings import (
-    Context,
-    cell_centres,
-    explain_on_press,
-    light,
-    signed_colours,
-    signed_lamp,
-    steady,
-)
+from marki.panel.parts.context import Context, light, steady
+from marki.panel.parts.explanations import explain_on_press
+from marki.panel.parts.fittings import cell_centres, signed_colours, signed_lamp
+from marki.panel.replay import remembered
 from marki.panel.rigs import GridSize
-from marki.panel.screen import Hotspot, Screen, remembered
+from marki.panel.screen import Screen
 from marki.panel.theme import CABINET, DEAD_WIRE, GLASS, INK, INK_HIGH, INK_LOW, LAMP_HIGH, LAMP_OFF
 from marki.report.wording import column_names
 

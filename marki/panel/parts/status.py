@@ -8,7 +8,8 @@ from marki.panel.canvas import TickOrCross
 from marki.panel.model.instruments import Instruments
 from marki.panel.narration import announcement, narrate
 from marki.panel.parts import trainer
-from marki.panel.parts.fittings import Context, explain_on_press, steady
+from marki.panel.parts.context import Context, steady
+from marki.panel.parts.explanations import explain_on_press
 from marki.panel.rigs import RigLayout
 from marki.panel.screen import Screen
 from marki.panel.theme import ALARM, DARK, INK, INK_GREEN, PAPER, Colour, mix

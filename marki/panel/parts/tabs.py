@@ -5,7 +5,7 @@ from functools import partial
 from marki.language import _
 from marki.panel.box import Box
 from marki.panel.model.viewing import offered
-from marki.panel.parts.fittings import Context
+from marki.panel.parts.context import Context
 from marki.panel.screen import Screen
 from marki.panel.views.stage import TAB_NAMES, draw_view
 
@@ -54,7 +54,7 @@ def _tabs(screen: Screen, box: Box, context: Context) -> None:
     viewing, problem = context.panel.viewing, context.scene.problem
     views = offered(problem)
     names = [_(TAB_NAMES[view]) for view in views]
-    widths = [screen.text_width(name, screen.least_type, "sans") / screen.scale for name in names]
+    widths = [screen.width_of(name, screen.least_type) for name in names]
     widths = [max(width + _PADDING, screen.finger) for width in widths]
     spare = (box.w - sum(widths) - _GAP * (len(views) - 1)) / len(views)
     if spare < 0:

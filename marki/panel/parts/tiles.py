@@ -8,8 +8,10 @@ from marki.language import _
 from marki.panel.box import Box, Point, polar
 from marki.panel.model.scene import entry
 from marki.panel.parts import knobs, motors, wires
-from marki.panel.parts.fittings import Context, signed, steady
-from marki.panel.screen import Screen, remembered
+from marki.panel.parts.context import Context, steady
+from marki.panel.parts.equations import signed
+from marki.panel.replay import remembered
+from marki.panel.screen import Screen
 from marki.panel.theme import BRASS, Colour, Theme, mix
 
 _LINE = 26  # the least height of a line of figures

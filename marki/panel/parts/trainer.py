@@ -4,7 +4,7 @@ from functools import partial
 
 from marki.language import _
 from marki.panel.box import Box
-from marki.panel.parts.fittings import Context
+from marki.panel.parts.context import Context
 from marki.panel.screen import Screen
 from marki.report.names import label_name
 from marki.report.wording import level

@@ -5,16 +5,11 @@ import numpy as np
 from marki.language import _
 from marki.panel.box import Box
 from marki.panel.parts import knobs, motors, wires
-from marki.panel.parts.fittings import (
-    Context,
-    dials,
-    explain_on_press,
-    fault_label,
-    light,
-    plus_or_minus,
-    steady,
-)
-from marki.panel.screen import Screen, remembered
+from marki.panel.parts.context import Context, dials, light, steady
+from marki.panel.parts.explanations import explain_on_press
+from marki.panel.parts.fittings import fault_label, plus_or_minus
+from marki.panel.replay import remembered
+from marki.panel.screen import Screen
 from marki.panel.theme import DARK, GLASS, PAPER, mix
 from marki.scenario.rigs.wiring import Wiring
 

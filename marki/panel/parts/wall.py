@@ -11,18 +11,12 @@ from marki.exact.scaled import Array
 from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.canvas import Dial, RoundedBox, TickOrCross
+from marki.panel.hotspots import Hotspot
 from marki.panel.parts import close_up, wires
-from marki.panel.parts.fittings import (
-    SWEEP,
-    Context,
-    cell_centres,
-    dials,
-    share_of_scale,
-    signed_colours,
-    steady,
-)
+from marki.panel.parts.context import Context, dials, steady
+from marki.panel.parts.fittings import SWEEP, cell_centres, share_of_scale, signed_colours
 from marki.panel.rigs import GridSize
-from marki.panel.screen import Hotspot, Screen
+from marki.panel.screen import Screen
 from marki.panel.theme import (
     ALARM,
     DARK,

@@ -9,7 +9,8 @@ import numpy as np
 from marki.exact.scaled import Array
 from marki.panel.box import Box, Point
 from marki.panel.model.scene import Scene
-from marki.panel.screen import Screen, remembered
+from marki.panel.replay import remembered
+from marki.panel.screen import Screen
 from marki.panel.theme import ALARM, COPPER, DEAD_WIRE, PAPER, Colour, mix
 
 LIVE_RED = mix(ALARM, (255, 70, 55), 0.55)

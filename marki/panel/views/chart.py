@@ -14,7 +14,8 @@ from marki.geometry.polygons import Frame, round_step
 from marki.geometry.shapes import Area, Axis, Chart, Markers, Polyline
 from marki.language.lines import cells
 from marki.panel.box import Box, Point
-from marki.panel.screen import Screen, remembered
+from marki.panel.replay import remembered
+from marki.panel.screen import Screen
 from marki.panel.theme import mix
 from marki.panel.views.painter import PlotArea, colour_of, draw_markers, is_clear
 
@@ -216,7 +217,7 @@ def _title_room(box: Box, size: float) -> Box:
 
 
 def _fits(screen: Screen, text: str, room: float, size: float) -> bool:
-    return screen.text_width(text, size, "sans") <= room * screen.scale
+    return screen.width_of(text, size) <= room
 
 
 def _broken(screen: Screen, terms: tuple[str, ...], room: float, size: float) -> list[slice]:
@@ -234,7 +235,7 @@ def _gutter_of(screen: Screen, chart: _Outline, size: float) -> float:
     """The room for the ticks on the left. It holds still while their figures change."""
     frame, own = chart.frame, chart.up.ticks
     if own is not None:
-        widths = [screen.text_width(text, size, "sans") / screen.scale + 12 for _, text in own]
+        widths = [screen.width_of(text, size) + 12 for _, text in own]
         return max(widths, default=0)
     far_out = abs(frame.top + frame.bottom) / 2 > 50 * frame.height
     return size * (3.9 if far_out or min(frame.width, frame.height) < 0.3 else 2.7)
@@ -282,7 +283,7 @@ def _tick_labels(screen: Screen, axes: _Axes, names: tuple[Box, Box], *, left: f
     taken = [name.inset(-4, -2) for name in names if name.w > 2]
 
     def write(text: str, anchor: Point, share_to_left: float) -> None:
-        width = screen.text_width(text, size, "sans") / screen.scale + 4
+        width = screen.width_of(text, size) + 4
         place = Box(anchor[0] - share_to_left * width, anchor[1] - line / 2, width, line)
         within = place.x >= left - 14 and place.right < room.right + 14
         if within and is_clear(place, taken):
@@ -297,7 +298,7 @@ def _tick_labels(screen: Screen, axes: _Axes, names: tuple[Box, Box], *, left: f
 def _key_rows(screen: Screen, names: tuple[str, ...], room: float, size: float) -> list[KeyRow]:
     rows: list[KeyRow] = []
     for place, name in enumerate(names):
-        width = min(screen.text_width(name, size, "sans") / screen.scale + 2.1 * size, room)
+        width = min(screen.width_of(name, size) + 2.1 * size, room)
         if not rows or sum(taken for _, taken in rows[-1]) + width > room:
             rows.append([])
         rows[-1].append((place, width))

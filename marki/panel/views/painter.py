@@ -148,7 +148,7 @@ class PlotArea:
     def _label(self, label: Annotation) -> None:
         """It is moved, if need be, so as to lie inside the box."""
         screen, box, (x, y) = self._screen, self.box.inset(3, 0), self.place(label.point)
-        width = min(screen.text_width(label.text, self._size, "sans") / screen.scale + 4, box.w)
+        width = min(screen.width_of(label.text, self._size) + 4, box.w)
         height = 1.25 * self._size
         left = x - width * {"left": 0, "centre": 0.5, "right": 1}[label.align]
         left = min(max(left, box.x), box.right - width)

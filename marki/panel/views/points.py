@@ -11,9 +11,11 @@ from marki.geometry.moment import Moment
 from marki.geometry.sample import class_signs
 from marki.language import _
 from marki.panel.box import Box, Point
+from marki.panel.hotspots import Hotspot
 from marki.panel.model.manual import ERASER
-from marki.panel.parts.fittings import Context, explain
-from marki.panel.screen import Hotspot, Screen
+from marki.panel.parts.context import Context
+from marki.panel.parts.explanations import explain
+from marki.panel.screen import Screen
 from marki.panel.views.painter import PlotArea, draw_markers
 
 _MOST_PENS = 3

@@ -12,9 +12,11 @@ from marki.geometry.moment import Moment
 from marki.geometry.shapes import Chart
 from marki.language import N_, _
 from marki.panel.box import Box, Point
+from marki.panel.hotspots import Hotspot
 from marki.panel.model.viewing import Viewing
-from marki.panel.parts.fittings import EXPLANATIONS, Context
-from marki.panel.screen import Hotspot, Screen
+from marki.panel.parts.context import Context
+from marki.panel.parts.explanations import EXPLANATIONS
+from marki.panel.screen import Screen
 from marki.panel.views import points, table
 from marki.panel.views.chart import Drawn, draw_chart
 

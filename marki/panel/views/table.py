@@ -8,7 +8,8 @@ from marki.language import N_, Language, _, current
 from marki.language.lines import cells
 from marki.panel.box import Box
 from marki.panel.model.scene import next_record
-from marki.panel.parts.fittings import Context, explain_on_press, steady
+from marki.panel.parts.context import Context, steady
+from marki.panel.parts.explanations import explain_on_press
 from marki.panel.screen import Screen
 from marki.panel.theme import Colour
 from marki.report.worked import WIDEST, WorkedTable
@@ -102,11 +103,16 @@ def _write(
         screen.text(joined, line, *look, face="mono")
         return
     # Chinese characters do not keep to the letters' pitch.
-    pitch = screen.text_width("0" * 50, look[0], "mono") / 50 / screen.scale
+    pitch = _pitch(screen, look[0])
     whole = Box.around(line.centre, pitch * sum(columns.values()), line.h)
     places = whole.columns(*(pitch * width for width in columns.values()), gap=0)
     for name, place in zip(columns, places, strict=True):
         screen.text(row.get(name, ""), place, *look, "right", "mono")
+
+
+def _pitch(screen: Screen, size: int) -> float:
+    """The width of one letter. Many are measured, since a line's width is in whole pixels."""
+    return screen.width_of("0" * 50, size, "mono") / 50
 
 
 @lru_cache(64)
@@ -162,8 +168,7 @@ def _fitted(
             continue
         first = next(iter(kept))
         for size in sizes:
-            letter = screen.text_width("0" * 50, size, "mono") / 50
-            letters = int(room * screen.scale / letter)
+            letters = int(room / _pitch(screen, size))
             gap = min((letters - sum(kept.values())) // (len(kept) - 1), 8)
             if gap >= 2 or (gap == 1 and size == sizes[-1] and "record" in left_out):
                 spread = {name: width + gap for name, width in kept.items()}

@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 
 from marki.language import _, current, ngettext
 from marki.panel.box import Box, Point
+from marki.panel.hotspots import hotspot_at
 from marki.panel.model.events import WOBBLE, Event, Key, Move, Press
 from marki.panel.model.panel import Noticed, Panel
 from marki.panel.model.transport import Transport
 from marki.panel.model.viewing import Viewing
-from marki.panel.screen import Screen, hotspot_at
+from marki.panel.screen import Screen
 from marki.panel.tours.tour import Stop, Tour
 from marki.panel.visitor.camera import Camera
 from marki.panel.visitor.demonstration import Demonstration

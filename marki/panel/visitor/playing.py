@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from marki.language import _
 from marki.panel.box import Box
+from marki.panel.hotspots import hotspot_at
 from marki.panel.model.commands import command_for
 from marki.panel.model.events import Event, Key, Move, Press, Release
 from marki.panel.model.panel import Noticed, Panel
 from marki.panel.model.transport import Transport
-from marki.panel.screen import Screen, hotspot_at
+from marki.panel.screen import Screen
 from marki.panel.visitor.game import Game
 from marki.panel.visitor.parts import game_screen
 

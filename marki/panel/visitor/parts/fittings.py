@@ -58,7 +58,7 @@ def words(
 def height_for(screen: Screen, text: str, width: float, size: float = 0) -> float:
     """A height at which all of a caption is sure to fit in this size of type, or else the least."""
     size = max(size, screen.least_type) + 1
-    lengths = (screen.text_width(line, size, "sans") / screen.scale for line in text.split("\n"))
+    lengths = (screen.width_of(line, size) for line in text.split("\n"))
     return 1.3 * size * sum(1 + 1.2 * length // width for length in lengths)  # lines end short
 
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from marki.language import Languages, _
 from marki.panel.box import Box, Point
-from marki.panel.screen import Hotspot, Screen
+from marki.panel.hotspots import Hotspot
+from marki.panel.screen import Screen
 from marki.panel.theme import GLASS, INK, INK_GREEN, PAPER, mix
 from marki.panel.visitor.demonstration import Demonstration, Hand
 from marki.panel.visitor.game import Game

@@ -97,7 +97,7 @@ def _answer(screen: Screen, box: Box, game: Game) -> None:
         figure(screen, drawing, sign.inset(0.08 * sign.h), PAPER)
     text = game.shapes[game.answer].shown
     size = min(0.8 * name.h, 100)
-    size = min(size, size * name.w * screen.scale / max(screen.text_width(text, size, "bold"), 1))
+    size = min(size, size * name.w / max(screen.width_of(text, size, "bold"), 1))
     words(screen, text, name, size, LAMP_WHITE, "bold")
 
 
