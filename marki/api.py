@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from marki.analysis.report import AnalysisResult
-    from marki.classroom.gradebook import Gradebook
-    from marki.classroom.marks import Marks
+    from marki.classroom.grading.gradebook import Gradebook
+    from marki.classroom.marking.marks import Marks
     from marki.results.verify import Verification
     from marki.sweeps.result import SweepResult
     from marki.web.notebook import NotebookPanel
@@ -179,7 +179,7 @@ def check(scenario: Named, table: str | Path, **settings: Any) -> "Marks":
     The marks have a `score` from 0 to 1, `right`, the `mistakes` and what was `not_marked`, and
     print as the feedback. Raises `InputError` if the file holds no table that can be marked.
     """
-    from marki.classroom.marks import mark_file
+    from marki.classroom.marking.marks import mark_file
 
     return mark_file(set_up(scenario, settings, may_prepare=False), Path(table))
 
@@ -190,9 +190,9 @@ def grade(quiz: str | Path, submissions: str | Path) -> "Gradebook":
     The gradebook has a grade for every student, and nothing is written. An unreadable file stops
     nothing. Raises `InputError` if the quiz, the folder or the zip itself cannot be read.
     """
-    from marki.classroom import grading
+    from marki.classroom.grading import grader
 
-    return grading.grade(quiz, submissions)
+    return grader.grade(quiz, submissions)
 
 
 def sweep(

@@ -1,1 +1,6 @@
-"""Tables worked by hand: `marki check` marks them, and `marki quiz` sets exercises."""
+"""Exercises that students work by hand.
+
+`setting` makes them, for `marki quiz`. `reading` finds the table and the answers in a student's
+file, and `marking` marks them, for `marki check`. `grading` does that for a whole class, for
+`marki grade`. `practice` sets and marks one exercise at a time, for the practice page.
+"""

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from marki.classroom import feedback, mistakes, quiz_files
-from marki.classroom.alignment import row_by_row
-from marki.classroom.answers import mark_answers
-from marki.classroom.cells import ANY_NUMBER, WrittenNumber, read_numbers, unreadable
-from marki.classroom.conclusion import Conclusion
-from marki.classroom.judging import MarkedRow
-from marki.classroom.marking import Marking
-from marki.classroom.marks import Marks
-from marki.classroom.procedure import Procedure, RuleStep
-from marki.classroom.quiz import Difficulty, exercises
-from marki.classroom.student_rows import Layout, StudentRow, TableReading
+from marki.classroom.marking import feedback, mistakes
+from marki.classroom.marking.alignment import row_by_row
+from marki.classroom.marking.answers import mark_answers
+from marki.classroom.marking.judging import MarkedRow
+from marki.classroom.marking.marked_table import Marking
+from marki.classroom.marking.marks import Marks
+from marki.classroom.marking.procedure import Procedure, RuleStep
+from marki.classroom.reading.cells import ANY_NUMBER, WrittenNumber, read_numbers, unreadable
+from marki.classroom.reading.conclusion import Conclusion
+from marki.classroom.reading.student_rows import Layout, StudentRow, TableReading
+from marki.classroom.setting import one_sheet
+from marki.classroom.setting.exercises import Difficulty, exercises
 from marki.exact.numerals import pretty
 from marki.report import verdicts, wording
 from marki.runs.setup import Setup, set_up
@@ -176,7 +177,7 @@ class Practice:
             weights, inputs = wording.vector(step.before), wording.vector(step.working["x"])
             return f"Multiply each weight in {weights} by its input in {inputs}, and add them up."
         if name == "output":
-            return quiz_files.output_rule(unit)
+            return one_sheet.output_rule(unit)
         if not step.moves:
             return "This step calls for no change, so the weights stay as they were."
         if skipped and self.asks_if_stops:

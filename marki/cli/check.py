@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from marki.classroom.marks import mark_file
+from marki.classroom.marking.marks import mark_file
 from marki.cli.options import FILE, format_option, read, scenario_options
 from marki.cli.output import emit
 

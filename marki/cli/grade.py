@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from marki.classroom import gradebook
-from marki.classroom.grading import grade
-from marki.classroom.quiz_files import STUDENTS_FOLDER
-from marki.classroom.quiz_folder import TEACHER_FOLDER, ClassQuiz
+from marki.classroom.grading import gradebook
+from marki.classroom.grading.grader import grade
+from marki.classroom.setting.folder import TEACHER_FOLDER, ClassQuiz
+from marki.classroom.setting.one_sheet import STUDENTS_FOLDER
 from marki.cli.folders import write_all
 from marki.cli.options import FILE, format_option
 from marki.cli.output import emit, notice, progress

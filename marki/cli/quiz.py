@@ -7,10 +7,10 @@ import click
 from click.core import ParameterSource
 
 from marki import limits
-from marki.classroom import quiz_files
-from marki.classroom.quiz import KINDS, Difficulty, Exercise, exercises
-from marki.classroom.quiz_setting import QuizOptions, QuizSetter
-from marki.classroom.roster import Student, read_roster
+from marki.classroom.setting import one_sheet
+from marki.classroom.setting.exercises import KINDS, Difficulty, Exercise, exercises
+from marki.classroom.setting.roster import Student, read_roster
+from marki.classroom.setting.setter import QuizOptions, QuizSetter
 from marki.cli.folders import write_all
 from marki.cli.options import FILE, format_option, input_paths, scenario_options
 from marki.cli.output import notice, progress
@@ -79,7 +79,7 @@ def command(
     """
     if {"epochs", "steps"} & set(settings):
         raise InputError("An exercise's length follows from --kind and --corrections. Use those.")
-    handouts = output / quiz_files.STUDENTS_FOLDER
+    handouts = output / one_sheet.STUDENTS_FOLDER
     for folder in (output, handouts):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file, where a folder must go. Change --output.")
@@ -100,8 +100,8 @@ def command(
     files: dict[Path, bytes] = {}
     with progress("Exercises", lambda: (len(quiz), amount)):
         quiz.extend(exercises(course, amount, kinds, Difficulty(**difficulty)))
-    with progress("Files", lambda: (len(files), quiz_files.file_count(amount, plots=not no_plots))):
-        made = quiz_files.files(quiz, title, style, plots=not no_plots)
+    with progress("Files", lambda: (len(files), one_sheet.file_count(amount, plots=not no_plots))):
+        made = one_sheet.files(quiz, title, style, plots=not no_plots)
         files.update((output / name, data) for name, data in made)
     write_all(files, inputs, force=force)
     sheet, key, *_ = files
@@ -138,7 +138,7 @@ def _set_for_class(
     for path in setter.replaced - {*files, *inputs}:
         path.unlink(missing_ok=True)
 
-    handouts, added = folder / quiz_files.STUDENTS_FOLDER, len(setter.new)
+    handouts, added = folder / one_sheet.STUDENTS_FOLDER, len(setter.new)
     if not setter.earlier:
         notice(f"Wrote an exercise for each of {count(added, 'student')}, with {setter.workload}.")
     elif added:

@@ -5,9 +5,9 @@ import random
 from decimal import Decimal
 from typing import Any
 
-from marki.classroom import quiz_files
 from marki.classroom.by_hand import require_ideal_teaching_rig
 from marki.classroom.practice import Practice, PracticeRow
+from marki.classroom.setting import one_sheet
 from marki.exact.numerals import pretty, to_json
 from marki.report.wording import vector
 from marki.scenario.scenario import Scenario
@@ -48,7 +48,7 @@ class PracticeSheet:
     def view(self) -> str:
         """All that the page shows, and the text to keep for a reload."""
         practice = self._practice
-        records, result = quiz_files.records_grid(practice.exercise), practice.result
+        records, result = one_sheet.records_grid(practice.exercise), practice.result
         is_right = bool(result and result.right)
         rows = practice.rows[: len(practice.typed)] if is_right else practice.rows
         saved = {
@@ -63,8 +63,8 @@ class PracticeSheet:
             {
                 "title": f"Exercise {self._number}",
                 "tally": f"{self._solved + is_right} solved",
-                "rules": quiz_files.rules(practice.exercise),
-                "task": quiz_files.task(practice.exercise),
+                "rules": one_sheet.rules(practice.exercise),
+                "task": one_sheet.task(practice.exercise),
                 "records": [records.header, *records.rows],
                 "columns": practice.columns,
                 "start": [pretty(weight) for weight in rows[0].step.before],

@@ -1,0 +1,182 @@
+"""A class's grades, and how they are shown to the teacher and to each student."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from statistics import fmean, median
+from typing import Any
+
+from marki.classroom.marking.feedback import percentage
+from marki.classroom.marking.marks import Marks
+from marki.exact.numerals import count
+from marki.report import escaping
+from marki.report.data import csv_lines
+from marki.report.document import Block, Grid, Heading, Lines, render
+from marki.report.page import FORMATS, page
+
+MARKED, MISSING, UNREADABLE = "marked", "missing", "unreadable"
+OTHER_VARIANT = "someone else's variant"
+STATUSES = (MARKED, MISSING, UNREADABLE, OTHER_VARIANT)
+_COLUMNS = ("id", "name", "score", "status", "comment")
+_COMMONEST = 10
+_ROWS_A_PAGE = 40
+_LINES_A_SECTION = 10
+# The teacher's comment may name another student, so a student is told these in its place.
+_NO_SCORE = {
+    MISSING: "No file of yours was found.",
+    UNREADABLE: "No table could be read in {file}. Hand in your sheet as a workbook or a CSV file.",
+    OTHER_VARIANT: "{file} seems to work another exercise than the one that you were set.",
+}
+
+
+@dataclass(frozen=True)
+class Grade:
+    """One student's row of the gradebook.
+
+    `status` is one of `STATUSES`. `file` is the one that counted, and `result` is its marking, if
+    the status is "marked". `stem` names the student's files in the quiz.
+    """
+
+    id: str
+    name: str
+    stem: str
+    status: str
+    comment: str
+    file: str | None = None
+    result: Marks | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def score(self) -> float | None:
+        """From 0 to 1, or None if nothing of theirs was marked."""
+        return self.result.score if self.result else None
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        """The names of the mistakes that they made."""
+        return self.result.mistakes if self.result else ()
+
+    def feedback(self) -> list[Block]:
+        """What the student is told."""
+        who = f"{self.name} ({self.id})" if self.name else self.id
+        if self.result:
+            return [Lines([who]), *self.result.feedback()]
+        reason = _NO_SCORE[self.status].format(file=PurePosixPath(self.file or "").name)
+        return [Lines([who]), Lines([reason, "You have no score yet. Please ask your teacher."])]
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    """A `Grade` for each student, in the roster's order.
+
+    `unclaimed` has the path of each file that is nobody's, with what is known of it.
+    """
+
+    title: str
+    grades: list[Grade]
+    unclaimed: dict[str, str]
+
+    @property
+    def mistakes(self) -> dict[str, int]:
+        """How many students made each mistake, with the commonest first."""
+        return dict(Counter(name for grade in self.grades for name in grade.mistakes).most_common())
+
+    def as_json(self) -> dict[str, Any]:
+        """All that it holds but the feedback, as `--format json` prints it."""
+        keys = (*_COLUMNS, "file", "mistakes")
+        return {
+            "title": self.title,
+            "students": [{key: getattr(grade, key) for key in keys} for grade in self.grades],
+            "mistakes": self.mistakes,
+            "unclaimed": self.unclaimed,
+        }
+
+
+def report(book: Gradebook, style: str) -> Iterator[str]:
+    """The gradebook's lines: as "csv", "json" or "table", or as a page in one of `FORMATS`."""
+    if style == "csv":
+        yield from csv_lines([_COLUMNS, *map(_csv_row, book.grades)])
+    elif style == "json":
+        yield json.dumps(book.as_json(), indent=1)
+    elif style in FORMATS:
+        sections = (part for block in (*_scores(book), *overview(book)) for part in _cut(block))
+        yield page(book.title, sections, style).removesuffix("\n")
+    else:
+        yield from render([*_scores(book), *overview(book)], style)
+
+
+def overview(book: Gradebook) -> Iterator[Block]:
+    """The answers to judge, the files of nobody, the commonest mistakes, and the totals."""
+    results = ((grade.id, grade.result) for grade in book.grades)
+    if doubts := [f"{own}: {marks.to_judge}" for own, marks in results if marks and marks.to_judge]:
+        yield Heading("Answers for you to judge")
+        yield Lines(doubts)
+    if book.unclaimed:
+        yield Heading("Files of nobody")
+        yield Lines([f"{file}: {comment}" for file, comment in book.unclaimed.items()])
+    if mistakes := list(book.mistakes.items())[:_COMMONEST]:
+        yield Heading("Commonest mistakes")
+        yield Lines([f"{count(students, 'student')}: {name}" for name, students in mistakes])
+    statuses = Counter(grade.status for grade in book.grades)
+    totals = ", ".join(f"{statuses[status]:,} {status}" for status in STATUSES if statuses[status])
+    lines = [f"{count(len(book.grades), 'student')}: {totals}."]
+    if scores := [grade.score for grade in book.grades if grade.score is not None]:
+        mean, middle = percentage(fmean(scores)), percentage(median(scores))
+        lines.append(f"Of those marked: mean {mean}, median {middle}, {scores.count(1):,} at 100%.")
+    yield Lines(lines)
+
+
+def feedback_files(book: Gradebook, style: str) -> Iterator[tuple[str, bytes]]:
+    """Each student's feedback as a file's name and content: in one of `FORMATS`, or plain text."""
+    for grade in book.grades:
+        if style in FORMATS:
+            name = grade.stem + FORMATS[style].suffix
+            text = page(book.title, [grade.feedback()], style)
+        else:
+            name = f"{grade.stem}.txt"
+            text = "\n".join(render([Heading(book.title), *grade.feedback()], "table")) + "\n"
+        yield name, text.encode()
+
+
+def _csv_row(grade: Grade) -> list[str]:
+    score = "" if grade.score is None else f"{grade.score:g}"
+    return list(
+        map(escaping.spreadsheet, [grade.id, grade.name, score, grade.status, grade.comment])
+    )
+
+
+def _scores(book: Gradebook) -> Iterator[Block]:
+    """The scores as a table, and below it the comments, which are too long for a column."""
+    rows = [
+        [grade.id, grade.name, "" if grade.score is None else percentage(grade.score), grade.status]
+        for grade in book.grades
+    ]
+    header = list(_COLUMNS[:-1])
+    if not any(grade.name for grade in book.grades):
+        for row in (header, *rows):
+            del row[1]
+    yield Grid(header, rows)
+    if comments := [f"{grade.id}: {grade.comment}" for grade in book.grades if _stands_out(grade)]:
+        yield Heading("Comments")
+        yield Lines(comments)
+
+
+def _stands_out(grade: Grade) -> bool:
+    """Whether the comment says more than that all is right."""
+    if grade.result and grade.result.right:
+        return grade.comment != grade.result.summary
+    return bool(grade.comment)
+
+
+def _cut(block: Block) -> Iterator[list[Block]]:
+    """A block as sections that each fit a page, since no page break divides a section."""
+    if isinstance(block, Grid):
+        rows = list(block.rows)
+        for first in range(0, len(rows), _ROWS_A_PAGE):
+            yield [Grid(block.header, rows[first : first + _ROWS_A_PAGE])]
+    elif isinstance(block, Lines):
+        for first in range(0, len(block.lines), _LINES_A_SECTION):
+            yield [Lines(block.lines[first : first + _LINES_A_SECTION])]
+    else:
+        yield [block]

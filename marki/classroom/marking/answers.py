@@ -1,0 +1,84 @@
+"""The answers below a table, marked. One that follows from the student's own slip is right."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from marki.classroom.marking.judging import Kind
+from marki.classroom.marking.marked_table import Marking
+from marki.classroom.reading.cells import WrittenNumber
+from marki.classroom.reading.conclusion import Conclusion
+from marki.exact.numerals import Number
+
+STOPS_BY_VERDICT = {"settled": True, "cycling": False}
+
+
+class Answers(NamedTuple):
+    """The answers given, and whether each keeps its marks, as one that was not needed does."""
+
+    given: Conclusion
+    weights_right: bool
+    stops: bool | None  # None if that was not marked
+    stop_right: bool
+    not_marked: tuple[str, ...]
+
+    @property
+    def not_understood(self) -> str:
+        """Words that may answer "Does it stop?", where a person must judge if they earn marks."""
+        return self.given.stop_words if self.stops is None and not self.stop_right else ""
+
+
+def mark_answers(
+    marking: Marking, conclusion: Conclusion, *, bias_last: bool, must_say_if_stops: bool
+) -> Answers:
+    """Mark a conclusion. With `bias_last`, its weights may be in that order, as the table's are."""
+    procedure, not_marked = marking.procedure, []
+    if stated := conclusion.weights:
+        orders = [stated, stated[-1:] + stated[:-1]] if bias_last else [stated]
+        weights_right = any(
+            _stand_for(order, weights) for order in orders for weights in _final_weights(marking)
+        )
+    else:
+        weights_right = not _lacks_last_weights(marking)
+        # A cycle shows without them, and a rule with no length has no last step.
+        goes_on = procedure.length is None or procedure.run.verdict == "cycling"
+        if not weights_right and goes_on:
+            weights_right = True
+            not_marked.append("the weights after the last step, which are not given")
+
+    stops = conclusion.stops
+    truth = STOPS_BY_VERDICT.get(procedure.run.verdict) if procedure.length else None
+    if truth is None:
+        if stops is not None:
+            not_marked.append("whether it stops, which this run does not settle")
+        return Answers(conclusion, weights_right, None, True, tuple(not_marked))
+    if stops is None:
+        stop_right = not must_say_if_stops
+    else:
+        follows = bool(marking.wrong and marking.ending and marking.ending.stops == stops)
+        stop_right = stops == truth or follows
+        if conclusion.gives_count:
+            not_marked.append("the counts in the answer")
+    return Answers(conclusion, weights_right, stops, stop_right, tuple(not_marked))
+
+
+def _final_weights(marking: Marking) -> list[Sequence[Number]]:
+    """The run's last weights, and the table's own unless it only ran on past a set length."""
+    procedure = marking.procedure
+    if procedure.length is None:
+        return [marking.last_weights]
+    right = procedure.run.state.knobs.numbers()
+    ran_on = marking.done > procedure.length and procedure.problem.scenario.training.fixed_length
+    return [right] if ran_on and marking.right else [right, marking.last_weights]
+
+
+def _stand_for(written: Sequence[WrittenNumber], weights: Sequence[Number]) -> bool:
+    return len(written) == len(weights) and all(map(WrittenNumber.stands_for, written, weights))
+
+
+def _lacks_last_weights(marking: Marking) -> bool:
+    """Whether a table of weights before each step ends on a correction that it never shows."""
+    last = next((entry for entry in reversed(marking.entries) if entry.row), None)
+    if not (last and last.row and last.step and last.kind == Kind.STEP and last.step.moves):
+        return False
+    is_needed = marking.at_rest or marking.procedure.length in (None, last.step.done)
+    return is_needed and "w" not in last.row.numbers and not last.row.shows("Δw")

@@ -1,0 +1,304 @@
+"""What `marki check` tells a student."""
+
+from collections.abc import Iterator, Sequence
+
+from marki.classroom.marking import mistakes
+from marki.classroom.marking.answers import STOPS_BY_VERDICT, Answers
+from marki.classroom.marking.conventions import Settings, as_options, in_words
+from marki.classroom.marking.judging import Kind, MarkedRow, WrongCell
+from marki.classroom.marking.marked_table import Marking
+from marki.classroom.marking.procedure import Procedure, RuleStep, as_knobs
+from marki.classroom.reading.cells import why_unreadable
+from marki.classroom.reading.headings import WEIGHT_FIELDS
+from marki.classroom.reading.student_rows import Layout
+from marki.errors import quote
+from marki.exact.numerals import MINUS, Number, count, pretty, subscript
+from marki.report import verdicts, wording
+from marki.report.document import Block, Lines
+from marki.report.wording import vector
+from marki.report.worked import WorkedTable
+from marki.scenario.problem import Problem
+
+_MOST_ROWS_LISTED = 20
+_LONGEST_QUOTED = 200  # characters
+
+
+def document(
+    name: str,
+    marking: Marking,
+    answers: Answers,
+    *,
+    habits: Sequence[str],
+    conventions: Sequence[str],
+) -> Iterator[Block]:
+    """The feedback on the submission called `name`.
+
+    A wrong table gets its first fault with the working, the likely causes, the later faults, and a
+    word on its last weights. `conventions` are from `convention_line`, and `habits` are names.
+    """
+    if not marking.done:
+        yield Lines([f"✗ {name}: the table has no steps."])
+        return
+    answer_lines = list(_answers(marking, answers))
+    if marking.right:
+        subject = f"✓ {name}"
+        if habits:
+            subject = f"✓ The weights in {name} are right"
+        elif not (answers.weights_right and answers.stop_right):
+            subject = f"✓ The table in {name} is right"
+        yield Lines(list(_right_table(marking, subject)))
+    else:
+        yield from _wrong_table(marking, name, conventions)
+    if habits:
+        yield Lines([f"✗ A habit in your working, which costs once: {each}." for each in habits])
+    if answer_lines:
+        yield Lines(answer_lines)
+    if layout := layout_words(marking.reading.layout):
+        yield Lines([f"The table was read as having {', and '.join(layout)}."])
+
+
+def convention_line(settings: Settings, *, with_options: bool) -> str:
+    """That a table is right under these settings, in words, and perhaps as marki's options too."""
+    line = f"The table would be right in a course where {in_words(settings)}"
+    return f"{line}: {as_options(settings)}" if with_options else f"{line}."
+
+
+def quoted(words: str) -> str:
+    """A student's own sentence in quotation marks, cut short if it is very long."""
+    if len(words) > _LONGEST_QUOTED:
+        words = f"{words[:_LONGEST_QUOTED]}…"
+    return f"“{words}”"
+
+
+def layout_words(layout: Layout) -> list[str]:
+    """How a layout differs from the one that marki prints."""
+    words = {
+        "a row for each correction": layout.each_row == "correction",
+        "a row for each epoch": layout.each_row == "epoch",
+        "the weights before each step": layout.weights_before,
+        "the bias last": layout.bias_last,
+    }
+    return [phrase for phrase, holds in words.items() if holds]
+
+
+def percentage(score: float) -> str:
+    """A score with one decimal at most, rounded down so that only 1 shows as 100%."""
+    return f"{round(score * 10_000) // 10 / 10:g}%"
+
+
+def likeliest_mistake(marking: Marking, entry: MarkedRow) -> str:
+    """The name of the first usual mistake that gives a wrong row, or else of a slip in its cell."""
+    assert entry.wrong_cell
+    if entry.wrong_cell.written and entry.wrong_cell.written.lacks_value:
+        return mistakes.NO_VALUE
+    if entry.step is None:
+        is_start = entry is marking.entries[0]
+        return mistakes.WRONG_START if is_start else mistakes.SLIPS["before"]
+    return next(iter(marking.explanations(entry)), mistakes.SLIPS[entry.wrong_cell.field])
+
+
+def ending_mistake(marking: Marking) -> str:
+    """The name of the mistake of a table that ends too soon."""
+    if not marking.done:
+        return mistakes.NO_WORK
+    procedure = marking.procedure
+    if procedure.length is None or not procedure.run.log.until_verdict:
+        return mistakes.UNFINISHED
+    in_last_epochs = marking.steps_short < 2 * procedure.problem.epoch_length
+    settles = procedure.run.verdict == "settled"
+    return mistakes.NO_CLEAN_EPOCH if settles and in_last_epochs else mistakes.UNFINISHED
+
+
+def cell_name(problem: Problem, cell: WrongCell) -> str:
+    """A cell as the worked table calls it, such as `sum` or `Δw₁`."""
+    symbol = "w" if cell.field == "before" else cell.field
+    if cell.field == "x" or (cell.field in WEIGHT_FIELDS and problem.units == 1):
+        return symbol + subscript(problem.rig.columns + 1 - cell.from_end)
+    if cell.field in WEIGHT_FIELDS:
+        return wording.knob_names(problem)[-cell.from_end].replace("w", symbol)
+    if problem.units > 1:
+        return f"R{problem.units + 1 - cell.from_end} {symbol}"
+    return symbol
+
+
+def working_lines(procedure: Procedure, rule_step: RuleStep) -> list[str]:
+    """One step in full, as it is worked by hand."""
+    before, step = rule_step.before, procedure.engine_step(rule_step.done - 1, rule_step.before)
+    problem, training = step.problem, step.problem.scenario.training
+    table = WorkedTable(problem)
+    cells = dict(zip(table.header, table.row(step), strict=True))
+    target = f", t = {cells['t']}" if "t" in cells else ""
+    total = cells["sum"]
+    if problem.units == 1:
+        terms = (f"{_factor(w)}·{_factor(x)}" for w, x in zip(before, step.x, strict=False))
+        total = f"{' + '.join(terms)} = {total}"
+    judgement = ""
+    if training.rule.taught:
+        undecided = " (undecided)" if 0 in step.answers else ""
+        judgement = f"{undecided}: a mistake" if step.mistake else f"{undecided}: right"
+    rate = procedure.setup.state.rate(training, step.epoch - 1)
+    return [
+        f"w = {vector(before)}, x = {cells['x']}{target}",
+        f"sum = {total}",
+        f"output = {cells['output']}{judgement}",
+        f"{wording.rule_statement(training)}, with η = {pretty(rate)}: {cells['Δw']}",
+        f"w after = {cells['w after']}",
+    ]
+
+
+def _factor(value: Number) -> str:
+    return f"({pretty(value)})" if value < 0 or "/" in pretty(value) else pretty(value)
+
+
+def _right_table(marking: Marking, subject: str) -> Iterator[str]:
+    procedure, each_row = marking.procedure, marking.reading.layout.each_row
+    rows = count(sum(entry.kind == Kind.STEP for entry in marking.entries), each_row)
+    yield f"{subject}: {rows}, as the procedure gives."
+    if procedure.length is not None:
+        yield f"{_headline(procedure)}."
+        if each_row == "step" and (extra := marking.done - procedure.length) > 0:
+            yield f"The last {count(extra, 'step')} could have been left out."
+
+
+def _headline(procedure: Procedure) -> str:
+    return verdicts.headline(procedure.problem, procedure.run.state)
+
+
+def _wrong_table(marking: Marking, name: str, conventions: Sequence[str]) -> Iterator[Block]:
+    procedure = marking.procedure
+    if marking.reading.layout.against_heading:
+        advice = (
+            "Every row gives the weights from before its step, under a heading for those after."
+        )
+        yield Lines([f"✗ {name}: {advice}"])
+    if marking.faults:
+        first, *later = marking.faults
+        yield Lines([f"✗ {name}, {_fault(marking, first)}"])
+        if first.step and first.step.record is not None:
+            yield Lines([f"  {line}" for line in working_lines(procedure, first.step)])
+        if marking.wrong and (diagnosis := list(_diagnosis(marking, conventions))):
+            yield Lines(diagnosis)
+        yield from _later_rows(marking, later)
+    if marking.steps_short:
+        lines = [
+            f"✗ {name} ends too soon, after {count(marking.done, 'step')}. "
+            f"The procedure takes {procedure.length:,}, with this outcome: {_headline(procedure)}."
+        ]
+        if (mistake := ending_mistake(marking)) == mistakes.NO_CLEAN_EPOCH:
+            lines.append(f"Likely mistake: {mistake}, one in which no record needs correcting.")
+        yield Lines(lines)
+    if procedure.length is not None:
+        yield Lines([_last_weights(marking)])
+
+
+def _fault(marking: Marking, entry: MarkedRow) -> str:
+    """Where a fault is, and what it is."""
+    row, step, cell = entry.row, entry.step, entry.wrong_cell
+    if step is None:
+        what = "the start" if entry is marking.entries[0] else "the weights so far"
+    elif step.record is None:
+        what = f"epoch {step.epoch}"
+    else:
+        number = marking.procedure.setup.state.step + step.done
+        what = f"step {number} (epoch {step.epoch}, record {step.record})"
+    if row is None:
+        return f"{what} has no row."
+    if cell is None:
+        return f"{row.place}: this row is no step of the procedure."
+    name = cell_name(marking.procedure.problem, cell)
+    if cell.written is None:
+        found = "does not move"
+    elif cell.written.readable:
+        found = f"is {cell.written.text.replace('-', MINUS)}"
+    elif cell.written.lacks_value:
+        return f"{row.place}, {what}: {name} {why_unreadable(cell.written)}"
+    else:
+        found = f"cannot be read from {quote(cell.written.text)}"
+    return f"{row.place}, {what}: {name} {found}, but should be {pretty(cell.right)}."
+
+
+def _diagnosis(marking: Marking, conventions: Sequence[str]) -> Iterator[str]:
+    throughout = list(marking.mistakes_throughout)
+    here = [name for name in marking.explanations(marking.wrong[0]) if name not in throughout]
+    row = "this row" if marking.wrong[0] is marking.faults[0] else "the first wrong row"
+    yield from conventions
+    yield from (f"Likely mistake, which gives every row: {name}." for name in throughout)
+    yield from (f"Possible mistake, which gives {row}: {name}." for name in here)
+    cell = marking.wrong[0].wrong_cell
+    is_unread = cell and cell.written and not cell.written.readable
+    if not (conventions or throughout or here or is_unread):
+        yield f"None of the usual mistakes gives {row}. Check the arithmetic and the copying."
+
+
+def _later_rows(marking: Marking, later: list[MarkedRow]) -> Iterator[Block]:
+    first = next(place for place, entry in enumerate(marking.entries) if entry.is_fault)
+    rows = [entry for entry in marking.entries[first + 1 :] if entry.row]
+    if not (rows or later):
+        return
+    right = sum(not entry.is_fault for entry in rows)
+    lines = [
+        f"Judged from your own weights: {right:,} of the {count(len(rows), 'later row')} right."
+    ]
+    lines += [f"  {_fault(marking, entry)}" for entry in later[:_MOST_ROWS_LISTED]]
+    if len(later) > _MOST_ROWS_LISTED:
+        lines.append(f"  and {len(later) - _MOST_ROWS_LISTED:,} more.")
+    yield Lines(lines)
+
+
+def _last_weights(marking: Marking) -> str:
+    """Weights that work need not be those that the procedure gives, nor the other way round."""
+    run, own = marking.procedure.run, list(marking.last_weights)
+    right = run.state.knobs.numbers()
+    given = "them too" if own == right else vector(right)
+    if not run.problem.classes.labels:
+        return f"Your last weights are {vector(own)}. The procedure gives {given}."
+    records = count(len(run.problem.records), "record")
+    if wrong := run.scorer.wrong_count(as_knobs(own)):
+        worth = f"get {wrong:,} of {records} wrong"
+    else:
+        worth = f"work: they get all {records} right"
+    subject = "But the procedure" if not wrong and own != right else "The procedure"
+    return f"Your last weights, {vector(own)}, {worth}. {subject} gives {given}."
+
+
+def _answers(marking: Marking, answers: Answers) -> Iterator[str]:
+    if answers.given.weights:
+        yield _final_weights(marking, answers)
+    elif not answers.weights_right:
+        yield "✗ The weights after the last step are not given."
+    if answers.stops is not None:
+        yield _stopping(marking.procedure, answers)
+    elif answers.not_understood:
+        yield (
+            f"? {quoted(answers.not_understood)} could not be read as a yes or a no to “Does it "
+            "stop?”. The marks for that answer are held back until your teacher has read it."
+        )
+    elif not answers.stop_right:
+        yield "✗ There is no answer to “Does it stop?”. Write yes or no below the table."
+
+
+def _final_weights(marking: Marking, answers: Answers) -> str:
+    procedure, given = marking.procedure, answers.given
+    stated = vector([number.value for number in given.weights])
+    right = marking.last_weights
+    if marking.right and procedure.length is not None:
+        right = tuple(procedure.run.state.knobs.numbers())
+    if not answers.weights_right:
+        return (
+            f"✗ You give the final weights as {stated}, but the table leads to {vector(right)}. "
+            f"You wrote {quoted(given.weights_words)}"
+        )
+    if marking.right:
+        return f"✓ The final weights, {stated}, are right."
+    return f"Nothing more is taken off for your final weights, {stated}."
+
+
+def _stopping(procedure: Procedure, answers: Answers) -> str:
+    claim = "it stops" if answers.stops else "it never stops"
+    said = f"{quoted(answers.given.stop_words)} says that {claim}"
+    if answers.stops == STOPS_BY_VERDICT[procedure.run.verdict]:
+        return f"✓ {said}, which is right."
+    if answers.stop_right:
+        return f"{said}. That follows from your table, so nothing more is taken off."
+    truth = "it never does" if answers.stops else "it does"
+    return f"✗ {said}, but {truth}. {_headline(procedure)}."

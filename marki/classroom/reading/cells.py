@@ -1,0 +1,167 @@
+"""The numbers in one cell, as a student writes them. Nothing in a cell is ever evaluated."""
+
+import math
+import re
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from marki.classroom.reading.headings import read_heading
+from marki.data.tables.values import read_value
+from marki.errors import InputError, quote
+from marki.exact.numerals import Number, decimal
+
+DITTO = "〃"
+_FINEST = 12  # decimals: past these a spreadsheet shows only its own rounding errors
+_LONGEST = 10_000  # characters: a longer cell holds no hundred weights
+_DITTO = re.compile(r"""[〃"“”„'’\s]*|same(?: as (?:above|before))?|ditto""", re.IGNORECASE)
+_NO_CHANGE = re.compile(
+    rf"""[-−–—=/〃"“”„'’\s]*|{_DITTO.pattern}|none|nil|unchanged|n/?[ac]"""
+    r"|no (?:change|update|correction)s?\.?",
+    re.IGNORECASE,
+)
+_SPELLINGS = str.maketrans(
+    {"½": " 1/2", "⅓": " 1/3", "⅔": " 2/3", "¼": " 1/4", "¾": " 3/4", "⁄": "/", "，": ","}
+    | dict.fromkeys("−–—‐‑‒﹣－", "-")
+    | dict.fromkeys("[{⟨（", "(")
+    | dict.fromkeys("]}⟩）", ")")
+    | dict.fromkeys("≈→⇒＝", "=")
+    | dict.fromkeys("✓✔✗✘ᵀ⊤\u200b", "")
+)
+_COMPARISON = re.compile(r"(?:[<>]=?|[≤≥]) ?(?:-?[\d.,]+|θ)$")
+_REMARK = re.compile(r"\((?:[^\W\d]| ){3,40}\)$|(?<=\)) ?(?:\^?\(?T\)?|')$|(?<=[\d)])\.$")
+_NAMED = re.compile(r"\b(w_?[\d₀-₉]{1,3}|b|bias) ?= ?([-+]?\d+(?:[.,/]\d+)?+)(?! ?[-+*·×(=])")
+_FORMULA = re.compile(r"^=.*\w|[\d)] ?[-−+*·×] ?[-−(\d]|\d ?\([-−\d]")
+_VECTORS = re.compile(r"(?:[(, ;]*+[^()]*+\)++[, ;]*+(?=\(|$))++")
+
+
+class WrittenNumber(NamedTuple):
+    """A number as the student wrote it, and its exact value: NaN if the text is no number."""
+
+    text: str
+    value: Number
+
+    @property
+    def readable(self) -> bool:
+        """Whether the text is a number."""
+        return isinstance(self.value, Fraction)
+
+    @property
+    def lacks_value(self) -> bool:
+        """Whether the text is a formula or a sum that was never worked out."""
+        return not self.readable and bool(_FORMULA.search(self.text[:_LONGEST]))
+
+    def stands_for(self, number: Number) -> bool:
+        """Whether it is `number`, exactly or rounded.
+
+        Rounding is to two decimals or more, or to one where the digits never end.
+        """
+        if self.value == number:
+            return True
+        if isinstance(self.value, float):
+            return False
+        smooth = isinstance(number, float)
+        if smooth and math.isclose(self.value, number, rel_tol=1e-5):
+            return True
+        digits = re.search(r"[.,](\d+)$", self.text)
+        places = min(len(digits[1]) if digits else _FINEST, _FINEST)
+        if smooth and (places == 1 or self.text.lstrip("+-").isdigit()):
+            return abs(float(self.value - number)) <= 0.005 + 1e-12  # 0.40 is often written 0.4
+        if not isinstance(number, float) and (not digits or (places == 1 and decimal(number))):
+            return False
+        # Under a smooth rule, rounding along the way moves the last digit.
+        leeway = Fraction(2 if smooth else 1, 2 * 10**places)
+        return -leeway <= self.value - number <= leeway
+
+
+class _AnyNumber(WrittenNumber):
+    def stands_for(self, number: Number) -> bool:
+        return True
+
+
+ANY_NUMBER: WrittenNumber = _AnyNumber("", math.nan)  # for a cell that is not to be judged
+
+
+def unreadable(text: str) -> WrittenNumber:
+    """What stands in the place of a number that cannot be read. It is never right."""
+    return WrittenNumber(text, math.nan)
+
+
+def why_unreadable(cell: WrittenNumber) -> str:
+    """What is amiss with a cell that gives no number, and what to write. It follows its name."""
+    text = quote(cell.text)
+    if (numbers := len(read_numbers(cell.text))) > 1:
+        return f"is {text}, which is {numbers} numbers. Give one for each column."
+    if cell.lacks_value:
+        return f"is {text}, which has no worked-out value. Write the number that it comes to."
+    return f"is {text}. Write numbers, such as 0.5 or -1/3, or - for no change."
+
+
+def is_ditto(text: str) -> bool:
+    """Whether a cell is empty, or only points to the one above."""
+    return bool(_DITTO.fullmatch(text))
+
+
+def says_no_change(text: str) -> bool:
+    """Whether a cell is empty, a ditto, a dash, or words such as `no change`."""
+    return bool(_NO_CHANGE.fullmatch(text))
+
+
+@lru_cache(4096)
+def read_numbers(text: str, expected: int = 0) -> tuple[WrittenNumber, ...]:
+    """The number or the vector after a cell's last `=`. Empty if the cell ends in anything else.
+
+    A comma parts numbers, unless it must be a decimal mark for there to be `expected` of them.
+    """
+    if len(text) > _LONGEST or not any(map(str.isnumeric, text)):
+        return ()
+    value = _value(text)
+    if "(" in value or ")" in value:
+        if not (value.startswith("(") and _VECTORS.fullmatch(value)):
+            return ()
+        value = re.sub(r"[()]", " ", re.sub(r"\)[, ;]*\(", "; " if ";" in value else ", ", value))
+    if "=" in value:  # each component has its own working
+        parts = re.split(";" if ";" in value else ",", value)
+        value = "; ".join(part.rpartition("=")[2] for part in parts)
+    value = re.sub(r"(?<![\d.] )(?<![\d.])([-+]) +", r"\1", value.strip())
+    with_decimal_commas = re.split(r" ?; ?|,? +", value)
+    parts = re.split(r" ?, ?| +", value)
+    fits = len(with_decimal_commas) == expected != len(parts)
+    if ";" in value or (fits and all(part.count(",") < 2 for part in with_decimal_commas)):
+        parts = with_decimal_commas
+    numbers = tuple(map(_number, filter(None, parts)))
+    return numbers if all(number.readable for number in numbers) else ()
+
+
+def named_weights(text: str) -> tuple[WrittenNumber, ...]:
+    """The weights in text such as `w1 = 2, w2 = 0 and b = 1`, with the bias first."""
+    named = {
+        meaning.positions: _number(value)
+        for name, value in _NAMED.findall(text[:_LONGEST].casefold().translate(_SPELLINGS))
+        if (meaning := read_heading(name))
+    }
+    return tuple(named[position] for position in sorted(named) if named[position].readable)
+
+
+def _value(text: str) -> str:
+    """What follows the last `=` outside brackets, less any remark such as `> 0` or `(tie)`."""
+    text = " ".join(text.translate(_SPELLINGS).split())
+    text = re.sub(r"<([^<>]*,[^<>]*)>", r"(\1)", text.replace("->", "=").replace("=>", "="))
+    text = _COMPARISON.sub("", _REMARK.sub("", text).strip())
+    depth, start = 0, 0
+    for mark in re.finditer(r"[()=]", text):
+        if mark[0] == "(":
+            depth += 1
+        elif mark[0] == ")":
+            depth -= 1
+        elif depth == 0:
+            start = mark.end()
+    return text[start:].strip()
+
+
+def _number(text: str) -> WrittenNumber:
+    try:
+        value = read_value(text.replace(",", "."))
+    except InputError:  # too many digits
+        return unreadable(text)
+    return WrittenNumber(text, value) if isinstance(value, Fraction) else unreadable(text)

@@ -1,0 +1,1 @@
+"""Setting a quiz: drawing its exercises, and writing their sheets and keys."""

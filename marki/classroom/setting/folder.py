@@ -1,0 +1,144 @@
+"""A class's quiz as a folder: `students` to hand out, and `teacher` to mark from."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from marki import limits
+from marki.classroom.setting import one_sheet, own_sheet
+from marki.classroom.setting.exercises import KINDS, Exercise
+from marki.classroom.setting.one_sheet import STUDENTS_FOLDER
+from marki.classroom.setting.roster import Student
+from marki.decoding import read_text
+from marki.errors import InputError
+from marki.report.document import Lines
+from marki.report.page import FORMATS, page
+from marki.results.run import Run
+from marki.runs.setup import set_up
+
+TEACHER_FOLDER = "teacher"
+_INDEX = "quiz.json"
+_FORMAT = {"format": "marki quiz", "version": 1}
+_STEM_CHARACTERS = 60  # of up to four bytes each, within a file name's 255
+_STEM = re.compile(r"\w[\w.@+~-]*")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(\..*)?", re.IGNORECASE)
+
+
+@dataclass
+class ClassQuiz:
+    """A quiz with an exercise for each student, which is kept in `folder`.
+
+    `recipe` has the course's conventions and the options that it was made with, as text.
+    `students` is keyed by the stem of each one's files: the id, where that is fit for a name.
+    """
+
+    folder: Path
+    title: str
+    kind: str
+    recipe: dict[str, str]
+    students: dict[str, Student] = field(default_factory=dict)
+
+    @staticmethod
+    def index_path(folder: Path) -> Path:
+        """The file that lists the students of the quiz in this folder."""
+        return folder / TEACHER_FOLDER / _INDEX
+
+    @classmethod
+    def read(cls, folder: Path) -> "ClassQuiz":
+        """The quiz in this folder, or the one whose `teacher` folder this is.
+
+        Raises `InputError` if there is none, or if its list of students is damaged.
+        """
+        if folder.name == TEACHER_FOLDER and (folder / _INDEX).exists():
+            folder = folder.parent
+        if not (path := cls.index_path(folder)).exists():
+            raise InputError(
+                f"{folder} is not a class's quiz: it has no {Path(TEACHER_FOLDER, _INDEX)}. "
+                "Give the folder that `marki quiz --roster` wrote."
+            )
+        text = read_text(path, limits.SCENARIO_BYTES)
+        try:
+            index = json.loads(text)
+            students = {stem: Student(**fields) for stem, fields in index["students"].items()}
+            quiz = cls(folder, index["title"], index["kind"], dict(index["recipe"]), students)
+            texts = [quiz.title, *(text for student in students.values() for text in student)]
+            is_sound = (
+                _FORMAT.items() <= index.items()
+                and quiz.kind in KINDS
+                and 0 < len(students) <= limits.STUDENTS
+                and all(map(_STEM.fullmatch, students))
+                and all(isinstance(text, str) for text in texts)
+            )
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            is_sound = False
+        if not is_sound:
+            raise InputError(f"{path} is damaged, or from a later marki. Restore it from a copy.")
+        return quiz
+
+    def enrol(self, student: Student) -> str:
+        """Add a student, and return the stem of their files.
+
+        It is safe on every system, and differs from the others in more than case.
+        """
+        limits.refuse_over(limits.STUDENTS, len(self.students) + 1, f"students in {self.folder}")
+        safe = re.sub(r"[^\w.@+-]|^\W|\.$", "_", student.id[:_STEM_CHARACTERS])
+        if _WINDOWS_DEVICE.fullmatch(safe):
+            safe = f"_{safe}"
+        taken = set(map(str.casefold, self.students))
+        stem, number = safe, 1
+        while stem.casefold() in taken:
+            number += 1
+            stem = f"{safe}~{number}"
+        self.students[stem] = student
+        return stem
+
+    def index_file(self) -> bytes:
+        """The content of the file at `index_path`."""
+        index = _FORMAT | {"title": self.title, "kind": self.kind, "recipe": self.recipe}
+        index["students"] = {stem: student._asdict() for stem, student in self.students.items()}
+        return f"{json.dumps(index, ensure_ascii=False, indent=1)}\n".encode(errors="replace")
+
+    def scenario_path(self, stem: str) -> Path:
+        """The file that holds a student's exercise."""
+        return self.folder / TEACHER_FOLDER / f"{stem}.toml"
+
+    def exercise(self, stem: str) -> Exercise:
+        """A student's exercise, from its file. Raises `InputError` if that is lost or damaged."""
+        if not (path := self.scenario_path(stem)).is_file():
+            raise InputError(f"The quiz has lost the exercise {path}. Restore it from a copy.")
+        return Exercise.of(self.kind, Run(set_up(path, may_prepare=False), "numeric"))
+
+    def paths(self, stem: str) -> Iterator[Path]:
+        """Every file that a student may have, in any format."""
+        yield self.scenario_path(stem)
+        yield self._sheet_path(stem, ".xlsx")
+        for form in FORMATS.values():
+            yield from (self._sheet_path(stem, form.suffix), self._key_path(stem, form.suffix))
+
+    def sheets_and_key(
+        self, stem: str, exercise: Exercise, style: str | None, kept: Collection[Path] = ()
+    ) -> Iterator[tuple[Path, bytes]]:
+        """A student's workbook, their sheet in `style` if one is given, and their key.
+
+        Each comes as its path and its content. Those that are `kept` are left out.
+        """
+        sheet = own_sheet.Sheet.of(self.title, self.students[stem], exercise)
+        suffix = FORMATS[style or "markdown"].suffix
+        if (path := self._sheet_path(stem, ".xlsx")) not in kept:
+            yield path, own_sheet.workbook(sheet)
+        if style and (path := self._sheet_path(stem, suffix)) not in kept:
+            if style == "html":
+                yield path, own_sheet.web_page(sheet, stem).encode()
+            else:
+                yield path, own_sheet.printed(sheet, exercise, style).encode()
+        if (path := self._key_path(stem, suffix)) not in kept:
+            key = [[Lines(sheet.rules)], one_sheet.answer(exercise, picture=None)]
+            yield path, page(f"{self.title}: key", key, style or "markdown").encode()
+
+    def _sheet_path(self, stem: str, suffix: str) -> Path:
+        return self.folder / STUDENTS_FOLDER / f"{stem}{suffix}"
+
+    def _key_path(self, stem: str, suffix: str) -> Path:
+        return self.folder / TEACHER_FOLDER / "keys" / f"{stem}{suffix}"
