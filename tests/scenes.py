@@ -174,5 +174,5 @@ def tour(languages, *, own=False):
 
 
 def finish_stop(panel, exhibit):
-    while exhibit.stop.pacing.steer(panel.transport, 1):
+    while exhibit._playback.steer(1):
         panel.transport.tick(1)

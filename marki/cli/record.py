@@ -22,18 +22,20 @@ from marki.cli.options import (
     scenario_options,
 )
 from marki.cli.output import check_file, notice, progress
+from marki.cli.tours import checked_tour
 from marki.errors import InputError
 from marki.files import PICTURE_KINDS, FileKind, check_distinct
 from marki.geometry.catalogue import require
-from marki.report.typefaces import lacking
 
 if TYPE_CHECKING:
-    from marki.desktop.takes import Staging, Take
+    from marki.desktop.takes import Take
+    from marki.panel.model.panel import Panel
+    from marki.panel.model.staging import Staging
 
 _WIDE = (1920, 1080)
 _SIZES = {".gif": (960, 540), ".mp4": _WIDE, ".png": _WIDE, ".vtt": _WIDE}
 _KINDS = PICTURE_KINDS | {".vtt": FileKind("a file of subtitles", rb"(\xef\xbb\xbf)?WEBVTT")}
-_SHORTEST, _LONGEST = 1, limits.SHOWN_SECONDS  # seconds
+_SHORTEST, _LONGEST = 1, limits.SHOWN_SECONDS
 _STEP = click.IntRange(0, limits.FILMED_STEPS)
 
 
@@ -135,7 +137,7 @@ def command(**given: Any) -> None:
     options = _Options(**given)
     options.check()
 
-    from marki.desktop.takes import RunTake
+    from marki.desktop.takes import RunTake, filmed_panel
     from marki.panel.model.pacing import StepRange
     from marki.panel.tours.reading import is_tour
 
@@ -144,19 +146,19 @@ def command(**given: Any) -> None:
         return
     staging = _staging(options)
     inputs = input_paths(options.scenario, *staging.setups)
+    panel = filmed_panel(staging, controls=options.controls)
     if options.kind == ".png":
-        _draw_pictures(options, staging, inputs)
+        _draw_pictures(options, panel, inputs)
         return
     film, subtitles = _film_files(options, inputs)
     with progress("Running"):
-        take = RunTake(staging, StepRange(options.first or 1, options.last), options.seconds)
+        take = RunTake(panel, StepRange(options.first or 1, options.last), options.seconds)
     _film(options, take, film, subtitles)
 
 
 def _film_tour(options: _Options) -> None:
     from marki.desktop.takes import TourTake
     from marki.panel.theme import THEMES
-    from marki.panel.tours.reading import read_tour
 
     if options.kind == ".png":
         raise InputError("A tour records as a film. Name the file .mp4 or .gif.")
@@ -168,8 +170,7 @@ def _film_tour(options: _Options) -> None:
             "A tour's own file says what each stop shows, and for how long. "
             "Record it without options for steps, length, views, machines or settings."
         )
-    with progress("Reading"):
-        tour, inputs = read_tour(options.scenario, lacking)
+    tour, inputs = checked_tour(options.scenario, drawn_here=True)
     film, subtitles = _film_files(options, inputs)
     take = TourTake(tour, languages_for(options.language, tour.languages), THEMES[options.theme])
     if take.seconds > _LONGEST:
@@ -180,30 +181,31 @@ def _film_tour(options: _Options) -> None:
 
 
 def _staging(options: _Options) -> "Staging":
-    from marki.desktop.takes import Staging
+    from marki.panel.model.staging import Staging
     from marki.panel.theme import THEMES
 
     setup = read(options.scenario, options.settings)
     if options.view is not None:
         require(options.view, setup.problem)
     return Staging(
-        setup,
-        languages_for(options.language),
+        setup=setup,
+        languages=languages_for(options.language),
         theme=THEMES[options.theme],
         view=options.view,
         alone=options.alone,
-        controls=options.controls,
         versus=read_versus(options.scenario, options.settings, options.versus),
     )
 
 
-def _draw_pictures(options: _Options, staging: "Staging", inputs: list[Path]) -> None:
+def _draw_pictures(options: _Options, panel: "Panel", inputs: list[Path]) -> None:
     from marki.desktop.film import Recorder
     from marki.panel.model.survey import Survey
 
-    file, last = options.file, options.last if options.every_step else options.step
+    file = options.file
+    last = options.last if options.every_step else options.step
     if last is None:
-        last = max(Survey(setup).last for setup in staging.setups) - staging.setup.state.step
+        ends = (Survey(each.timeline.setup).last for each in panel.instruments)
+        last = max(ends) - panel.transport.timeline.first
     paths = {last: file}
     if options.every_step:
         steps = range(options.first or 0, last + 1)
@@ -219,7 +221,7 @@ def _draw_pictures(options: _Options, staging: "Staging", inputs: list[Path]) ->
         check_file(path, _KINDS[".png"], inputs, force=options.force)
     recorder = Recorder(options.pixels)
     with progress("Frames", lambda: (recorder.done, recorder.total)):
-        recorder.pictures(staging, paths)
+        recorder.pictures(panel, paths)
     notice(
         f"Wrote {paths[min(paths)]} to {paths[last]}." if options.every_step else f"Wrote {file}."
     )

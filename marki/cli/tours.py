@@ -1,4 +1,4 @@
-"""The tour that `marki watch --exhibit` or `marki page` is to play."""
+"""The tour that `marki watch --exhibit`, `marki page` or `marki record` is to play."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -18,10 +18,9 @@ def named_tour(
 ) -> "TourFile | None":
     """The tour among a command's scenarios, if there is one.
 
-    Raises InputError for a fault in it, or if it comes with other scenarios or with settings. If it
-    is to be `drawn_here`, words that this computer has no font for are a fault.
+    Raises InputError as `checked_tour` does, or if it comes with other scenarios or with settings.
     """
-    from marki.panel.tours.reading import is_tour, read_tour
+    from marki.panel.tours.reading import is_tour
 
     if not any(map(is_tour, names)):
         return None
@@ -29,11 +28,21 @@ def named_tour(
         raise InputError("Name a tour alone. Give it a [[stop]] for each scenario to show.")
     if settings:
         raise InputError("A tour takes no settings. Put them in the scenario files of its stops.")
+    return checked_tour(names[0], drawn_here=drawn_here)
+
+
+def checked_tour(name: str, *, drawn_here: bool) -> "TourFile":
+    """The tour of this name, ready to play. Raises InputError for a fault in it.
+
+    If it is to be `drawn_here`, words that this computer has no font for are a fault.
+    """
+    from marki.panel.tours.reading import read_tour
+
     with progress("Trying the tour"):
         if not drawn_here:
-            return read_tour(names[0])
-        file = read_tour(names[0], lacking)
-        _plan_runs(file.tour)
+            return read_tour(name)
+        file = read_tour(name, lacking)
+        file.tour.plan_runs()
     return file
 
 
@@ -43,11 +52,5 @@ def tour_of(setups: Sequence[Setup], view: str | None = None, *, alone: bool = F
 
     tour = Tour(tuple(Stop(setup, view=view, alone=alone) for setup in setups))
     with progress("Trying the tour"):
-        _plan_runs(tour)
+        tour.plan_runs()
     return tour
-
-
-def _plan_runs(tour: "Tour") -> None:
-    """Each stop keeps its plan, so that the exhibit will neither stall nor fail there."""
-    for stop in tour.stops:
-        _ = stop.pacing

@@ -56,8 +56,10 @@ def command(
     """Open the live panel on a scenario (default: or). Press ? there for the keys."""
     if exhibit and versus:
         raise InputError("Give --exhibit or --versus, not both.")
-    tour, toured = None, scenario or ("or" if settings else "tour")
-    if exhibit and (file := named_tour([toured], settings, drawn_here=True)):
+    if exhibit and not scenario and not settings:
+        scenario = "tour"
+    tour = None
+    if exhibit and scenario and (file := named_tour([scenario], settings, drawn_here=True)):
         if view is not None or alone:
             raise InputError("A tour takes no --view or --alone. Give its stops those keys.")
         tour, scenario = file.tour, None
@@ -72,8 +74,7 @@ def command(
 
     from marki.desktop.host import DesktopHost
     from marki.desktop.window import Window, has_display
-    from marki.language import N_
-    from marki.panel.model.panel import Panel
+    from marki.panel.model.staging import Staging
     from marki.panel.theme import THEMES
 
     if not has_display():
@@ -84,11 +85,9 @@ def command(
             report(train(setup, "machine"), "table", steps=True)
         return
     host = DesktopHost(tell=notice)
-    panel = Panel(setup, host, THEMES[theme], languages)
-    panel.viewing.wanted, panel.viewing.alone = view, alone
-    if second:
-        other, label = second
-        panel.compare(other, (N_("As it is"), label))
+    panel = Staging(
+        setup=setup, languages=languages, theme=THEMES[theme], view=view, alone=alone, versus=second
+    ).panel(host)
     panel.transport.running = not paused
     if tour:
         from marki.panel.visitor.exhibit import Exhibit

@@ -1,18 +1,23 @@
 """The panel drawn without a display: a film with its subtitles, or pictures of single steps."""
 
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
 
 import pygame
 
+from marki import limits
+from marki.desktop.gif import Gif
 from marki.desktop.host import write_png
 from marki.desktop.repaint import Repainter
-from marki.desktop.takes import Staging, Take
-from marki.errors import missing_extra
+from marki.desktop.takes import Take
+from marki.errors import InputError, missing_extra
 from marki.exact.scaled import Array
 from marki.files import replacing
+from marki.panel.model.panel import Panel
 from marki.panel.sounds import Cue, Listener
 from marki.panel.subtitles import Subtitles
 
@@ -31,17 +36,12 @@ class Writer(Protocol):
 def check_film(path: Path, size: tuple[int, int]) -> None:
     """Raise InputError if a .gif or .mp4 of this size cannot be made here."""
     if _is_gif(path):
-        from marki.desktop.gif import Gif
-
-        Gif.check(size)
-        return
-    try:
-        import av  # noqa: F401
-    except ImportError:
-        raise missing_extra("MP4", "video") from None
-    from marki.desktop.mp4 import Mp4
-
-    Mp4.check(size)
+        what = "pixels in a GIF frame (an MP4 may have more)"
+        limits.refuse_over(limits.GIF_PIXELS, math.prod(size), what)
+    elif not find_spec("av"):
+        raise missing_extra("MP4", "video")
+    elif any(side % 2 for side in size):
+        raise InputError("An MP4 needs an even width and height, such as 1920x1080.")
 
 
 class Recorder:
@@ -54,13 +54,12 @@ class Recorder:
         self._surface, self._repainter = pygame.Surface(size, depth=32), Repainter()
         self.done, self.total = 0, 1
 
-    def pictures(self, staging: Staging, paths: Mapping[int, Path]) -> None:
-        """Write a PNG of the panel after each of some steps, which are in rising order."""
+    def pictures(self, panel: Panel, paths: Mapping[int, Path]) -> None:
+        """Write a PNG of a new panel after each of some steps, which are in rising order."""
         self.done, self.total = 0, len(paths)
-        with staging.languages.speaking():
-            panel = staging.panel()
+        with panel.languages.speaking():
             for step, path in paths.items():
-                panel.transport.seek(staging.setup.state.step + step)
+                panel.transport.seek(panel.transport.timeline.first + step)
                 panel.instruments[0].column_widths.clear()  # each is the picture of its step alone
                 self._repainter.show(self._surface, panel)
                 write_png(self._surface, path)
@@ -70,7 +69,7 @@ class Recorder:
         """Write a .gif or .mp4 that has passed `check_film`, or its subtitles, or both."""
         with ExitStack() as drafts, ExitStack() as closing, take.panel.languages.speaking():
             # Both drafts are whole before either takes a file's place, and the larger goes first.
-            words = subtitles and drafts.enter_context(replacing(subtitles))
+            words = drafts.enter_context(replacing(subtitles)) if subtitles else None
             writer = None
             if film:
                 writer = self._writer(drafts.enter_context(replacing(film)), closing, sound=sound)
@@ -80,10 +79,8 @@ class Recorder:
 
     def _writer(self, path: Path, closing: ExitStack, *, sound: bool) -> Writer:
         if _is_gif(path):
-            from marki.desktop.gif import Gif
-
             return closing.enter_context(Gif.writing(path, self._surface.size))
-        from marki.desktop.mp4 import Mp4
+        from marki.desktop.mp4 import Mp4  # it needs the `video` extra
 
         return closing.enter_context(Mp4.writing(path, self._surface.size, sound=sound))
 
@@ -92,7 +89,8 @@ class Recorder:
         rate = writer.rate if writer else _SUBTITLES_RATE
         self.done, self.total = 0, round(take.seconds * rate)
         for frame in range(self.total):
-            changed, repainted = take.tick(1 / rate) or not frame, []
+            changed = take.tick(1 / rate) or frame == 0
+            repainted = []
             covered = bool(panel.front and panel.front.covers)
             if changed and writer:
                 self._repainter.show(self._surface, panel)

@@ -1,6 +1,5 @@
 """Writing a GIF frame by frame. Pillow's own `save` would hold a whole film in memory."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,12 +9,12 @@ import numpy as np
 import pygame
 from PIL import GifImagePlugin, Image
 
-from marki import limits
 from marki.exact.scaled import Array
 from marki.panel.sounds import Cue
 
 _UNCHANGED = 255  # the index that lets the frame before show through
 _FIRST_COLOURS, _MORE_COLOURS = 160, 8  # in a fresh palette, and added to it at a time
+_SAMPLED = 60_000  # pixels from which a fresh palette is chosen
 _FAR, _NOTICED = 28, 12  # levels off, and pixels so far off that call for more colours
 _NEAR, _FLAT = 6, 150  # the same for pixels of one colour, where the eye is much harder to please
 _MOSTLY_NEW = 0.6  # of a frame's pixels, after which the palette starts afresh
@@ -37,12 +36,6 @@ class Gif:
         self._first_colours = self._colours  # the file's own table
         self._waiting: tuple[Image.Image, tuple[int, int], bool] | None = None
         self._delay = 0  # milliseconds for which the waiting frame has stood
-
-    @staticmethod
-    def check(size: tuple[int, int]) -> None:
-        """Raise InputError if a GIF cannot have frames of this size."""
-        what = "pixels in a GIF frame (an MP4 may have more)"
-        limits.refuse_over(limits.GIF_PIXELS, math.prod(size), what)
 
     @classmethod
     @contextmanager
@@ -89,7 +82,8 @@ class Gif:
     def _fresh(self, pixels: Array) -> Array:
         """A whole frame's indices in a new palette."""
         rgb = _as_rgb(pixels.ravel())
-        self._colours = _palette(rgb[:: len(rgb) // 60_000 | 1], _FIRST_COLOURS)
+        stride = len(rgb) // _SAMPLED | 1  # odd, so that it does not keep to the same columns
+        self._colours = _palette(rgb[::stride], _FIRST_COLOURS)
         indices = self._matched(rgb)
         return (self._nearest(rgb) if indices is None else indices).reshape(pixels.shape)
 

@@ -1,5 +1,6 @@
 """Writing an MP4 frame by frame: H.264 pictures and AAC sound. This needs the `video` extra."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
@@ -11,7 +12,6 @@ import pygame
 from av.container import OutputContainer
 from av.video.reformatter import Colorspace, VideoReformatter
 
-from marki.errors import InputError
 from marki.exact.scaled import Array
 from marki.panel import sounds
 
@@ -42,12 +42,6 @@ class Mp4:
         self._track, self._converter = sounds.Track(), VideoReformatter()
         self._picture = av.VideoFrame(width, height, "yuv420p")
 
-    @staticmethod
-    def check(size: tuple[int, int]) -> None:
-        """Raise InputError if an MP4 cannot have frames of this size."""
-        if any(side % 2 for side in size):
-            raise InputError("An MP4 needs an even width and height, such as 1920x1080.")
-
     @classmethod
     @contextmanager
     def writing(cls, path: Path, size: tuple[int, int], *, sound: bool) -> Iterator["Mp4"]:
@@ -61,9 +55,9 @@ class Mp4:
     def add(self, pixels: Array, changed: Sequence[pygame.Rect], cue: sounds.Cue) -> None:
         """Add a frame: rows × columns of BGRX in 32 bits, which are new only where `changed`."""
         self._picture.make_writable()  # the encoder may still hold the last one
-        strips = {
-            n for rect in changed for n in range(rect.top // _STRIP, -(-rect.bottom // _STRIP))
-        }
+        strips: set[int] = set()
+        for rect in changed:
+            strips.update(range(rect.top // _STRIP, math.ceil(rect.bottom / _STRIP)))
         for strip in strips:
             self._convert(pixels, min(strip * _STRIP, len(pixels) - _STRIP))
         self._picture.pts, self._picture.time_base = self._frames, Fraction(1, self.rate)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
-from marki.errors import InputError, quote
+from marki.errors import InputError, naming, quote
 from marki.language import ENGLISH, Language, Languages, language_code
 
 BUNDLED = ("en", "de", "ru", "zh")
@@ -31,7 +31,8 @@ def offer(
     else:
         asked_for = _by_code([_for_captions(code) for code in captioned]) | chosen
     for language in asked_for.values():
-        _require_font(language, lacking)
+        with naming(f"The language {quote(language.code)}"):
+            require_font(language.letters, lacking)
     asked_for = asked_for or {ENGLISH.code: ENGLISH}
     first = next(iter(chosen.values()), None) or asked_for.get(ENGLISH.code)
 
@@ -42,6 +43,16 @@ def offer(
         return [each for each in together.values() if not lacking(each.letters)]
 
     return Languages(first or next(iter(asked_for.values())), all_offered)
+
+
+def require_font(letters: str, lacking: Callable[[str], str]) -> None:
+    """Raise InputError if `lacking` finds a letter that no font has."""
+    if missing := lacking(letters):
+        raise InputError(
+            f"no font on this computer has {missing[0]} (U+{ord(missing[0]):04X}). Install one "
+            "that has it, such as Noto Sans (on Debian and Ubuntu, fonts-noto-cjk or "
+            "fonts-noto-core)."
+        )
 
 
 @cache
@@ -80,12 +91,3 @@ def _read(path: Path) -> Language:
     from marki.language.po_file import read_language  # English does without Babel
 
     return read_language(path)
-
-
-def _require_font(language: Language, lacking: Callable[[str], str]) -> None:
-    if missing := lacking(language.letters):
-        raise InputError(
-            f"No font on this computer has {missing[0]} (U+{ord(missing[0]):04X}), which the "
-            f"language {quote(language.code)} needs. Install one that has it, such as Noto "
-            "Sans (on Debian and Ubuntu, fonts-noto-cjk or fonts-noto-core)."
-        )

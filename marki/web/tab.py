@@ -86,8 +86,6 @@ class Tab:
         from marki.panel.visitor.playing import Playing
 
         self.driver.job = None
-        self.panel.transport.pause()
-        self.panel.close_dialog()
         game = Game(camera=self.driver.camera)
         self.panel.front = Playing(self.panel, game, leave=self.driver.leave_game)
 

@@ -14,6 +14,7 @@ from marki.machine.machine import Machine
 from marki.panel.model.excerpts import Cut, Excerpt, chosen
 from marki.panel.model.instruments import Instruments
 from marki.panel.model.pacing import Pacing, StepRange
+from marki.panel.model.playback import Playback
 from marki.panel.model.transport import Transport
 from marki.runs.setup import set_up
 
@@ -29,7 +30,8 @@ class Frame(NamedTuple):
 def played(pacing, *setups, budget=math.inf):
     transport, frames = Transport([Instruments(setup) for setup in setups]), []
     transport.budget = budget
-    while pacing.steer(transport, FRAME):
+    playback = Playback(pacing, transport)
+    while playback.steer(FRAME):
         transport.tick(FRAME)
         timeline = transport.timeline
         readable = not (transport.cut or timeline.resting or transport.outruns_the_eye)

@@ -1,7 +1,6 @@
 """Which records of a long run are worth seeing, when there is time for only a few."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from marki.exact.scaled import Array
@@ -12,7 +11,8 @@ _OPENING = 3  # records
 _AFTER_DAMAGE = 3
 _SHORTEST, _LONGEST = 2, 8  # records in any other excerpt
 _RECORDS_TO_LENGTHEN = 12  # for each so many that there is time for, excerpts grow by one
-_MOST_TRIED = 1023  # places between the start and the end
+# 1/2, 1/4, 3/4, 1/8, 3/8 and so on, so that the first few are always evenly spread
+_SHARES = [odd / 2**halvings for halvings in range(1, 11) for odd in range(1, 2**halvings, 2)]
 
 
 class Excerpt(NamedTuple):
@@ -43,45 +43,41 @@ def chosen(
     excerpts = [Excerpt(start, start + 1, "start"), Excerpt(end - 1, end, "end")]
     excerpts = _joined([*excerpts, *(Excerpt(step, step + 1, "damage") for step in damage)], cut)
     size = min(max(int(room / _RECORDS_TO_LENGTHEN), _SHORTEST), _LONGEST)
-    for after, last, highlight in _wishes(whole, corrections, damage, size):
+    for after, last, highlight in _candidates(whole, corrections, damage, size):
         more = _joined([*excerpts, Excerpt(max(after, start), min(last, end), highlight)], cut)
         if sum(each.last - each.after for each in more) + cut * (len(more) - 1) <= room:
             excerpts = more
     return excerpts
 
 
-def _wishes(
+def _candidates(
     whole: Excerpt, corrections: Array, damage: Sequence[int], size: int
 ) -> Iterator[Excerpt]:
     """Excerpts that would be good to have, the best first. They may overlap."""
+
+    def only(step: int, highlight: Highlight) -> Excerpt:
+        return Excerpt(int(step) - 1, int(step), highlight)
 
     def around(step: int, highlight: Highlight) -> Excerpt:
         return Excerpt(step - 1 - (size - 1) // 2, step + size // 2, highlight)
 
     start, end = whole.after, whole.last
     if len(corrections):
-        yield Excerpt(int(corrections[0]) - 1, int(corrections[0]), "correction")
+        yield only(corrections[0], "correction")
     for step in damage:
         yield Excerpt(step - 1, step + 1, "damage")  # the last record of the sound machine
-        for mending in corrections[corrections > step][:1].tolist():
-            yield Excerpt(mending - 1, mending, "correction")
+        if len(mending := corrections[corrections > step]):
+            yield only(mending[0], "correction")
     yield Excerpt(start, start + _OPENING, "start")
     if len(corrections):
-        yield Excerpt(int(corrections[-1]) - 1, int(corrections[-1]), "last correction")
+        yield only(corrections[-1], "last correction")
     yield from (Excerpt(step, step + _AFTER_DAMAGE, "damage") for step in damage)
     yield Excerpt(end - size, end, "end")
-    for share in islice(_halvings(), _MOST_TRIED if len(corrections) else 0):
-        yield around(int(corrections[int(share * len(corrections))]), "correction")
-    for share in islice(_halvings(), _MOST_TRIED):
+    if len(corrections):
+        for share in _SHARES:
+            yield around(int(corrections[int(share * len(corrections))]), "correction")
+    for share in _SHARES:
         yield around(start + 1 + int(share * (end - start)), "later")
-
-
-def _halvings() -> Iterator[float]:
-    """1/2, 1/4, 3/4, 1/8, 3/8 and so on, so that the first few are always evenly spread."""
-    parts = 2
-    while True:
-        yield from (part / parts for part in range(1, parts, 2))
-        parts *= 2
 
 
 def _joined(excerpts: Sequence[Excerpt], cut: float) -> list[Excerpt]:

@@ -111,22 +111,23 @@ class Instruments:
             self.corrections.add(now)
         self.view_data.note(step)
 
-    def leap_towards(self, position: int) -> bool:
-        """Pass quickly over most of a long way to a step, noting some states on the trail.
-
-        Returns whether it could: the numeric rule stands in, so the hardware must be ideal.
-        """
+    def is_far_from(self, position: int) -> bool:
+        """Whether the way to a step is long and new, and begins where a leap can."""
         timeline = self.timeline
         noted = timeline.position >= timeline.first + _STEPS_MARKED  # the first corrections
         ready = timeline.resting and timeline.position == timeline.furthest and not timeline.by_hand
-        far = position - timeline.position > _WORTH_LEAPING
-        if not (noted and ready and far) or timeline.problem.scenario.hardware.faults:
-            return False
+        return noted and ready and position - timeline.position > _WORTH_LEAPING
+
+    def leap_towards(self, position: int) -> None:
+        """Pass quickly over most of the way to a far step, noting some states on the trail.
+
+        The numeric rule stands in, so the hardware must be ideal.
+        """
+        timeline = self.timeline
         last, trail = position - (timeline.recent.maxlen or 0), self.view_data.trail
         with suppress(InputError):  # weights that overflow are reported when the machine gets there
             for state in timeline.leap([*trail.stops_before(last), last]):
                 trail.leap_to(state)
-        return True
 
     def refresh(self, held: RawRecord | None, averaged_over: float | None) -> None:
         """Read the machine for the next frame, and widen any scale that it has outgrown.

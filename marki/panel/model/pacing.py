@@ -1,4 +1,4 @@
-"""Playing a run in a given time, for a film or a tour: whole if it fits, or else in excerpts."""
+"""Fitting a run into the time of a film or a tour's stop: whole, or else in excerpts."""
 
 import math
 from collections.abc import Sequence
@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from marki.errors import InputError
-from marki.panel.model.excerpts import Cut, Excerpt, Highlight, chosen
+from marki.panel.model.excerpts import Excerpt, Highlight, chosen
 from marki.panel.model.survey import Survey
-from marki.panel.model.transport import SPEEDS, Transport
+from marki.panel.model.transport import SPEEDS
 from marki.runs.setup import Setup
 
 _USUAL, _FOR_DAMAGE = 26, 8  # seconds of play, unless a length is given
@@ -18,11 +18,7 @@ _USUAL_HURRY = 2  # times teaching speed, up to which such a run is still played
 _READABLE = 2.5  # records a second, up to which a run of a given length is
 _RECORD = (0.8, 3.0)  # the least and the most seconds for a record in an excerpt
 _CUT, _CUT_SHARE = 1.8, 1 / 5  # seconds, and the most of a short film that one may take
-# Shares of a cut: the record before it stays to be read, and then the notice stands on the old
-# picture and on the new.
-_NOTICE_FROM, _SKIP_FROM = 0.25, 0.6
-_SKIPPING_BUDGET = 0.015  # seconds of a frame: behind the notice nothing needs to move smoothly
-_LEAP = 1500  # steps: fewer are run on the machine
+_REST_SHARE = 1 / 4  # the most of a given length for which the last picture stays
 _TIME_LAPSE_STEPS, _TIME_LAPSE_OPENING = 20_000, 3
 _STEADY_VIEWS = ("boundary", "hidden", "weights", "proof", "error")  # these have no lamps to blur
 
@@ -51,11 +47,14 @@ def suits_time_lapse(view: str | None, *, alone: bool) -> bool:
 
 
 class Pacing:
-    """How a run is played in `length` seconds, or in half a minute at most.
+    """The plan for showing a run in `length` seconds, or else playing it for half a minute at most.
 
-    `parts` are played in turn, which takes `seconds` and ends at `last_step`. A second machine,
-    `versus`, has its say in what is worth seeing. A `time_lapse` hurries and does not cut, unless
-    the run is very long. Raises InputError for such steps as the run lacks, and as `Survey` does.
+    `parts` are to be played in turn, with a cut of `cut_seconds` in each gap. The last picture then
+    stays for `rest` seconds, or for a quarter of a `length` if that is less. All of it takes
+    `seconds`. A second machine, `versus`, has its say in what is worth seeing. A `time_lapse`
+    hurries and does not cut, unless the run is very long.
+
+    Raises InputError for such steps as the run lacks, and as `Survey` does.
     """
 
     def __init__(
@@ -63,73 +62,21 @@ class Pacing:
         setup: Setup,
         length: float | None = None,
         *,
+        rest: float = 0,
         steps: StepRange = _ALL_STEPS,
         versus: Setup | None = None,
         time_lapse: bool = False,
     ) -> None:
         self._setups = [setup, versus] if versus else [setup]
-        self._length, self._to_the_end = length, steps.last is None
-        self._cut = min(_CUT, _CUT_SHARE * (length or math.inf))
         start = setup.state.step
         until = None if steps.last is None else start + steps.last
         surveys = [Survey(each, until) for each in self._setups]
+        self._playing = None if length is None else length - min(rest, _REST_SHARE * length)
+        self._to_the_end = until is None
+        self.cut_seconds = min(_CUT, _CUT_SHARE * (self._playing or math.inf))
         whole = self._whole(surveys, start + steps.first - 1, until)
-        self.last_step = whole.last
-        self.parts, self.seconds = self._planned(surveys, whole, time_lapse=time_lapse)
-        self._budget: float | None = None  # the transport's own, while a cut has raised it
-        self.restart()
-
-    def restart(self) -> None:
-        """Be ready to play the run again, on a panel that has just loaded it."""
-        self.elapsed, self._part, self._in_cut = 0.0, 0, 0.0
-
-    def steer(self, transport: Transport, seconds: float) -> bool:
-        """Call before each tick. False once the run has been shown."""
-        excerpt, _, speed = self.parts[self._part]
-        if transport.timeline.position < excerpt.after:
-            transport.seek(excerpt.after)
-        if transport.timeline.position < excerpt.last:
-            transport.speed, transport.stop_at, transport.running = speed, excerpt.last, True
-        elif self._part + 1 == len(self.parts):
-            transport.pause()
-            return False
-        elif not self._cut_goes_on(transport, seconds):
-            self.release(transport)
-            self._part, self._in_cut = self._part + 1, 0
-            return self.steer(transport, seconds)
-        self.elapsed += seconds
-        return True
-
-    def release(self, transport: Transport) -> None:
-        """Hand the transport back at teaching speed, with no goal and no notice of a cut."""
-        transport.speed, transport.stop_at, transport.cut = 1, None, None
-        if self._budget is not None:
-            transport.budget, self._budget = self._budget, None
-
-    def _cut_goes_on(self, transport: Transport, seconds: float) -> bool:
-        """Take the machine to the next part. False once it is there, and that part is due."""
-        (after, _, highlight), begins, _ = self.parts[self._part + 1]
-        skipped = after - self.parts[self._part].excerpt.last
-        left = after - transport.timeline.position
-        due = self.elapsed + seconds / 2 >= begins and self._in_cut >= _SKIP_FROM * self._cut
-        if left <= 0 and (due or not skipped):
-            return False
-        if self._in_cut >= _NOTICE_FROM * self._cut:
-            transport.cut = Cut(skipped, highlight)
-        if left > 0 and self._in_cut >= _SKIP_FROM * self._cut:
-            self._skip(transport, after)
-        self._in_cut += seconds
-        return True
-
-    def _skip(self, transport: Transport, step: int) -> None:
-        """Leap where the numeric rule can stand in. Otherwise run flat out, over several frames."""
-        ideal = not any(each.problem.scenario.hardware.faults for each in self._setups)
-        if transport.budget == math.inf or (ideal and step - transport.timeline.position > _LEAP):
-            transport.seek(step)
-            return
-        if self._budget is None:
-            self._budget, transport.budget = transport.budget, _SKIPPING_BUDGET
-        transport.speed, transport.stop_at, transport.running = math.inf, step, True
+        self.parts, played = self._planned(surveys, whole, time_lapse=time_lapse)
+        self.seconds = length or played + rest
 
     def _whole(self, surveys: Sequence[Survey], after: int, until: int | None) -> Excerpt:
         """All the steps to be played. A cycle is among them three times, if there is time."""
@@ -145,11 +92,11 @@ class Pacing:
         end = max(end, after + cycle)
         clock = surveys[0].seconds_at([start, surveys[0].last])
         record = (clock[surveys[0].last] - clock[start]) / max(surveys[0].last - start, 1)
-        room = _USUAL_HURRY * (self._length or _USUAL)
-        ends = (end + again * cycle for again in (2, 1))
-        return Excerpt(
-            after, next((at for at in ends if (at - after) * record <= room), end), "start"
-        )
+        room = _USUAL_HURRY * (self._playing or _USUAL)
+        for last in (end + 2 * cycle, end + cycle):
+            if (last - after) * record <= room:
+                return Excerpt(after, last, "start")
+        return Excerpt(after, end, "start")
 
     def _planned(
         self, surveys: Sequence[Survey], whole: Excerpt, *, time_lapse: bool
@@ -158,7 +105,7 @@ class Pacing:
         after, last, steps = whole.after, whole.last, whole.last - whole.after
         opening = min(after + _TIME_LAPSE_OPENING, last)
         clock = surveys[0].seconds_at([after, opening, last])
-        natural, length = clock[last] - clock[after], self._length
+        natural, length = clock[last] - clock[after], self._playing
         if not steps:
             return [TimedExcerpt(whole, 0, 1)], 0
         if length is None and natural <= _USUAL_HURRY * _USUAL:
@@ -184,18 +131,18 @@ class Pacing:
         hardware = (each.problem.scenario.hardware for each in self._setups)
         damage = [each.damage_step for each in hardware if each.damage]
         damage = [step for step in damage if whole.after < step < whole.last]
-        length = self._length or _USUAL + (_FOR_DAMAGE if damage else 0)
+        length = self._playing or _USUAL + (_FOR_DAMAGE if damage else 0)
         excerpts = chosen(
             whole,
             corrections[corrections > whole.after],
             damage,
             room=length / record,
-            cut=self._cut / record,
+            cut=self.cut_seconds / record,
         )
-        # Where the film ends before the run does, its last correction is not the run's.
-        plainer: dict[Highlight, Highlight] = {"last correction": "correction", "end": "later"}
         if self._to_the_end:
             return excerpts
+        # Where the film ends before the run does, its last correction is not the run's.
+        plainer: dict[Highlight, Highlight] = {"last correction": "correction", "end": "later"}
         return [e._replace(highlight=plainer.get(e.highlight, e.highlight)) for e in excerpts]
 
     def _timed(
@@ -206,9 +153,9 @@ class Pacing:
         natural = np.array([clock[each.last] - clock[each.after] for each in excerpts])
         records = np.array([each.last - each.after for each in excerpts])
         seconds = natural.clip(_RECORD[0] * records, _RECORD[1] * records)
-        cuts = self._cut * (len(excerpts) - 1)
-        if self._length:
-            seconds *= (self._length - cuts) / seconds.sum()
-        begins = np.cumsum(seconds + self._cut) - seconds - self._cut
+        cuts = self.cut_seconds * (len(excerpts) - 1)
+        if self._playing:
+            seconds *= (self._playing - cuts) / seconds.sum()
+        begins = np.cumsum(seconds + self.cut_seconds) - seconds - self.cut_seconds
         parts = map(TimedExcerpt, excerpts, begins.tolist(), (natural / seconds).tolist())
         return list(parts), float(seconds.sum()) + cuts

@@ -8,6 +8,7 @@ import numpy as np
 from marki import limits
 from marki.errors import InputError
 from marki.exact.scaled import Array
+from marki.machine.machine import Machine
 from marki.numeric.engine import Numeric
 from marki.results.engines import quickest, started
 from marki.runs.setup import Setup
@@ -27,7 +28,12 @@ class Survey:
         self._clocks = {first: setup.state.clock}
         goal = min(setup.state.last_step, limits.STEPS + first if until is None else until)
         too_far = first + limits.FILMED_STEPS + 1
-        self._run(min(goal, too_far), until_verdict=True, refusing=goal >= too_far)
+        engine = self._engine_to(min(goal, too_far))
+        if goal >= too_far and not (engine.log.until_verdict and engine.log.judges):
+            raise _too_long()  # no verdict could end it sooner
+        self._run(engine)
+        if self._state.step == too_far:
+            raise _too_long()
         self.last, self.cycle = self._state.step, 0
         if self._state.period and not self._problem.scenario.training.fixed_length:
             self.cycle = self._state.period * self._problem.epoch_length
@@ -52,16 +58,16 @@ class Survey:
 
     def _reach(self, step: int) -> None:
         if step > self._state.step:
-            self._run(step, until_verdict=False, refusing=False)
+            engine = self._engine_to(step)
+            engine.log.until_verdict = False
+            self._run(engine)
 
-    def _run(self, goal: int, *, until_verdict: bool, refusing: bool) -> None:
-        """With `refusing`, a run that would get as far as the goal is too long."""
-        state = replace(self._state, last_step=goal)
-        engine = started(quickest(self._problem), self._problem, state)
-        log = engine.log
-        log.until_verdict &= until_verdict
-        if refusing and not (log.until_verdict and log.judges):
-            raise _too_long()
+    def _engine_to(self, step: int) -> Machine | Numeric:
+        """An engine that goes on from where the last one ended, and no further than this step."""
+        state = replace(self._state, last_step=step)
+        return started(quickest(self._problem), self._problem, state)
+
+    def _run(self, engine: Machine | Numeric) -> None:
         if isinstance(engine, Numeric):
             self._moved += [passage.moved.copy() for passage in engine.passages(trail=False)]
         else:
@@ -72,8 +78,6 @@ class Survey:
             self._moved.append(np.array(moved, bool))
         self._state = engine.finish()
         self._clocks[self._state.step] = self._state.clock
-        if refusing and self._state.step == goal:
-            raise _too_long()
 
 
 def _too_long() -> InputError:

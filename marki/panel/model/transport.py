@@ -22,6 +22,7 @@ class Transport:
     """
 
     def __init__(self, instruments: Sequence[Instruments], speed: float = 1) -> None:
+        self._machines = instruments
         self.leader, *self._followers = instruments
         self.timeline = self.leader.timeline
         self.speed, self.budget = speed, _BUDGET
@@ -52,6 +53,11 @@ class Transport:
         if not self.timeline.ended or self.timeline.by_hand:
             return False
         return all(follower.timeline.ended for follower in self._followers)
+
+    @property
+    def ideal(self) -> bool:
+        """No machine has a fault, so the numeric rule can stand in for each."""
+        return not any(each.timeline.problem.scenario.hardware.faults for each in self._machines)
 
     @property
     def _stepping(self) -> bool:
@@ -172,13 +178,14 @@ class Transport:
         """Jump to the end of a step, and pause."""
         self.pause()
         self.timeline.seek(min(position, self.timeline.furthest))
-        leapt, others = False, [follower.timeline for follower in self._followers]
+        leapt = False
         while self.timeline.position < position and (step := self.timeline.advance()):
             self._after(step)
-            if not leapt and not any(each.problem.scenario.hardware.faults for each in others):
-                leapt = self.leader.leap_towards(position)
-                for follower in self._followers if leapt else ():
-                    follower.leap_towards(position)
+            if leapt or not self.ideal:
+                continue
+            if leapt := all(each.is_far_from(position) for each in self._machines):
+                for each in self._machines:
+                    each.leap_towards(position)
         self._bring_followers_along()
 
     def _after(self, step: Step) -> None:

@@ -2,32 +2,25 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from marki import limits
 from marki.decoding import read_text
-from marki.errors import InputError, naming, quote, suggest
-from marki.exact.numerals import read_number
+from marki.errors import InputError, naming, suggest
 from marki.geometry.catalogue import require
-from marki.language import language_code
-from marki.panel.tours.tour import PictureFile, Stop, Tour, Words
+from marki.language.offer import require_font
+from marki.panel.tours import keys
+from marki.panel.tours.tour import PictureFile, Stop, Tour
 from marki.runs.setup import Setup, set_up
-from marki.scenario import checks
 from marki.scenario.catalogue import bundled_names, is_bundled, parse_toml
 
 BUNDLED_NAME, BUNDLED_FILE = "tour", Path(__file__).with_name("tour.toml")
 
-_LEAST_SECONDS, _LEAST_IDLE = 2, 10
-_CAPTION_LINES = 5
-
-_LANGUAGE = re.compile(r"[a-z]{2,3}(_[a-z0-9]{2,8})?")
 _MENTIONS_STOP = re.compile(r"\bstops?\b", re.IGNORECASE)
 _ONE_BRACKET = re.compile(r"^[ \t]*\[[ \t]*stops?[ \t]*\]", re.IGNORECASE | re.MULTILINE)
 _CURLY_QUOTES = re.compile("[“”„‘’‚«»]")
-_TWO_BRACKETS = "must be written as [[stop]], with two brackets, above each stop."
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class TourFile(NamedTuple):
@@ -68,11 +61,11 @@ def read_tour(name: str | Path, lacking: Callable[[str], str] = lambda text: "")
     reader, written = _Reader(path.parent), _tables(path)
     with naming(f"{path}:", colon=False):
         tour = reader.tour(written)
-        _require_letters([tour.title], lacking)
+        require_font(tour.title.letters, lacking)
         for number, stop in enumerate(tour.stops, 1):
             with naming(f"stop {number}:", colon=False):
-                _require_letters([stop.title, stop.caption], lacking)
-                _ = stop.pacing
+                require_font(stop.title.letters + stop.caption.letters, lacking)
+        tour.plan_runs()
     return TourFile(tour, [path, *reader.inputs])
 
 
@@ -86,14 +79,7 @@ class _Reader:
         self._picture_bytes = 0
 
     def tour(self, written: Mapping[str, Any]) -> Tour:
-        keys = {
-            "title": _words(limits.TITLE_CHARACTERS),
-            "idle": _seconds(_LEAST_IDLE),
-            "stop": _stop_tables,
-        }
-        values = _checked(written, keys)
-        if "stop" not in values:
-            raise InputError("a tour needs a [[stop]] table for each stop.")
+        values = keys.tour_values(written)
         stops = []
         for number, table in enumerate(values.pop("stop"), 1):
             with naming(f"stop {number}:", colon=False):
@@ -103,20 +89,7 @@ class _Reader:
         return tour
 
     def _stop(self, written: Mapping[str, Any]) -> Stop:
-        keys = {
-            "scenario": _name,
-            "picture": _name,
-            "title": _words(limits.TITLE_CHARACTERS),
-            "caption": _words(limits.CAPTION_CHARACTERS, _CAPTION_LINES),
-            "seconds": _seconds(_LEAST_SECONDS),
-            "view": checks.text,
-            "alone": checks.switch,
-        }
-        if "idle" in written:
-            raise InputError("idle is for the whole tour. Move it above the first [[stop]].")
-        values = _checked(written, keys)
-        if ("scenario" in values) == ("picture" in values):
-            raise InputError("give either a scenario or a picture.")
+        values = keys.stop_values(written)
         if "picture" in values:
             stop = Stop(picture=self._picture(values.pop("picture")), **values)
         else:
@@ -158,15 +131,6 @@ class _Reader:
         return setup
 
 
-def _require_letters(words: Iterable[Words], lacking: Callable[[str], str]) -> None:
-    letters = "".join(text for each in words for text in each.written.values())
-    if missing := lacking(letters.replace("\n", "")):
-        raise InputError(
-            f"no font on this computer has {missing[0]} (U+{ord(missing[0]):04X}). "
-            "Install one that has it, such as Noto Sans, or write something else."
-        )
-
-
 def _exists(path: Path) -> bool:
     return os.path.exists(path)  # noqa: PTH110 (pathlib raises on a name that is too long)
 
@@ -181,109 +145,18 @@ def _tables(path: Path) -> dict[str, Any]:
         try:
             return parse_toml(text)
         except InputError as error:
-            raise InputError(_slip(text, str(error)) or str(error)) from None
+            raise InputError(_usual_mistake(text, str(error)) or str(error)) from None
 
 
-def _slip(text: str, fault: str) -> str:
-    """In plain words, the usual slip that is behind a fault in a file's TOML, if one is."""
+def _usual_mistake(text: str, fault: str) -> str:
+    """In plain words, the usual mistake that is behind a fault in a file's TOML, if one is."""
     if not (place := re.search(r"at line (\d+), column (\d+)", fault)):
         return ""
     number, column = map(int, place.groups())
     line = text.split("\n")[number - 1]
     if single := _ONE_BRACKET.search(text):
-        return f"line {len(text[: single.end()].splitlines())}: a stop {_TWO_BRACKETS}"
+        return f"line {len(text[: single.end()].splitlines())}: a stop {keys.TWO_BRACKETS}"
     unclosed = column > len(line.rstrip())
     if curly := _CURLY_QUOTES.search(line.rstrip()[-1:] if unclosed else line[column - 1]):
         return f'line {number}: {curly[0]} is a curly quote. Put a text between straight ones: "…".'
     return ""
-
-
-def _checked(written: Mapping[str, Any], keys: Mapping[str, checks.Check[Any]]) -> dict[str, Any]:
-    values = {}
-    for key, value in written.items():
-        if key not in keys:
-            raise InputError(f"there is no key {quote(key)}. {suggest(key, keys)}")
-        with naming(key, colon=False):
-            values[key] = keys[key](value)
-    return values
-
-
-def _stop_tables(value: object) -> list[dict[str, Any]]:
-    if not (isinstance(value, list) and value and all(isinstance(each, dict) for each in value)):
-        raise InputError(_TWO_BRACKETS)
-    if len(value) > limits.TOUR_STOPS:
-        raise InputError(f"comes {len(value):,} times. The limit is {limits.TOUR_STOPS} stops.")
-    return value
-
-
-def _name(value: object) -> str:
-    if not isinstance(value, str) or not value.strip() or _UNPRINTABLE.search(value):
-        raise checks.refusal("a name in quotes, with / between folders", value)
-    return value
-
-
-def _seconds(least: int) -> Callable[[object], float]:
-    check = checks.such_that(
-        f"from {least} to {limits.SHOWN_SECONDS}",
-        lambda seconds: least <= seconds <= limits.SHOWN_SECONDS,
-    )
-
-    def seconds(value: object) -> float:
-        if read_number(str(value)) is None:
-            wanted = f"a number from {least} to {limits.SHOWN_SECONDS}, with no quotes or unit"
-            raise checks.refusal(wanted, value)
-        return float(check(value))
-
-    return seconds
-
-
-def _words(longest: int, most_lines: int = 1) -> Callable[[object], Words]:
-    def check(value: object) -> Words:
-        if not isinstance(value, dict):
-            return Words({"": _text(value, longest, most_lines)})
-        written: dict[str, str] = {}
-        for language, text in value.items():
-            if not _LANGUAGE.fullmatch(code := language_code(language)):
-                raise InputError(f"has {quote(language)}, which is no language code such as en.")
-            if meant := _meant_instead(code.partition("_")[0]):
-                raise InputError(f"has {quote(language)}, which is no language's code. {meant}")
-            if code in written:
-                raise InputError(f"has the language {quote(language)} twice.")
-            with naming(f"in {language}", colon=False):
-                written[code] = _text(text, longest, most_lines)
-        return Words(written)
-
-    return check
-
-
-def _meant_instead(code: str) -> str:
-    """Advice on a code that is not the usual one of a language, such as a country's. Else ""."""
-    from babel import Locale
-    from babel.core import get_global
-
-    names = Locale("en").languages
-    if code in names:
-        return ""
-    meant = get_global("language_aliases").get(code)
-    if not meant and len(code) > 2:  # small languages have three letters, and Babel knows few
-        return ""
-    meant = (meant or get_global("likely_subtags").get(f"und_{code.upper()}", "")).split("_")[0]
-    if meant in names:
-        return f"Did you mean {quote(meant)}, for {names[meant]}?"
-    return "Write one such as en, de or zh."
-
-
-def _text(value: object, longest: int, most_lines: int) -> str:
-    """Text with its spaces tidied, but for those that must not break. One line has no breaks."""
-    lines = [re.sub(r"[ \t\r]+", " ", line).strip() for line in checks.text(value).split("\n")]
-    lines = list(filter(None, lines))
-    if len(lines) > most_lines > 1:
-        raise InputError(f"has {len(lines):,} lines. The limit is {most_lines}.")
-    text = "\n".join(lines) if most_lines > 1 else " ".join(lines)
-    if not text:
-        raise InputError("is empty. Write something, or leave it out.")
-    if found := _UNPRINTABLE.search("".join(lines)):
-        raise InputError(f"has the control character {quote(found[0])}. Remove it.")
-    if len(text) > longest:
-        raise InputError(f"has {len(text):,} characters. The limit is {longest}.")
-    return text

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from marki.errors import naming
 from marki.language import _, language_code
 from marki.panel.model.pacing import Pacing, suits_time_lapse
 from marki.runs.setup import Setup
 
 IDLE = 45  # seconds
 _PICTURE, _GAME = 10, 20  # seconds, where the file gives none
-_VERDICT, _VERDICT_SHARE = 7, 1 / 4  # seconds, and the most of a timed stop that it takes
+_VERDICT = 7  # seconds for which a run rests at its end
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Words:
 
     def __bool__(self) -> bool:
         return bool(self.written)
+
+    @property
+    def letters(self) -> str:
+        """All that a font must have to show these words in any of their languages."""
+        return "".join(self.written.values()).replace("\n", "")
 
     def shown(self, language: str) -> str:
         """The text for a code such as "de" or "pt_BR", or "" if there are no words.
@@ -72,8 +78,8 @@ class Stop:
         """
         if self.setup is None or self.kind != "run":
             return None
-        playing = self.seconds and self.seconds - min(_VERDICT, self.seconds * _VERDICT_SHARE)
-        return Pacing(self.setup, playing, time_lapse=suits_time_lapse(self.view, alone=self.alone))
+        time_lapse = suits_time_lapse(self.view, alone=self.alone)
+        return Pacing(self.setup, self.seconds, rest=_VERDICT, time_lapse=time_lapse)
 
     @property
     def length(self) -> float:
@@ -81,7 +87,7 @@ class Stop:
         if self.seconds is not None:
             return self.seconds
         if self.pacing:
-            return self.pacing.seconds + _VERDICT
+            return self.pacing.seconds
         return _PICTURE if self.picture else _GAME
 
 
@@ -98,3 +104,15 @@ class Tour:
         """The codes that its titles and captions are written in, in the order first met."""
         words = [self.title, *(each for stop in self.stops for each in (stop.title, stop.caption))]
         return list(dict.fromkeys(code for each in words for code in each.written if code))
+
+    def plan_runs(self) -> dict[int, Pacing]:
+        """Each run's pacing, by the number of its stop. The stops keep them, so none stalls later.
+
+        Raises InputError, naming the stop, if a run cannot be shown.
+        """
+        plans = {}
+        for number, stop in enumerate(self.stops, 1):
+            with naming(f"stop {number}:", colon=False):
+                if stop.pacing:
+                    plans[number] = stop.pacing
+        return plans

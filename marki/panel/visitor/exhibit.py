@@ -9,6 +9,7 @@ from marki.panel.box import Box, Point
 from marki.panel.hotspots import hotspot_at
 from marki.panel.model.events import WOBBLE, Event, Key, Move, Press
 from marki.panel.model.panel import Noticed, Panel
+from marki.panel.model.playback import Playback
 from marki.panel.model.transport import Transport
 from marki.panel.model.viewing import Viewing
 from marki.panel.screen import Screen
@@ -30,8 +31,8 @@ _BETWEEN_COLLECTIONS = 60  # seconds, at most, while visitors keep the tour from
 class Exhibit:
     """Locks a panel, becomes its `Front`, and plays a tour on it, round and round.
 
-    `place` counts the stop on show from 0. A `filmed` exhibit invites nobody, and keeps time by
-    its ticks alone. `decode` gives the pixels of a stop's picture.
+    `place` counts the stop on show from 0. A `filmed` exhibit invites nobody, keeps time by its
+    ticks alone, and stays at its last stop. `decode` gives the pixels of a stop's picture.
     """
 
     def __init__(
@@ -100,29 +101,27 @@ class Exhibit:
         self._demonstration = Demonstration(_shapes(stop)) if stop.kind == "game" else None
         self._slide = Slide(self._decode(stop.picture)) if stop.picture else None
         # A user's table or folder has only its file's name for a title.
-        self._renamed = stop.setup is not None and not is_bundled(
-            stop.setup.problem.scenario.source
-        )
+        source = stop.setup.problem.scenario.source if stop.setup else None
+        self._renamed = source is not None and not is_bundled(source)
         panel.load(stop.setup or panel.transport.timeline.setup)
         panel.captioned, panel.remark, panel.viewing = True, "", Viewing()
         panel.viewing.wanted, panel.viewing.alone = stop.view, stop.alone
         if self._filmed:
             panel.transport.budget = math.inf
-        if stop.pacing:
-            stop.pacing.restart()
-        else:
+        self._playback = Playback(stop.pacing, panel.transport) if stop.pacing else None
+        if not self._playback:
             panel.transport.pause()
 
     def tick(self, seconds: float) -> bool:
         """Let time pass. Returns whether the picture has changed."""
-        marked = self._exit.tick(seconds)
-        return self._tick(seconds) or marked
+        exit_changed = self._exit.tick(seconds)
+        return self._tick(seconds) or exit_changed
 
     def _tick(self, seconds: float) -> bool:
         panel, countdown = self._panel, self._countdown
         self._untouched += seconds
-        left = self._untouched >= self._tour.idle + COUNTDOWN
-        if left and not (self.touring and panel.languages.current is panel.languages.first):
+        visitor_gone = self._untouched >= self._tour.idle + COUNTDOWN
+        if visitor_gone and not (self.touring and panel.languages.current is panel.languages.first):
             panel.languages.current = panel.languages.first
             if not self.touring:
                 self.go_to(0)
@@ -192,33 +191,40 @@ class Exhibit:
         return room
 
     def _play(self, seconds: float) -> bool:
-        transport, pacing = self._panel.transport, self.stop.pacing
-        self._elapsed += seconds
-        cut = transport.cut
-        unfinished = pacing is not None and pacing.steer(transport, seconds)
-        if self._elapsed > self.stop.length + 1e-6 and not unfinished:
+        if moved_on := self._stop_is_over(seconds):
+            # What is left of a frame counts towards the next stop, so that a film keeps its times.
+            late = min(self._elapsed - self.stop.length, seconds / 2)
             self.go_to(self.place + 1)
             self._collect_garbage()
-            return True
+            self._elapsed = late
+        self._elapsed += seconds
+        cut = self._panel.transport.cut
+        if self._playback:
+            self._playback.steer(seconds)
         if self._demonstration:
             self._demonstration.tick(seconds)
-        return self._demonstration is not None or transport.cut != cut
+        return moved_on or self._demonstration is not None or self._panel.transport.cut != cut
+
+    def _stop_is_over(self, seconds: float) -> bool:
+        """Whether most of a frame of so many seconds belongs to the next stop."""
+        if self._filmed and self.place == len(self._tour.stops) - 1:
+            return False
+        shown = self._playback is None or self._playback.finished
+        return shown and self._elapsed + seconds / 2 >= self.stop.length
 
     def _open_game(self) -> None:
         stop = self.stop if self.stop.kind == "game" else self._game_stop
         assert stop
-        if self.stop.pacing:
-            self.stop.pacing.release(self._panel.transport)
-        self._panel.transport.pause()
-        self._panel.close_dialog()
+        if self._playback:
+            self._playback.release()
         game = Game(_shapes(stop), self._camera)
         self.playing = Playing(self._panel, game, resume=self._way_back)
         self.touring, self._demonstration, self._slide = False, None, None
 
     def _take_over(self) -> None:
         panel = self._panel
-        if self.stop.pacing:
-            self.stop.pacing.release(panel.transport)
+        if self._playback:
+            self._playback.release()
         self.touring = panel.captioned = False
         panel.say(_("It is yours. Press any part to learn what it does."))
 

@@ -15,7 +15,7 @@ from marki.panel.visitor.parts import game_screen
 
 
 class Playing:
-    """A `Front` that fills the screen with a game.
+    """A `Front` that fills the screen with a game. The panel waits behind it, paused.
 
     Given a way to `leave` for the panel, or to `resume` a tour, it has a button for that.
     `warning` is a line, already translated, that takes the prompt's place.
@@ -33,6 +33,8 @@ class Playing:
         self._panel, self.game, self._leave, self._resume = panel, game, leave, resume
         self.warning = ""
         self._on_pad = False  # a finger is down there
+        panel.transport.pause()
+        panel.close_dialog()
 
     @property
     def moving(self) -> bool:
