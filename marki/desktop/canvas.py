@@ -116,7 +116,8 @@ class PygameCanvas:
             self.surface.blit(pygame.transform.scale(cells, rect[2:]), rect)
 
     def sprite(self, sprite: Sprite, centre: Point) -> None:
-        self._centred(sprites.painted(sprite), centre)
+        picture, (x, y) = sprites.painted(sprite), centre
+        self.surface.blit(picture, (round(x - picture.width / 2), round(y - picture.height / 2)))
 
     def stamp(
         self,
@@ -129,10 +130,6 @@ class PygameCanvas:
         boxes = boxes_of(xs, ys, painted[0].size)
         seen = self.surface.get_clip().collidelistall(boxes)
         self.surface.fblits([(painted[choices[copy]], boxes[copy]) for copy in seen])
-
-    def _centred(self, picture: pygame.Surface, centre: Point) -> None:
-        x, y = centre
-        self.surface.blit(picture, (round(x - picture.width / 2), round(y - picture.height / 2)))
 
 
 def _columns(points: tuple[Point, ...]) -> Array:

@@ -1,19 +1,17 @@
 """Redrawing only what has changed: each frame's canvas calls are compared with the last frame's."""
 
-import math
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import compress, zip_longest
 from typing import Any
 
 import pygame
 
-from marki.desktop import fonts, sprites
+from marki.desktop import sprites
 from marki.desktop.canvas import LONG_OUTLINE, PygameCanvas, boxes_of
+from marki.desktop.extents import extent_of, hides, passes_by
 from marki.panel import layout
-from marki.panel.box import Point
 from marki.panel.calls import CallList, CanvasCall
-from marki.panel.canvas import Plate, Wires
 from marki.panel.model.panel import Panel
 from marki.panel.screen import Screen
 
@@ -59,28 +57,34 @@ class Repainter:
         extents = self._extents_of(calls, surface.get_rect())
         restamped = self._restamped(calls, extents)
         self.repainted = _merged(restamped + self._changes(extents))
-        for line in _places_of("polyline", calls):
-            # A line of few points is painted whole for each patch that it meets, so they join.
-            met = extents[line].collidelistall(self.repainted)
-            if len(met) > 1 and len(calls[line][2][0]) <= LONG_OUTLINE:
+        self._calls, self._shown = calls, extents
+        self._join_along_short_lines()
+        for patch in self.repainted:
+            self._repaint(surface, patch)
+
+    def _join_along_short_lines(self) -> None:
+        """A line of few points is painted whole for each patch that it meets, so those join."""
+        for line in _places_of("polyline", self._calls):
+            met = self._shown[line].collidelistall(self.repainted)
+            if len(met) > 1 and len(self._calls[line][2][0]) <= LONG_OUTLINE:
                 first, *others = (self.repainted.pop(index) for index in met[::-1])
                 self.repainted.append(first.unionall(others))
-        self._calls, self._shown = calls, extents
-        for patch in self.repainted:
-            near = patch.collidelistall(extents)
-            touching = [index for index in near if not _passes_by(calls[index], patch)]
-            for place in range(len(touching) - 1, 0, -1):
-                index = touching[place]
-                if extents[index].contains(patch) and _hides(calls[index], patch):
-                    del touching[:place]
-                    break
-            strays = any(
-                calls[index][0] in _MOVED_BY_CLIPPING and not patch.contains(extents[index])
-                for index in touching
-            )
-            _paint_patch(self._sheet if strays else surface, patch, [calls[i] for i in touching])
-            if strays:
-                surface.blit(self._sheet, patch, patch)
+
+    def _repaint(self, surface: pygame.Surface, patch: pygame.Rect) -> None:
+        """Paint the calls that show in a patch, which begin with the last that hides all below."""
+        showing, strays = [], False
+        for index in reversed(patch.collidelistall(self._shown)):
+            call, extent = self._calls[index], self._shown[index]
+            if passes_by(call, patch):
+                continue
+            showing.append(call)
+            if call[0] in _MOVED_BY_CLIPPING and not patch.contains(extent):
+                strays = True
+            if extent.contains(patch) and hides(call, patch):
+                break
+        _paint_patch(self._sheet if strays else surface, patch, showing[::-1])
+        if strays:
+            surface.blit(self._sheet, patch, patch)
 
     def _extents_of(self, calls: list[CanvasCall], whole: pygame.Rect) -> list[pygame.Rect]:
         """Equal calls share one rectangle, which is quicker to compare and so stands for them."""
@@ -90,7 +94,7 @@ class Repainter:
         for index in [index for index, extent in enumerate(extents) if extent is None]:
             call = calls[index]
             if (extent := self._extents.get(call)) is None:
-                extent = self._extents[call] = _extent(call, whole)
+                extent = self._extents[call] = extent_of(call, whole)
             extents[index] = extent
         return extents
 
@@ -159,69 +163,6 @@ def _paint_patch(surface: pygame.Surface, patch: pygame.Rect, calls: list[Canvas
             surface.set_clip(patch.clip(clip) if clip else patch)
         getattr(canvas, method)(*arguments)
     surface.set_clip(None)
-
-
-def _extent(call: CanvasCall, whole: pygame.Rect) -> pygame.Rect:
-    """A rectangle that holds every pixel that a call can change."""
-    method, clip, arguments, _kinds = call
-    spelt_out: list[Any] = [method, *arguments]
-    match spelt_out:
-        case "fill" | "picture", rect, _, _:
-            extent = pygame.Rect(rect)
-        case "text", text, (x, y), face, size, ink:
-            extent = fonts.lettering(text, face, size, ink).get_rect(midleft=(x, y))
-        case "polygon", corners, _:
-            extent = _around(corners, 0)
-        case "line" | "stroke", start, end, _, width:
-            extent = _around((start, end), width)
-        case "polyline", points, _, width:
-            extent = _around(points, width)
-        case "ring", centre, radius, _, _:
-            extent = _around([centre], radius)
-        case "arc", (x, y), radius, angles, colour, width:
-            picture, corner = sprites.band(radius, width, *angles, colour)
-            extent = pygame.Rect(corner, picture.size).move(round(x), round(y))
-        case "sprite", sprite, centre:
-            extent = sprites.painted(sprite).get_rect(center=centre).inflate(4, 4)
-        case "stamp", looks, _, xs, ys:
-            boxes = boxes_of(xs, ys, sprites.painted(looks[0]).size)
-            extent = boxes[0].unionall(boxes)
-        case _:
-            extent = whole
-    return extent.clip(clip or whole)
-
-
-def _passes_by(call: CanvasCall, patch: pygame.Rect) -> bool:
-    """Whether a call is a slanting line that misses a patch, though its extent does not."""
-    if call[0] != "line":
-        return False
-    start, end, _colour, width = call[2]
-    margin = 2 * width + 8
-    return not patch.inflate(margin, margin).clipline(start, end)
-
-
-def _hides(call: CanvasCall, patch: pygame.Rect) -> bool:
-    """Whether a call whose extent holds a patch leaves nothing of what was painted there before."""
-    method, _clip, arguments, kind = call
-    if method == "fill":
-        rect, _colour, radius = arguments
-        box, corner = pygame.Rect(rect), math.ceil(0.3 * radius) + 1  # clear of the round corners
-        within = box.inflate(-2 * radius, 0), box.inflate(-2 * corner, -2 * corner)
-        return any(solid.contains(patch) for solid in within)
-    if kind is Plate or (kind is Wires and arguments[0].ground):
-        plate, centre = arguments
-        return (
-            pygame.Rect((0, 0), plate.size).move_to(center=centre).inflate(-4, -4).contains(patch)
-        )
-    return method == "picture"
-
-
-def _around(points: Sequence[Point], margin: float) -> pygame.Rect:
-    xs, ys = zip(*points, strict=True)
-    margin += 2  # for smoothed edges
-    left, top = math.floor(min(xs) - margin), math.floor(min(ys) - margin)
-    right, bottom = math.ceil(max(xs) + margin), math.ceil(max(ys) + margin)
-    return pygame.Rect(left, top, right - left, bottom - top)
 
 
 def _merged(rects: Iterable[pygame.Rect]) -> list[pygame.Rect]:

@@ -10,14 +10,15 @@ from marki.desktop.events import EventReader
 from marki.desktop.host import DesktopHost
 from marki.desktop.repaint import Repainter
 from marki.panel.model.events import EventHandler
-from marki.panel.model.panel import Panel, Request
+from marki.panel.model.panel import LONGEST_FRAME, Panel, Request
 from marki.panel.screen import Screen
 
 _FRAME_RATE = 60
-_DOZE = 200  # milliseconds that a still panel waits for an event
-_LONGEST_FRAME = 0.25  # seconds: after a stall the machine goes on from where it was
-_LITTER = 50_000  # objects between sweeps for cycles: frames make few, and a sweep can cost a frame
-_IDLE_LITTER, _IDLE_SWEEPS = 1500, 500  # objects between idle sweeps, and those between full ones
+_IDLE_WAIT = 200  # milliseconds that a still panel waits for an event
+# New objects between two collections of garbage. Frames make few cycles, and a collection can cost
+# a frame, so most are done while the panel is still.
+_COLLECT_WHEN_BUSY, _COLLECT_WHEN_STILL = 50_000, 1500
+_PARTIAL_COLLECTIONS = 500  # between two full ones
 _PRESSES = pygame.MOUSEBUTTONDOWN, pygame.FINGERDOWN, pygame.MOUSEWHEEL, pygame.KEYDOWN
 _REDRAWS = (
     pygame.WINDOWSIZECHANGED,
@@ -55,13 +56,13 @@ class Window:
         )
         self._window.minimum_size = 270, 270
         self._panel, self._host = panel, host
-        self._reader, self._handler = EventReader(), EventHandler(panel, self._redrawn)
+        self._reader, self._handler = EventReader(), EventHandler(panel, self._draw)
         self._repainter = Repainter()
         self._full, self.open = False, True
         self._own_size: tuple[int, int] | None = None  # to go back to, with no window manager
         pygame.key.stop_text_input()  # or an input method would swallow the keys
         pygame.key.set_repeat(400, 90)
-        gc.set_threshold(_LITTER)
+        gc.set_threshold(_COLLECT_WHEN_BUSY)
         with panel.languages.speaking():
             self.screen = self._repainter.show(self._window.get_surface(), panel)
         self._window.flip()
@@ -69,12 +70,12 @@ class Window:
     def run(self) -> None:
         """Show frames until the window is closed. However that ends, unsaved edits are saved."""
         clock = pygame.Clock()
-        gc.freeze()  # or a full sweep for cycles would go through every library, and drop frames
+        gc.freeze()  # or a full collection would go through every library, and drop frames
         try:
             while self.open:
                 still = not self._panel.moving
-                events = [pygame.event.wait(_DOZE)] if still else []
-                seconds = min(clock.tick(_FRAME_RATE) / 1000, _LONGEST_FRAME)
+                events = [pygame.event.wait(_IDLE_WAIT)] if still else []
+                seconds = min(clock.tick(_FRAME_RATE) / 1000, LONGEST_FRAME)
                 self.frame(events + pygame.event.get(), seconds)
         finally:
             gc.unfreeze()
@@ -90,7 +91,7 @@ class Window:
 
     def _frame(self, events: list[pygame.Event], seconds: float) -> None:
         panel = self._panel
-        # Time passes first: that spent dozing belongs before the key that starts the machine.
+        # Time passes first: that spent waiting belongs before the key that starts the machine.
         changed = panel.tick(seconds)
         self._host.sound.follow(panel.heard, on=panel.sound_on)
         for event in events:
@@ -108,7 +109,7 @@ class Window:
         if changed:
             self._draw()
         if not (changed and self._repainter.repainted):
-            _sweep()
+            _collect_garbage()
 
     def _pass_on(self, event: pygame.Event, *, stale: bool) -> bool:
         """Returns whether the event may have changed anything."""
@@ -146,26 +147,22 @@ class Window:
                 window.size = self._own_size
                 window.position = pygame.WINDOWPOS_CENTERED
 
-    def _redrawn(self) -> Screen:
-        self._draw()
-        return self.screen
-
-    def _draw(self) -> None:
+    def _draw(self) -> Screen:
         self.screen.hotspots = []  # they refer back to it, which would keep the whole frame alive
         self.screen = self._repainter.show(self._window.get_surface(), self._panel)
-        if not (patches := self._repainter.repainted):
-            return
-        if pygame.display.get_driver() == "x11":
+        patches = self._repainter.repainted
+        if patches and pygame.display.get_driver() == "x11":
             x11.update(self._window, patches)
-        else:
+        elif patches:
             self._window.flip()
+        return self.screen
 
 
-def _sweep() -> None:
+def _collect_garbage() -> None:
     """Collect garbage in a frame with nothing to paint, so that none falls due in a busy one."""
-    objects, _, sweeps = gc.get_count()
-    if objects > _IDLE_LITTER:
-        gc.collect(1 if sweeps < _IDLE_SWEEPS else 2)
+    objects, _, collections = gc.get_count()
+    if objects > _COLLECT_WHEN_STILL:
+        gc.collect(1 if collections < _PARTIAL_COLLECTIONS else 2)
 
 
 def _unmanaged(window: pygame.Window) -> bool:

@@ -12,7 +12,7 @@ from marki.panel import layout, sounds
 from marki.panel.calls import CallList
 from marki.panel.model.commands import COMMANDS
 from marki.panel.model.events import Event, EventHandler, Key, Move, Press, Release, Wheel
-from marki.panel.model.panel import Panel
+from marki.panel.model.panel import LONGEST_FRAME, Panel
 from marki.panel.screen import Screen
 from marki.panel.visitor.camera import Camera
 from marki.runs.saved import setup_file
@@ -23,7 +23,6 @@ from marki.web.encoder import Encoder
 from marki.web.widths import Advances, Widths
 from marki.web.words import page_words
 
-_LONGEST_FRAME = 0.25  # seconds: after a stall the machine goes on from where it was
 _BETWEEN_WORDS = 2  # seconds for which a screen reader is left alone while the machine moves
 _TYPING_KEYS = ("backspace", *string.ascii_lowercase)  # for the name of a class
 
@@ -97,7 +96,7 @@ class Driver:
         (width, height), self._density = message["size"], message["density"]
         changed, self._size = (width, height) != self._size, (width, height)
         # Time passes first: that spent at rest belongs before the key that starts the machine.
-        changed |= panel.tick(min(seconds, _LONGEST_FRAME) if panel.moving else seconds)
+        changed |= panel.tick(min(seconds, LONGEST_FRAME) if panel.moving else seconds)
         for event in message["events"]:
             changed |= self._pass_on(event, buffers, stale=changed)
         if self.job:

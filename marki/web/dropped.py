@@ -4,6 +4,7 @@ import tempfile
 import warnings
 from collections.abc import Sequence
 from contextlib import chdir
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -18,10 +19,10 @@ from marki.decoding import read_text
 from marki.errors import InputError, InputWarning, quote
 from marki.exact.scaled import Array, Scaled
 from marki.language import _
-from marki.panel.model.actions import RawRecord
 from marki.panel.model.panel import Panel
 from marki.runs.saved import is_saved, parse_saved
 from marki.scenario.catalogue import load
+from marki.scenario.problem import Problem
 from marki.scenario.scenario import Scenario
 from marki.scenario.settings import RETINA_SIDE
 
@@ -38,7 +39,7 @@ def open_files(panel: Panel, files: list[File], buffers: Sequence[bytes]) -> Non
     pictures = [file for file in files if "size" in file]
     with warnings.catch_warnings(action="ignore", category=InputWarning):
         if len(files) == len(pictures) == 1:
-            _hold_up(panel, pictures[0])
+            panel.hold_up_picture(partial(_cells_for, pictures[0]))
             return
         if pictures:
             panel.open(_picture_scenario(pictures))
@@ -92,15 +93,12 @@ def _card(picture: File, shape: tuple[int, int], lighting: Lighting) -> Array:
     return lighting.lit_by(figure, shape)
 
 
-def _hold_up(panel: Panel, picture: File) -> None:
-    if not panel.problem.records.rows.shape or panel.comparing:
-        panel.open("draw")
-    rows = panel.problem.records.rows
+def _cells_for(picture: File, problem: Problem) -> Scaled:
+    rows = problem.records.rows
     if (lighting := lighting_of(rows)).method == "brightness":
         raise InputError(_("This machine sees by brightness, which only the desktop can work out."))
     card = _card(picture, rows.shape or _RETINA, lighting)
-    panel.manual.clear()
-    panel.manual.held = RawRecord.holding(Scaled(card.ravel().astype(np.int8)))
+    return Scaled(card.ravel().astype(np.int8))
 
 
 def _picture_scenario(pictures: list[File]) -> Scenario:

@@ -11,9 +11,8 @@ from marki.errors import InputError, quote
 from marki.exact.numerals import to_json
 from marki.exact.scaled import Array
 from marki.language import Languages, _
-from marki.panel.model.timeline import Timeline
 from marki.runs.setup import Setup, set_up
-from marki.runs.step import Step, by_unit, worked_columns
+from marki.runs.step import by_unit, worked_columns
 from marki.scenario.catalogue import is_bundled
 from marki.web import links
 from marki.web.driver import Driver
@@ -83,11 +82,11 @@ class Tab:
     def play(self) -> None:
         """Put the drawing game in front of the panel, which waits as it is."""
         from marki.panel.visitor.game import Game
-        from marki.panel.visitor.playing import Playing
+        from marki.panel.visitor.game_front import GameFront
 
         self.driver.job = None
         game = Game(camera=self.driver.camera)
-        self.panel.front = Playing(self.panel, game, leave=self.driver.leave_game)
+        self.panel.front = GameFront(self.panel, game, leave=self.driver.leave_game)
 
     def open(self, name: str) -> None:
         """Run one of the page's own set-ups or a bundled one; with no name, the page's first."""
@@ -155,7 +154,7 @@ class Tab:
         header = worked_columns(self.panel.problem)
         lines, most = [",".join(header)], max(_TABLE_CELLS // len(header), 1)
         remark = _("Downloaded the worked table as marki-table.csv.")
-        for step in _replayed(self.panel.transport.timeline):
+        for step in self.panel.transport.timeline.replayed():
             if len(lines) > most:
                 remark = _("Downloaded the first {most:,} steps as marki-table.csv.")
                 break
@@ -183,15 +182,3 @@ def _bundled(name: str) -> str:
     if not is_bundled(name):
         raise InputError(_("This page has no scenario called {name}.").format(name=quote(name)))
     return name
-
-
-def _replayed(timeline: Timeline) -> Iterator[Step]:
-    """Every step from the start, to the run's end or as far beyond it as the timeline has been."""
-    copy, actions = Timeline(timeline.setup), list(timeline.actions)
-    while True:
-        while actions and actions[0][0] == copy.position:
-            copy.act(actions.pop(0)[1])
-        over = copy.machine.log.finished and not copy.by_hand
-        if (over and copy.position >= timeline.furthest) or not (step := copy.advance()):
-            return
-        yield step

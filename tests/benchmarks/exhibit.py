@@ -140,7 +140,7 @@ def page_day() -> Iterator[Figure]:
         visitor = Visitor(browser, path, viewport={"width": _SIZE[0], "height": _SIZE[1]})
         tools, touches = visitor.context.new_cdp_session(visitor.page), 0
         visitor.js("Object.defineProperty(document, 'hidden', { value: true })")  # stops its clock
-        lift = "import marki.web.driver as driver; driver._LONGEST_FRAME = 60"
+        lift = "import marki.web.driver as driver; driver.LONGEST_FRAME = 60"
         visitor.js("code => marki.started.then(({ python }) => python.runPython(code))", lift)
         for hour, frames in _hours(seed=2):
             python = visitor.js(_FRAMES_IN_PAGE, [frames, _FRAME])

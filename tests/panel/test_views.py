@@ -17,7 +17,7 @@ def showing(view, named="or", **settings):
     return user
 
 
-def course(user):
+def view_data(user):
     user.look()
     return user.panel.instruments[0].view_data
 
@@ -50,9 +50,9 @@ def test_a_view_that_is_rewound_looks_as_it_did(view):
 
 def test_acting_in_the_past_drops_the_trail_that_came_after():
     user = showing("weights").step(4).key("left", "left", "left", "tab", "up")
-    steps = [point.step for point in course(user).trail.turns.up_to(99)]
+    steps = [point.step for point in view_data(user).trail.turns.up_to(99)]
     assert steps == [1]
-    assert course(user.step(2)).moment.path[-1].tolist() == [*map(float, user.weights)]
+    assert view_data(user.step(2)).moment.path[-1].tolist() == [*map(float, user.weights)]
 
 
 def test_x_and_y_choose_the_columns_and_a_drag_moves_only_those(iris):
@@ -80,7 +80,7 @@ def test_the_scope_shows_the_trace_of_the_picked_knob_up_to_now():
     slow = {"motor_inertia": 0.25, "photocell_lag": 0.15}
     user = showing("scope", "xor", hardware=slow).key("tab", "tab", "tab").step(6)
     trace = marki.run("xor", hardware=slow, steps=8).trace()
-    dial = course(user).sweep.channels[-1]
+    dial = view_data(user).oscillogram.channels[-1]
     times, heights = dial.points.T
     values = dial.least + (heights - heights.min()) / np.ptp(heights) * (dial.most - dial.least)
     assert dial.name == "w₂"
@@ -94,7 +94,7 @@ def test_the_scope_follows_a_record_that_is_taught_by_hand():
     user.panel.manual.teach((1,))
     user.panel.tick(0.5)
     for _ in range(3):
-        times = course(user).sweep.channels[0].points[:, 0]
+        times = view_data(user).oscillogram.channels[0].points[:, 0]
         assert times[0] <= user.timeline.now / 1e6 <= times[-1]
         user.wait().step()
 
@@ -110,7 +110,7 @@ def test_the_read_out_and_the_tests_appear_when_training_ends():
 def test_a_leap_leaves_a_curve_behind_it():
     user = showing("error", "xor", epochs=5000)
     user.panel.transport.seek(19_000)
-    bars, curve, _dot = error_curve(course(user).moment, 1).shapes
+    bars, curve, _dot = error_curve(view_data(user).moment, 1).shapes
     assert np.diff(curve.points[:, 0]).max() < 200
     assert set(bars.corners[1:-1, 1]) == {100}  # every record of XOR is a correction
 
@@ -131,11 +131,11 @@ def test_of_many_records_the_same_ones_stay_on_show_through_edits():
     user = Operator(marki.Scenario(inputs, inputs[:, 0] > 450))
 
     def drawn():
-        return course(user).moment.drawn.values.tolist()
+        return view_data(user).moment.drawn.values.tolist()
 
     first = drawn()
     user.press("pen 1").drag("plot", (0.01, 0.01))
     *others, placed = drawn()
     assert (others, placed[0] < 0) == (first, True)
-    user.panel.manual.remove(int(course(user).moment.drawn.places[7]))
+    user.panel.manual.remove(int(view_data(user).moment.drawn.places[7]))
     assert drawn() == [*first[:7], *first[8:], placed]

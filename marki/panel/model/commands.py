@@ -211,7 +211,7 @@ TABLE = (
 COMMANDS = {name: command for line in TABLE for name, command in line.commands.items()}
 
 
-ON_SHOW = ("previous record", "run", "next record", "slower", "faster", "menu", "close")
+_ON_SHOW = ("previous record", "run", "next record", "slower", "faster", "menu", "close")
 KNOB_GROUP = N_("Knobs")
 _MENU = {
     N_("Go to"): ["next beat", "previous beat", "next correction", "end of epoch", "reset"],
@@ -222,7 +222,7 @@ _MENU = {
 
 def menu_groups() -> dict[str, list[str]]:
     """The menu's commands under their headings. The last group takes all that have no other."""
-    placed = {*ON_SHOW, *(name for names in _MENU.values() for name in names)}
+    placed = {*_ON_SHOW, *(name for names in _MENU.values() for name in names)}
     rest = [name for name, command in COMMANDS.items() if command.label and name not in placed]
     return _MENU | {N_("Show"): rest}
 
@@ -230,10 +230,12 @@ def menu_groups() -> dict[str, list[str]]:
 def command_for(panel: Panel, key: str, *, shift: bool) -> Command | None:
     """The command that a key gives now, if any. Shift is ignored where it means nothing."""
     available = [command for command in COMMANDS.values() if command.available(panel)]
-    available.sort(key=lambda command: command.needs != "pointer")  # it borrows others' keys
-    shifted = [c for c in available if shift and f"shift+{key}" in c.keys]
-    plain = [c for c in available if key in c.keys]
-    return next(iter(shifted + plain), None)
+    pointers = [command for command in available if command.needs == "pointer"]
+    for name in (f"shift+{key}", key) if shift else (key,):
+        for command in pointers + available:  # the pointer borrows other commands' keys
+            if name in command.keys:
+                return command
+    return None
 
 
 def help_lines(*, locked: bool, can_quit: bool = True) -> list[HelpLine]:

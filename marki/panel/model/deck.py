@@ -1,11 +1,13 @@
 """Which cards are answered rightly: the training cards as it learns, and the test cards after."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from marki.exact.scaled import Array
 from marki.geometry.sample import Sample
+from marki.panel.model.latest import Latest
 from marki.results.readout import Classifier
 from marki.runs.committee import Committee
 from marki.runs.state import State
@@ -24,15 +26,15 @@ class Deck(NamedTuple):
     readout: str = ""  # the read-out that answered them, if it is not the knobs themselves
 
 
-class Dealer:
+class DeckScorer:
     """Keeps one machine's deck, and scores it again only when the knobs or the records change."""
 
     def __init__(self) -> None:
         self.sample: Sample | None = None  # the training cards that were last scored
-        self._sampled: object = None
-        self._dealt: tuple[object, Array, Deck] | None = None
+        self._samples = Latest[Sample]()
+        self._scored: tuple[object, Array, Deck] | None = None
 
-    def deal(
+    def deck(
         self, problem: Problem, state: State, readout: Classifier | None, *, trained: bool
     ) -> Deck | None:
         """The test records of a `trained` machine that has some, and else the training cards.
@@ -43,23 +45,23 @@ class Dealer:
         test = problem.test if trained and problem.classes.labels else None
         if not test and not problem.rig.has_retina:
             return None
-        occasion = problem, state.step >= problem.scenario.hardware.damage_step, test, readout
+        key = problem, state.step >= problem.scenario.hardware.damage_step, test, readout
         counts = state.knobs.counts
-        if not self._dealt or self._dealt[0] != occasion or self._dealt[1] is not counts:
+        if not self._scored or self._scored[0] != key or self._scored[1] is not counts:
             if test:
                 deck = _tested(readout or Classifier(problem, state, Committee()), test)
             else:
-                deck = self._in_training(problem, state, occasion)
-            self._dealt = occasion, counts, deck
-        return self._dealt[2]
+                deck = self._in_training(problem, state, key)
+            self._scored = key, counts, deck
+        return self._scored[2]
 
-    def _in_training(self, problem: Problem, state: State, occasion: object) -> Deck:
+    def _in_training(self, problem: Problem, state: State, key: object) -> Deck:
         records, places = problem.records, _sample(problem.records)
         if not (places and problem.classes.labels and problem.scenario.training.rule.taught):
             return Deck(records, places, None)
-        if not self.sample or self._sampled != occasion:
-            self.sample = Sample(problem, records, np.array(places), state.step)
-            self._sampled = occasion
+        self.sample = self._samples.get(
+            key, lambda: Sample(problem, records, np.array(places), state.step)
+        )
         return Deck(records, places, ~self.sample.wrong(state.knobs))
 
 
@@ -71,6 +73,7 @@ def _tested(classifier: Classifier, test: Records) -> Deck:
 
 
 def _sample(records: Records) -> range:
-    every = max(len(records) - 1, 0) // _MOST_CARDS + 1
-    # An even stride would meet only one of two classes that take turns.
-    return range(0, len(records), every | 1)
+    stride = math.ceil(len(records) / _MOST_CARDS)
+    if stride % 2 == 0:  # it would meet only one of two classes that take turns
+        stride += 1
+    return range(0, len(records), stride)

@@ -78,7 +78,7 @@ class EventHandler:
         self._panel, self._redraw = panel, redraw
         self._held: Hotspot | None = None
         self._pressed_at: Point | None = None  # None once the press has become a drag
-        self._put_off = False  # the press acts only if it becomes a drag
+        self._awaits_drag = False  # the press acts only if it becomes a drag
 
     def handle(self, event: Event, screen: Screen) -> bool:
         """Act on an event that met this frame. Returns whether anything may have changed."""
@@ -98,7 +98,7 @@ class EventHandler:
                 case Press(point, primary=True) if under := hotspot_at(screen.hotspots, point):
                     panel.remark = ""
                     panel.pointer.put_away()
-                    self._held, self._pressed_at, self._put_off = under, point, False
+                    self._held, self._pressed_at, self._awaits_drag = under, point, False
                     under.press(point)
                 case Move(point) if self._held and self._held.drag:
                     if self._dragging(self._held, point):
@@ -120,14 +120,14 @@ class EventHandler:
         """Let a stroke act on the new screen, but no tap, since the user had not seen it yet."""
         hotspots = self._redraw().hotspots if self._redraw and press.primary else []
         if (under := hotspot_at(hotspots, press.point)) and under.drag:
-            self._held, self._pressed_at, self._put_off = under, press.point, True
+            self._held, self._pressed_at, self._awaits_drag = under, press.point, True
 
     def _dragging(self, held: Hotspot, point: Point) -> bool:
-        """Whether the press has become a drag. One that was put off is made as it does so."""
+        """Whether the press has become a drag. One that waited for that is made as it does so."""
         if self._pressed_at:
-            if math.dist(self._pressed_at, point) <= (WOBBLE if self._put_off else _SLOP):
+            if math.dist(self._pressed_at, point) <= (WOBBLE if self._awaits_drag else _SLOP):
                 return False
-            if self._put_off:
+            if self._awaits_drag:
                 held.press(self._pressed_at)
             self._pressed_at = None
         return True

@@ -1,9 +1,8 @@
-"""What the panel keeps about one machine: its scales, the course of its run and its afterglow."""
+"""What the panel keeps about one machine: its scene, its scales, its scores and its lamps."""
 
 import math
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,21 +11,21 @@ from marki.errors import InputError
 from marki.exact.scaled import Array, Scaled
 from marki.geometry.sample import Sample, sample_of, wear_at
 from marki.language import current
+from marki.panel.model import scales
 from marki.panel.model.actions import RawRecord
-from marki.panel.model.deck import Dealer, Deck
-from marki.panel.model.scene import VAST, Scene, drawable, looking_back, scene_of
+from marki.panel.model.deck import Deck, DeckScorer
+from marki.panel.model.latest import Latest
+from marki.panel.model.scene import Scene, looking_back, scene_of, within_scale
 from marki.panel.model.timeline import Timeline
 from marki.panel.model.view_data import ViewData
 from marki.report import verdicts
-from marki.results.lockstep import ideal_twin
 from marki.runs.setup import Setup
 from marki.runs.state import State
 from marki.runs.step import Step
 
 _SCORED_CELLS = 400_000  # more would cost a frame, so more records are scored on a sample
-_STEPS_MARKED = 200
-_AFTERGLOW = 0.7  # seconds
-_STEPS_LOOKED_AHEAD = 300
+_STEPS_MARKED = 200  # among which the timeline's bar shows corrections
+_AFTERGLOW = 0.7  # seconds over which lamps and needles are averaged
 _STEPS_RECALLED = 2  # for which a correction's sentence stays
 _WORTH_LEAPING = 1000  # steps
 
@@ -48,13 +47,6 @@ class Banner(NamedTuple):
     text: str
 
 
-def round_up(size: float) -> float:
-    """The least scale that holds this size and is easy to read."""
-    size = min(max(size, 1 / VAST), 2 * VAST)
-    decade = 10.0 ** math.floor(math.log10(size))
-    return next(n * decade for n in (1, 1.5, 2, 3, 4, 6, 8, 10, 15) if n * decade >= size)
-
-
 class Instruments:
     """One machine's timeline, and the readings that the parts draw. `refresh` takes them."""
 
@@ -62,19 +54,21 @@ class Instruments:
     wrong_now: int | None  # records that the knobs get wrong; None if there are none to score
     banner: Banner | None
     deck: Deck | None
-    edition = object()  # another whenever more has changed than dials, needles and light
+    edition = object()  # a new object whenever more has changed than dials, needles and light
     last_correction: Scene | None = None  # of a recent record, other than the one on show
 
     def __init__(self, setup: Setup, label: str = "") -> None:
         self.timeline, self.label = Timeline(setup), label
-        self.knob_scale, self.meter_scale = _fitted_scales(setup)
-        self.view_data = ViewData(self.timeline)
+        reach, rate = scales.look_ahead(setup), float(setup.problem.scenario.training.rate)
+        self.knob_scale = scales.fitted(abs(reach.weights).max() or 2 * rate)
+        self.meter_scale = scales.fitted(reach.largest_sum or rate * setup.problem.knobs**0.5)
+        self.view_data = ViewData(self.timeline, reach.weights)
         self.corrections: set[int] = set()  # those of the first steps that turned a knob
         self.column_widths: dict[str, int] = {}  # of the worked table, in letters
         self._glow: Glow | None = None
-        self._dealer = Dealer()
+        self._deck_scorer = DeckScorer()
         self._readings: object = None
-        self._headline: tuple[object, str] = (None, "")
+        self._headline = Latest[str]()
         self.note(None)
 
     @property
@@ -139,10 +133,10 @@ class Instruments:
         run = timeline.machine, timeline.position, timeline.furthest, len(timeline.actions)
         if (readings := (scene.readings, run, current())) != self._readings or scene.averaged:
             self._readings, self.edition = readings, object()
-            self._take_stock(scene)
+            self._refresh_scores(scene)
         elif scene.phase > 0.5 and (coming := scene.turning_to):
             self._score_ahead(coming)
-        self.knob_scale = _widened(self.knob_scale, scene.weights)
+        self.knob_scale = scales.widened(self.knob_scale, scene.weights)
         glow = _glow_of(scene)
         if averaged_over is not None and self._glow:
             share = 1 - math.exp(-averaged_over / _AFTERGLOW)
@@ -151,22 +145,21 @@ class Instruments:
         self._glow = glow
 
     def _score_ahead(self, knobs: Scaled) -> None:
-        """Score a turn's outcome while its frames are light, since the record's last one is not."""
+        """Score a turn's outcome during the turn, to spread the work of a record's last frame."""
         if self.wrong_now is not None and not self.timeline.problem.scenario.hardware.faults:
-            for sample in filter(
-                None, (self.scored, self.view_data.moment.scored, self._dealer.sample)
-            ):
+            samples = self.scored, self.view_data.moment.scored, self._deck_scorer.sample
+            for sample in filter(None, samples):
                 sample.wrong(knobs)
 
-    def _take_stock(self, scene: Scene) -> None:
+    def _refresh_scores(self, scene: Scene) -> None:
         state = self.timeline.state()
         self.wrong_now, self.banner = self._count_wrong(state.knobs), self._banner(state)
         trained = self.timeline.ended and not scene.averaged
         readout = self.view_data.classifier() if trained and scene.problem.test else None
-        self.deck = self._dealer.deal(scene.problem, state, readout, trained=trained)
+        self.deck = self._deck_scorer.deck(scene.problem, state, readout, trained=trained)
         self.last_correction = self._last_correction()
-        sums = drawable(scene.sums or [0] * scene.problem.units)
-        self.meter_scale = _widened(self.meter_scale, sums)
+        sums = within_scale(scene.sums or [0] * scene.problem.units)
+        self.meter_scale = scales.widened(self.meter_scale, sums)
 
     def _last_correction(self) -> Scene | None:
         scene, kept = self.scene, self.last_correction
@@ -189,9 +182,8 @@ class Instruments:
         # Finding why a machine is stuck takes too long to do for every frame.
         corrections = state.corrections if state.verdict == "settled" else None
         key = timeline.machine, state.verdict, corrections, current()
-        if key != self._headline[0]:
-            self._headline = key, verdicts.headline(timeline.problem, state)
-        return Banner(state.verdict, self._headline[1])
+        text = self._headline.get(key, lambda: verdicts.headline(timeline.problem, state))
+        return Banner(state.verdict, text)
 
 
 def _glow_of(scene: Scene) -> Glow:
@@ -207,25 +199,3 @@ def _glow_of(scene: Scene) -> Glow:
         wanted=np.array(scene.wanted or [0] * problem.units, float),
         lamps=lamps,
     )
-
-
-def _widened(scale: float, values: Array) -> float:
-    reach = abs(values).max()
-    return round_up(1.2 * reach) if reach > scale * 1.001 else scale
-
-
-def _fitted_scales(setup: Setup) -> tuple[float, float]:
-    """The scales of the knobs and of the meters, from a look ahead at the first steps."""
-    problem = setup.problem
-    rate = float(problem.scenario.training.rate)
-    weights = [abs(setup.state.knobs.floats()).max()]
-    sums = [abs(float(problem.scenario.unit.threshold))]
-    if len(problem.records):
-        with suppress(InputError):  # weights that overflow are reported when the machine gets there
-            steps = ideal_twin(problem, setup.state, compiled=False).steps()
-            for step in islice(steps, _STEPS_LOOKED_AHEAD):
-                weights.append(abs(step.knobs.floats()).max())
-                sums.append(float(max(max(step.sums), -min(step.sums))))
-    largest_weight = max(weights) or 2 * rate
-    largest_sum = max(sums) or rate * problem.knobs**0.5
-    return round_up(1.2 * largest_weight), round_up(1.2 * largest_sum)

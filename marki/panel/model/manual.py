@@ -233,11 +233,8 @@ class ManualControls:
         """The record held, or else a copy of the one on show."""
         self._transport.finish_record()
         timeline = self._timeline
-        if self.held:
-            return self.held
-        for step, action in reversed(timeline.actions):
-            if isinstance(action, ShowRecord) and step == timeline.position - 1:
-                return action.raw
+        if raw := self.held or timeline.shown_by_hand(timeline.position - 1):
+            return raw
         if timeline.idle:
             return RawRecord.blank(self.problem)
         return RawRecord.of(self.problem, record_on_show(timeline))

@@ -1,6 +1,6 @@
 """The whole state of the panel, and what it needs from its host."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 from marki.data.classes import Classes
 from marki.data.labels import Label
 from marki.errors import InputError
+from marki.exact.scaled import Scaled
 from marki.language import Languages, _
 from marki.panel.box import Box
 from marki.panel.model.actions import RawRecord, TurnKnob
@@ -33,6 +34,7 @@ Request = Literal["quit", "fullscreen", "screenshot"]
 # What becomes of an event: the panel gets it, or does not, or gets it on a new screen.
 Noticed = Literal["pass", "used", "new screen"]
 
+LONGEST_FRAME = 0.25  # seconds that a host lets pass at once, so that a stall skips nothing
 _READING_TIME = 9  # seconds for which a remark stays
 _MOST_TAUGHT_CLASSES = 8
 
@@ -109,8 +111,8 @@ class Panel:
         self.viewing = Viewing()
         self.requests: list[Request] = []  # the host takes them out and grants them
         self._frame_time = 0.0
-        self._begin([Instruments(setup)], speed=1)
-        self._saved_records = setup.problem.records
+        self.load(setup)
+        self.transport.pause()
 
     @property
     def problem(self) -> Problem:
@@ -149,10 +151,11 @@ class Panel:
     def refresh(self) -> None:
         """Take every machine's readings for the next frame."""
         averaged_over = self._frame_time if self.transport.outruns_the_eye else None
-        for instruments in self.instruments:
-            instruments.refresh(self.manual.held, averaged_over)
-            instruments.view_data.refresh(
-                instruments.scene, self.viewing, self.manual, self._frame_time
+        held, picked = self.manual.held, self.manual.picked
+        for each in self.instruments:
+            each.refresh(held, averaged_over)
+            each.view_data.refresh(
+                each.scene, self.viewing, self._frame_time, held=held, picked=picked
             )
 
     @contextmanager
@@ -278,12 +281,19 @@ class Panel:
         """Put a picture on the retina, or `open` any other file."""
         from marki.data.pictures.images import SUFFIXES
 
-        if path.suffix.casefold() not in SUFFIXES:
+        if path.suffix.casefold() in SUFFIXES:
+            self.hold_up_picture(lambda problem: new_records(problem, path).rows.values[0])
+        else:
             self.open(path)
-            return
+
+    def hold_up_picture(self, read: Callable[[Problem], Scaled]) -> None:
+        """Put a picture on the retina, as `read` makes cells of it for this machine.
+
+        A machine that cannot take one gives way to `draw`. Raises InputError as `read` does.
+        """
         if not self.problem.records.rows.shape or self.comparing:
             self.open("draw")
-        values = new_records(self.problem, path).rows.values[0]
+        values = read(self.problem)
         self.manual.clear()
         self.manual.held = RawRecord.holding(values)
 

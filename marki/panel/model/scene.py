@@ -101,7 +101,7 @@ class Scene:
     @cached_property
     def moving(self) -> Array:
         """For each dial, whether it may be between two values: it turns, leaks or runs on."""
-        away = self.weights != drawable(self.knobs.floats())
+        away = self.weights != within_scale(self.knobs.floats())
         return np.asarray(away | (self.turn.counts != 0) if self.turn and self.turning else away)
 
     @property
@@ -147,9 +147,9 @@ class Scene:
         """
         if self.sums is None or self.x is None or self.weighed_with is None or self.averaged:
             return None
-        terms = drawable(self.weighed_with.floats()) * drawable(self.x.floats())
+        terms = within_scale(self.weighed_with.floats()) * within_scale(self.x.floats())
         totals = np.add.reduceat(terms, self.problem.bounds[:-1])
-        if abs(totals - drawable(self.sums)).max() > 1e-9 * abs(terms).sum():
+        if abs(totals - within_scale(self.sums)).max() > 1e-9 * abs(terms).sum():
             return None
         pairs = zip(self.weighed_with.numbers(), self.x.numbers(), strict=True)
         return tuple(Product(w, x, w * x) for w, x in pairs)
@@ -174,7 +174,7 @@ def scene_of(timeline: Timeline, held: RawRecord | None, *, averaged: bool) -> S
     scene = Scene(
         problem=timeline.problem,
         knobs=Scaled(circuit.pots.knobs, circuit.scale.per_weight),
-        weights=drawable(signals.dials),
+        weights=within_scale(signals.dials),
         dead=circuit.plugboard.dead,
         wiring=circuit.plugboard.wiring,
         averaged=averaged,
@@ -209,7 +209,7 @@ def entry(vector: Scaled, place: int) -> Number:
 _fraction = lru_cache(1000)(Fraction)  # most values come up again and again
 
 
-def drawable(values: Array | Sequence[Number]) -> Array:
+def within_scale(values: Array | Sequence[Number]) -> Array:
     """Values as floats. Those on their way to overflow stay at the end of the scale."""
     floats = np.asarray(values, float)
     return np.where(np.isnan(floats), 0, np.minimum(np.maximum(floats, -VAST), VAST))
@@ -242,7 +242,7 @@ def _show_finished(scene: Scene, step: Step, levels: Array) -> None:
     scene.x = Scaled(step.signal, 1 if step.knobs.continuous else step.problem.records.inputs.per)
     scene.weighed_with, scene.powered = Scaled(step.before, step.per), step.moved
     scene.wanted, scene.sums, scene.lamps = step.wanted, step.sums, step.answers
-    scene.needles = drawable(step.sums)
+    scene.needles = within_scale(step.sums)
     if step.moved:
         scene.turned_from, scene.turn = Scaled(step.before, step.per).floats(), step.turn
 
@@ -254,7 +254,7 @@ def _show_parts(scene: Scene, machine: Machine, signals: Signals) -> None:
     scene.light, scene.firing = signals.levels, signals.x != 0
     scene.x = Scaled(circuit.plugboard.x(), circuit.scale.per_signal)
     scene.weighed_with, scene.powered = scene.knobs, any(signals.relays)
-    scene.wanted, scene.needles = signals.targets, drawable(signals.needles)
+    scene.wanted, scene.needles = signals.targets, within_scale(signals.needles)
     if signals.lamps:
         scene.sums = circuit.scale.exact_sums(circuit.comparator.reading)
         scene.lamps = signals.lamps

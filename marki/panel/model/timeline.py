@@ -19,6 +19,7 @@ from marki.machine.machine import Machine
 from marki.machine.timer import Beat
 from marki.numeric.engine import Numeric
 from marki.panel.model.actions import Action, RawRecord, SetRecord, ShowRecord, apply, on_its_own
+from marki.panel.model.latest import Latest
 from marki.results.lockstep import difference, ideal_twin
 from marki.runs.setup import Setup
 from marki.runs.state import State
@@ -53,12 +54,11 @@ class Timeline:
         self.recent: deque[Step] = deque(maxlen=48 if setup.problem.knobs <= 64 else 8)
         self._snapshots = {self.first: Snapshot(setup.problem, setup.state)}
         self._acted: dict[int, Snapshot] = {}  # what the actions at each step came to
-        self._disagreements: dict[
-            int, tuple[int, str]
-        ] = {}  # by the step of the action before them
+        # Where and how the machine left the rule, by the step of the last action before that
+        self._disagreements: dict[int, tuple[int, str]] = {}
         self._twin: Iterator[Step] | None  # the numeric rule, kept for steps not run before
         self.last_levels: Array  # what the sensors gave for the last of the recent steps
-        self._held_up: tuple[object, Machine] | None = None
+        self._held_up = Latest[Machine]()
         self._restore(self.first)
 
     @property
@@ -167,7 +167,7 @@ class Timeline:
         """The step from which the machine has run to the present with nothing done by hand."""
         acted = self._acted.get(self._acted_at)
         shown_by_hand = acted is not None and acted.by_hand is not None and not self.by_hand
-        return max(self._acted_at + (1 if shown_by_hand else 0), self.first)
+        return max(self._acted_at + 1 if shown_by_hand else self._acted_at, self.first)
 
     def as_at(self, step: int) -> tuple[Problem, State]:
         """What the machine was to run, and its state, at the end of a step up to the present."""
@@ -179,11 +179,26 @@ class Timeline:
 
     def hold_up(self, raw: RawRecord) -> Machine:
         """A copy of the resting machine that has read this record, and learnt nothing."""
-        occasion = self.machine, self.position, raw
-        if not self._held_up or self._held_up[0] != occasion:
-            records = self.problem.present(raw.rows(self.problem))
-            self._held_up = occasion, self.machine.hold_up(records)
-        return self._held_up[1]
+        return self._held_up.get(
+            (self.machine, self.position, raw),
+            lambda: self.machine.hold_up(self.problem.present(raw.rows(self.problem))),
+        )
+
+    def shown_by_hand(self, after: int) -> RawRecord | None:
+        """The record that was given by hand just after a step, if one was."""
+        actions = (action for step, action in self.actions if step == after)
+        return next((each.raw for each in actions if isinstance(each, ShowRecord)), None)
+
+    def replayed(self) -> Iterator[Step]:
+        """Every step from the start to the run's end, or to `furthest` if that is later."""
+        again, actions = Timeline(self.setup), deque(self.actions)
+        while True:
+            while actions and actions[0][0] == again.position:
+                again.act(actions.popleft()[1])
+            over = again.machine.log.finished and not again.by_hand
+            if (over and again.position >= self.furthest) or not (step := again.advance()):
+                return
+            yield step
 
     def advance(self, until: float = math.inf) -> Step | None:
         """To a machine time or the end of the record. Returns the step if the record has ended."""
@@ -197,7 +212,7 @@ class Timeline:
             return None
         if step.number > self.furthest:
             self.furthest = step.number
-            if self._twin and (finding := _finding(step, self._twin)):
+            if self._twin and (finding := _disagreement(step, self._twin)):
                 self._disagreements[self._acted_at], self._twin = (step.number, finding), None
         self.last_levels = self.machine.circuit.sensors.outputs()
         if self.by_hand:
@@ -324,7 +339,7 @@ def _power_of_two_above(number: int) -> int:
     return 1 << number.bit_length()
 
 
-def _finding(step: Step, twin: Iterator[Step]) -> str | None:
+def _disagreement(step: Step, twin: Iterator[Step]) -> str | None:
     try:
         return difference(step, next(twin))
     except InputError:

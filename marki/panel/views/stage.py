@@ -113,9 +113,9 @@ def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> Drawn:
 
 
 def _scope(screen: Screen, box: Box, context: Context) -> None:
-    if sweep := context.instruments.view_data.sweep:
+    if oscillogram := context.instruments.view_data.oscillogram:
         until = math.inf if context.scene.averaged else context.instruments.timeline.now / 1e6
-        draw_chart(screen, box, partial(sweep.chart, until=until), "scope")
+        draw_chart(screen, box, partial(oscillogram.chart, until=until), "scope")
     else:
         screen.text(_("The scope waits for a record."), box, 22, screen.theme.dim)
 

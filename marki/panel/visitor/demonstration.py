@@ -9,7 +9,7 @@ import numpy as np
 from marki.exact.scaled import Array
 from marki.panel.box import Point
 from marki.panel.visitor.drawings import Drawing, evenly
-from marki.panel.visitor.game import Game, Shape
+from marki.panel.visitor.game import Game, GameClass
 
 _DRAWING, _TRAVEL, _READING, _WATCHING = 1.2, 0.45, 0.6, 1.3  # seconds
 _Script = Generator[None, float, None]  # it is sent the seconds that have passed
@@ -21,20 +21,20 @@ class Hand(NamedTuple):
     """A fingertip that is a `share` of the way from a point on the pad to a class's button."""
 
     point: Point
-    shape: int = 0
+    label: int = 0
     share: float = 0
     down: bool = False
 
 
 class Demonstration:
-    """Draws each of some shapes in turn on a `game` of its own, and teaches it, for ever.
+    """Draws each of some classes in turn on a `game` of its own, and teaches it, for ever.
 
     For a class that has only a name it doodles, points at the button, and teaches nothing.
     The same seconds always give the same drawings. The machine's answers are its own.
     """
 
-    def __init__(self, shapes: Sequence[Shape]) -> None:
-        self.game, self.hand = Game(shapes), Hand((0, 0))
+    def __init__(self, classes: Sequence[GameClass]) -> None:
+        self.game, self.hand = Game(classes), Hand((0, 0))
         self._chance = np.random.default_rng(0)
         self._script = self._play()
         next(self._script)
@@ -45,22 +45,22 @@ class Demonstration:
         self.game.tick(seconds)
 
     def _play(self) -> _Script:
-        shapes = self.game.shapes
-        for place, shape in cycle(enumerate(shapes)):
-            strokes = self._by_hand(shape.sign or _DOODLE)
+        classes = self.game.classes
+        for label, taught in cycle(enumerate(classes)):
+            strokes = self._sloppy(taught.sign or _DOODLE)
             for stroke in strokes:
-                yield from self._reach(Hand(tuple(stroke[0]), self.hand.shape))
+                yield from self._reach(Hand(tuple(stroke[0]), self.hand.label))
                 yield from self._draw(stroke, _DRAWING / len(strokes))
             self.game.guess()
-            yield from _wait(_READING if len(self.game.learner.cards) < len(shapes) else _WATCHING)
-            yield from self._reach(Hand(self.hand.point, place, share=1))
-            if shape.sign:
+            yield from _wait(_READING if len(self.game.learner.cards) < len(classes) else _WATCHING)
+            yield from self._reach(Hand(self.hand.point, label, share=1))
+            if taught.sign:
                 self.hand = self.hand._replace(down=True)
-                self.game.teach(place)
+                self.game.teach(label)
             yield from _wait(_WATCHING)
             self.game.clear()
 
-    def _by_hand(self, sign: Drawing) -> list[Array]:
+    def _sloppy(self, sign: Drawing) -> list[Array]:
         """A shape of some size, somewhere, a little squashed and bent."""
         chance = self._chance
         warp = np.diag(chance.uniform(0.4, 0.6, 2)) + chance.normal(0, 0.03, (2, 2))
@@ -77,7 +77,7 @@ class Demonstration:
             gone = min(gone + (yield) / _TRAVEL, 1)
             eased = gone * gone * (3 - 2 * gone)
             x, y = (a + (b - a) * eased for a, b in zip(start.point, goal.point, strict=True))
-            self.hand = Hand((x, y), goal.shape, start.share + (goal.share - start.share) * eased)
+            self.hand = Hand((x, y), goal.label, start.share + (goal.share - start.share) * eased)
 
     def _draw(self, stroke: Array, seconds: float) -> _Script:
         points = [(x, y) for x, y in stroke.tolist()]

@@ -16,10 +16,10 @@ from marki.panel.screen import Screen
 from marki.panel.tours.tour import Stop, Tour
 from marki.panel.visitor.camera import Camera
 from marki.panel.visitor.demonstration import Demonstration
-from marki.panel.visitor.game import Game, Shape, shapes_of
+from marki.panel.visitor.game import Game, GameClass, classes_of
+from marki.panel.visitor.game_front import GameFront
 from marki.panel.visitor.parts import band, game_screen
 from marki.panel.visitor.parts.fittings import LANGUAGE, Caption
-from marki.panel.visitor.playing import Playing
 from marki.panel.visitor.slides import Decoder, Slide, decoded_by_pillow
 from marki.panel.visitor.staff_exit import StaffExit
 from marki.scenario.catalogue import is_bundled
@@ -48,7 +48,7 @@ class Exhibit:
         self._camera, self._decode = camera, decode
         panel.front, panel.locked, panel.browsing = self, True, False
         self._game_stop = next((stop for stop in tour.stops if stop.kind == "game"), None)
-        self.playing: Playing | None = None  # a visitor's game
+        self.playing: GameFront | None = None  # a visitor's game
         self.touring = True
         self._untouched = self._uncollected = 0.0  # seconds
         self._touched_at: Point = (0, 0)
@@ -98,7 +98,7 @@ class Exhibit:
         if self.playing:
             self.playing.game.start_again()
         stop, self.playing, self.touring = self.stop, None, True
-        self._demonstration = Demonstration(_shapes(stop)) if stop.kind == "game" else None
+        self._demonstration = Demonstration(_classes(stop)) if stop.kind == "game" else None
         self._slide = Slide(self._decode(stop.picture)) if stop.picture else None
         # A user's table or folder has only its file's name for a title.
         source = stop.setup.problem.scenario.source if stop.setup else None
@@ -217,8 +217,8 @@ class Exhibit:
         assert stop
         if self._playback:
             self._playback.release()
-        game = Game(_shapes(stop), self._camera)
-        self.playing = Playing(self._panel, game, resume=self._way_back)
+        game = Game(_classes(stop), self._camera)
+        self.playing = GameFront(self._panel, game, resume=self._way_back)
         self.touring, self._demonstration, self._slide = False, None, None
 
     def _take_over(self) -> None:
@@ -291,6 +291,6 @@ class Exhibit:
         return Caption(stop.title.shown(code), stop.caption.shown(code), invitation)
 
 
-def _shapes(game: Stop) -> Sequence[Shape]:
+def _classes(game: Stop) -> Sequence[GameClass]:
     assert game.setup
-    return shapes_of(game.setup.problem)
+    return classes_of(game.setup.problem)

@@ -15,7 +15,7 @@ from marki.scenario.problem import Problem
 LONGEST_NAME = 12  # letters
 _PEN_RESTS = 0.4  # seconds: the answer waits for this, so that it does not flicker under the pen
 
-_DRAW = N_("Draw something. Teach the machine.")
+DRAW = N_("Draw something. Teach the machine.")
 _DRAW_FIRST = N_("First draw something on the white pad.")
 _HOLD_UP = N_("Hold a card with a drawing still in front of the camera.")
 _KNOWS_NOTHING = N_("It knows nothing yet. Tell it what this is.")
@@ -25,7 +25,7 @@ _WAS_RIGHT = N_("It was right! Draw another.")
 _WAS_WRONG = N_("It was wrong, so it learns. Draw another!")
 
 
-class Shape(NamedTuple):
+class GameClass(NamedTuple):
     """A class that can be taught. Without a `sign`, its first card stands for it."""
 
     name: str
@@ -38,36 +38,42 @@ class Shape(NamedTuple):
         return self.name if self.typed else _(self.name)
 
 
-SHAPES = (Shape(N_("triangle"), TRIANGLE), Shape(N_("circle"), CIRCLE), Shape(N_("cross"), CROSS))
+USUAL_CLASSES = (
+    GameClass(N_("triangle"), TRIANGLE),
+    GameClass(N_("circle"), CIRCLE),
+    GameClass(N_("cross"), CROSS),
+)
 
 
-def shapes_of(problem: Problem) -> Sequence[Shape]:
+def classes_of(problem: Problem) -> Sequence[GameClass]:
     """The classes that a scenario with no cards names, or for the bundled one the usual shapes."""
     if is_bundled(problem.scenario.source) or not problem.classes.labels:
-        return SHAPES
-    signs = {shape.name: shape.sign for shape in SHAPES}
+        return USUAL_CLASSES
+    signs = {each.name: each.sign for each in USUAL_CLASSES}
     names = [label.text for label in problem.classes.labels[0][:MOST_CLASSES]]
-    return [Shape(name, signs.get(name.casefold())) for name in names]
+    return [GameClass(name, signs.get(name.casefold())) for name in names]
 
 
 class Game:
-    """One visitor's drawings and machine. It holds them in memory alone, and offers no way out.
+    """One visitor's drawings and machine. It holds them in memory, and saves nothing.
 
-    `answer` and `attended` are places in `shapes`: the machine's guess, and the class whose motors
+    `answer` and `on_wall` are places in `classes`: the machine's guess, and the class whose knobs
     are on show. `prompt` is the line over the pad, to be translated.
     """
 
-    def __init__(self, shapes: Sequence[Shape] = SHAPES, camera: Camera | None = None) -> None:
-        self._first_shapes, self.camera = shapes, camera
+    def __init__(
+        self, classes: Sequence[GameClass] = USUAL_CLASSES, camera: Camera | None = None
+    ) -> None:
+        self._first_classes, self.camera = classes, camera
         self.start_again()
 
     def start_again(self) -> None:
         """Forget every drawing, class and lesson, and turn any camera off."""
-        self.shapes, self.pad, self.learner = list(self._first_shapes), Pad(), Learner()
+        self.classes, self.pad, self.learner = list(self._first_classes), Pad(), Learner()
         self.dialog: Literal["naming", "explanation"] | None = None
         self.typed = ""  # of a new class's name
         self.answer: int | None = None
-        self.attended, self.prompt = 0, _DRAW
+        self.on_wall, self.prompt = 0, DRAW
         self._answered: Drawing | None = None
         self._pen_still = 0.0  # seconds
         self._cards_when_added: list[tuple[TaughtCard, ...]] = []  # for each class of the visitor's
@@ -96,14 +102,18 @@ class Game:
         """The machine runs, or an answer is due."""
         return self.learner.learning or self.drawing is not self._answered
 
-    def cards_of(self, shape: int) -> list[TaughtCard]:
-        """The cards of a class, with the newest last."""
-        return [card for card in self.learner.cards if card.label == shape]
+    @property
+    def _invitation(self) -> str:
+        return _HOLD_UP if self.camera_on else DRAW
 
-    def sign_of(self, shape: int) -> Drawing | None:
+    def cards_of(self, label: int) -> list[TaughtCard]:
+        """The cards of a class, with the newest last."""
+        return [card for card in self.learner.cards if card.label == label]
+
+    def sign_of(self, label: int) -> Drawing | None:
         """The picture that stands for a class, if it has one yet."""
-        first_card = next((card.drawing for card in self.cards_of(shape)), None)
-        return self.shapes[shape].sign or first_card
+        first_card = next((card.drawing for card in self.cards_of(label)), None)
+        return self.classes[label].sign or first_card
 
     def tick(self, seconds: float) -> bool:
         """Let time pass. Returns whether the picture has changed."""
@@ -123,11 +133,11 @@ class Game:
         self._answered = drawing
         self.answer = self.learner.answer(drawing) if drawing else None
         if self.answer is not None:
-            self.attended, self.prompt = self.answer, _GUESSES
+            self.on_wall, self.prompt = self.answer, _GUESSES
         elif drawing:
             self.prompt = _KNOWS_NOTHING
         else:
-            self.prompt = _HOLD_UP if self.camera_on else _DRAW
+            self.prompt = self._invitation
         return True
 
     def press(self, point: Point) -> None:
@@ -145,7 +155,7 @@ class Game:
         self.pad.clear()
         self.guess()
 
-    def teach(self, shape: int) -> None:
+    def teach(self, label: int) -> None:
         """Tell the machine the class of what is before it, and wipe the pad."""
         if (drawing := self.drawing) is None:
             self.prompt = _HOLD_UP if self.camera_on else _DRAW_FIRST
@@ -154,10 +164,10 @@ class Game:
         if guessed is None:
             self.prompt = _LEARNS
         else:
-            self.prompt = _WAS_RIGHT if guessed == shape else _WAS_WRONG
-        self.learner.teach(drawing, shape)
+            self.prompt = _WAS_RIGHT if guessed == label else _WAS_WRONG
+        self.learner.teach(drawing, label)
         self.pad.clear()
-        self.answer, self.attended, self._answered = None, shape, self.drawing
+        self.answer, self.on_wall, self._answered = None, label, self.drawing
 
     def undo(self) -> None:
         """Take back the last stroke, or on an empty pad the last lesson or added class."""
@@ -165,12 +175,12 @@ class Game:
             self.pad.take_back()
         elif self._cards_when_added and self._cards_when_added[-1] is self.learner.cards:
             self._cards_when_added.pop()
-            self.shapes.pop()
-            self.attended = min(self.attended, len(self.shapes) - 1)
+            self.classes.pop()
+            self.on_wall = min(self.on_wall, len(self.classes) - 1)
         elif self.learner.can_undo:
             self.learner.undo()
             self.answer, self._answered = None, None
-            self.prompt = _HOLD_UP if self.camera_on else _DRAW
+            self.prompt = self._invitation
         self.guess()
 
     def switch_camera(self) -> None:
@@ -178,7 +188,7 @@ class Game:
         if self.camera:
             self.camera.switch(on=not self.camera_on)
             self.clear()
-            self.prompt = _HOLD_UP if self.camera_on else _DRAW
+            self.prompt = self._invitation
 
     def open(self, dialog: Literal["naming", "explanation"] | None) -> None:
         """Ask for a new class's name, or tell how the machine works, or with None do neither."""
@@ -195,16 +205,16 @@ class Game:
     def add_typed(self) -> None:
         """`add` a class by the name typed, if any is."""
         if name := self.typed.strip():
-            self.add(Shape(name, typed=True))
+            self.add(GameClass(name, typed=True))
 
-    def add(self, shape: Shape) -> None:
+    def add(self, new: GameClass) -> None:
         """Add a class, unless one has its name, and teach the present drawing as that."""
         self.open(None)
-        names = [each.shown.casefold() for each in self.shapes]
-        if shape.shown.casefold() in names:
-            place = names.index(shape.shown.casefold())
+        names = [each.shown.casefold() for each in self.classes]
+        if new.shown.casefold() in names:
+            place = names.index(new.shown.casefold())
         elif (place := len(names)) < MOST_CLASSES:
-            self.shapes.append(shape)
+            self.classes.append(new)
             self._cards_when_added.append(self.learner.cards)
         else:
             return

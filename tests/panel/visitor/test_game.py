@@ -10,7 +10,7 @@ from marki.panel.model.events import Press
 from marki.panel.tours.tour import Stop
 from marki.panel.visitor.camera import Camera
 from marki.panel.visitor.drawings import Drawing
-from marki.panel.visitor.game import Shape
+from marki.panel.visitor.game import GameClass
 from marki.panel.visitor.learner import MOST_CLASSES, Learner
 from marki.runs.setup import set_up
 from marki.scenario.scenario import Scenario
@@ -85,7 +85,7 @@ def test_a_class_is_named_by_touch_or_by_keys_and_never_twice(rng):
     kiosk = Kiosk().draw("fish", rng).press("new", "key c", "key o", "key x", "rub out", "key d")
     assert kiosk.press("done").draw("fish", rng).exhibit.state["game"]["answer"] == "cod"
     kiosk.press("new").key("c", "o", "d", "return").draw("star", rng).press("new", "star")
-    assert [shape.name for shape in kiosk.game.shapes[3:]] == ["cod", "star"]
+    assert [shape.name for shape in kiosk.game.classes[3:]] == ["cod", "star"]
     assert [card.label for card in kiosk.game.learner.cards] == [3, 3, 4]
     assert "cod" not in kiosk.press("start again").words()
 
@@ -93,7 +93,7 @@ def test_a_class_is_named_by_touch_or_by_keys_and_never_twice(rng):
 def test_a_museum_names_its_own_classes(rng):
     records = {"patterns": [], "targets": [], "classes": ["sun", "moon"]}
     kiosk = Kiosk(Stop(set_up(Scenario(records=records, association={}), deck=False)))
-    assert [shape.name for shape in kiosk.draw("moon", rng).game.shapes] == ["sun", "moon"]
+    assert [shape.name for shape in kiosk.draw("moon", rng).game.classes] == ["sun", "moon"]
     kiosk.exhibit.go_to(0)
     words = kiosk.wait(9).words()
     assert ("sun" in words, "moon" in words, "triangle" in words) == (True, True, False)
@@ -105,7 +105,7 @@ def test_undo_takes_back_added_classes_and_lessons_in_their_order(rng):
     counts = []
     for _ in range(4):
         game = kiosk.press("undo").game
-        counts.append((len(game.shapes), len(game.learner.cards)))
+        counts.append((len(game.classes), len(game.learner.cards)))
     assert counts == [(4, 1), (4, 0), (3, 0), (3, 0)]
 
 
@@ -145,9 +145,9 @@ def test_all_is_large_enough_to_touch_and_no_word_is_cut(size, rng):
             assert spot.box.bottom <= screen.box.bottom + 1, spot.name
         assert not [text for text, _box in screen.written if text.endswith("…")]
 
-    while len(kiosk.game.shapes) < MOST_CLASSES:
+    while len(kiosk.game.classes) < MOST_CLASSES:
         check()
-        kiosk.game.add(Shape(f"butterfly {len(kiosk.game.shapes)}", typed=True))
+        kiosk.game.add(GameClass(f"butterfly {len(kiosk.game.classes)}", typed=True))
     for dialog in (None, "naming", "explanation"):
         kiosk.game.open(dialog)
         check()

@@ -1,6 +1,7 @@
 """The band that the exhibit puts under the panel or under a picture."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from marki.language import Languages, _
 from marki.language.lines import LINE_BREAK
@@ -21,7 +22,14 @@ TAKE_OVER, RESUME = "take over", "tour"  # the names of those buttons' hotspots
 _TEXT_HEIGHTS = {"wide": 128, "square": 150, "upright": 200, "phone": 176}
 _MARGIN, _TITLE_HEIGHT, _BAR_WIDTH = 8, 52, 640
 _CAPTION_TYPE, _NOTE_WIDTH = 32, 170
-_Offer = tuple[str, Callable[[], object] | None, str]  # a button's label, any action, and name
+
+
+class _Offer(NamedTuple):
+    """A button of the band, which is left out if it has no action."""
+
+    label: str
+    action: Callable[[], object] | None
+    name: str
 
 
 def under_stop(
@@ -61,7 +69,7 @@ def under_stop(
     if languages:
         if beside:
             bar = bar.rows(None, bar_height, gap=0)[1]
-        offer = _("Work this machine"), take_over, TAKE_OVER
+        offer = _Offer(_("Work this machine"), take_over, TAKE_OVER)
         _bar(screen, bar, caption.invitation, languages, [offer])
     return room
 
@@ -79,7 +87,10 @@ def under_controls(
     if warning:
         words(screen, warning, bar, 32, screen.theme.good, "bold")
     else:
-        offers = [(_("Draw and teach"), play, TAKE_OVER), (_("Back to the tour"), resume, RESUME)]
+        offers = [
+            _Offer(_("Draw and teach"), play, TAKE_OVER),
+            _Offer(_("Back to the tour"), resume, RESUME),
+        ]
         _bar(screen, bar, "", languages, offers)
     return room
 

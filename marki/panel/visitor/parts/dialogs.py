@@ -7,11 +7,19 @@ from marki.language import N_, _, pgettext
 from marki.panel.box import Box
 from marki.panel.screen import Screen
 from marki.panel.theme import INK
-from marki.panel.visitor.game import Game, Shape
+from marki.panel.visitor.game import Game, GameClass
 from marki.panel.visitor.parts.fittings import WHITE, button, finger, room_of, words
 
-_NAMES = N_("square"), N_("star"), N_("heart"), N_("house")
-_NAMES_TOO = N_("sun"), N_("fish"), N_("tree"), N_("face")
+_NAMES = (
+    N_("square"),
+    N_("star"),
+    N_("heart"),
+    N_("house"),
+    N_("sun"),
+    N_("fish"),
+    N_("tree"),
+    N_("face"),
+)
 _STEPS = (
     (
         N_("It sees"),
@@ -62,15 +70,17 @@ def draw(screen: Screen, game: Game) -> None:
 
 def _naming(screen: Screen, box: Box, game: Game) -> None:
     theme, high = screen.theme, max(finger(screen), 92)
-    taken = {shape.shown for shape in game.shapes}
-    names = [name for name in (*_NAMES, *_NAMES_TOO) if _(name) not in taken]
+    taken = {each.shown for each in game.classes}
+    names = [name for name in _NAMES if _(name) not in taken]
     name_rows = 1 if box.w > 1300 else 2
     question, offered, field, keys, foot = box.rows(
         70, name_rows * (high + 8), high, None, high, gap=16
     )
     words(screen, _("What is it called?"), question, 52)
-    for name, place in zip(names, offered.grid(name_rows, 8 // name_rows, 8), strict=False):
-        button(screen, _(name), place, partial(game.add, Shape(name)), name)
+    for name, place in zip(
+        names, offered.grid(name_rows, len(_NAMES) // name_rows, 8), strict=False
+    ):
+        button(screen, _(name), place, partial(game.add, GameClass(name)), name)
     line, rub_out = field.columns(None, 1.5 * high)
     screen.fill(line, WHITE)
     screen.text(f"{game.typed}_", line.inset(16, 4), 56, INK)

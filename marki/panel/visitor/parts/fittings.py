@@ -40,6 +40,11 @@ def room_of(screen: Screen) -> Box:
     return screen.box.inset(8) if screen.form == "phone" else screen.box.inset(20, 16)
 
 
+def gap_of(screen: Screen) -> float:
+    """The space between two parts of the game."""
+    return 8 if screen.form == "phone" else 16
+
+
 def words(
     screen: Screen,
     text: str,
@@ -82,7 +87,9 @@ def ink_line(screen: Screen, points: Array, colour: Colour, width: float) -> Non
         screen.polyline(points, colour, width)
         return
     places = [(x, y) for x, y in points.tolist()]
-    for start, end in pairwise(places if len(places) > 1 else 2 * places):
+    if len(places) == 1:
+        places.append(places[0])
+    for start, end in pairwise(places):
         screen.stroke(start, end, colour, width)
 
 

@@ -54,15 +54,15 @@ def motors(screen: Screen, box: Box, game: Game) -> None:
     screen.fill(box, GLASS, 10)
     label = min(max(0.14 * box.h, 28), 48)
     name, wall = box.inset(14, 6).rows(label, None, gap=8)
-    if game.cards_of(game.attended):
+    if game.cards_of(game.on_wall):
         heading = _("Motors turn these knobs as it learns “{name}”")
-        heading = heading.format(name=game.shapes[game.attended].shown)
+        heading = heading.format(name=game.classes[game.on_wall].shown)
     else:
         heading = _("Teach it, and motors will turn these knobs")
     if not screen.fits(heading, name, 28, "bold"):
         heading = _("Motors turn its knobs")
     screen.text(heading, name, 28, DARK.dim, face="bold")
-    weights, running = game.learner.motors(game.attended)
+    weights, running = game.learner.motors(game.on_wall)
     centres, radius = _wall(wall, len(weights))
     notches = np.rint(weights / (abs(weights) + _HALF_SWEEP) * SWEEP / _NOTCH).astype(int)
     looks, choices = np.unique(2 * notches + running, return_inverse=True)
@@ -95,7 +95,7 @@ def _answer(screen: Screen, box: Box, game: Game) -> None:
         sign, name = inside.rows(None, 0.28 * inside.h, gap=0.04 * inside.h)
     if drawing := game.sign_of(game.answer):
         figure(screen, drawing, sign.inset(0.08 * sign.h), PAPER)
-    text = game.shapes[game.answer].shown
+    text = game.classes[game.answer].shown
     size = min(0.8 * name.h, 100)
     size = min(size, size * name.w / max(screen.width_of(text, size, "bold"), 1))
     words(screen, text, name, size, LAMP_WHITE, "bold")

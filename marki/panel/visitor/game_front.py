@@ -14,7 +14,7 @@ from marki.panel.visitor.game import Game
 from marki.panel.visitor.parts import game_screen
 
 
-class Playing:
+class GameFront:
     """A `Front` that fills the screen with a game. The panel waits behind it, paused.
 
     Given a way to `leave` for the panel, or to `resume` a tour, it has a button for that.
@@ -52,13 +52,13 @@ class Playing:
         game = self.game
         if self.warning or game.answer is None:
             return self.warning or _(game.prompt)
-        return _("It says “{name}”. Is it right?").format(name=game.shapes[game.answer].shown)
+        return _("It says “{name}”. Is it right?").format(name=game.classes[game.answer].shown)
 
     @property
     def state(self) -> dict[str, object]:
         """The `game`: its count of `cards`, its `answer`, and whether the retina is `lit`."""
         game = self.game
-        answer = None if game.answer is None else game.shapes[game.answer].name
+        answer = None if game.answer is None else game.classes[game.answer].name
         cards, lit = len(game.learner.cards), game.drawing is not None
         return {"game": {"cards": cards, "answer": answer, "lit": lit}}
 
