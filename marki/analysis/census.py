@@ -1,12 +1,16 @@
 """Which Boolean functions the teaching rig can learn."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from marki.errors import naming
-from marki.numeric.census import verdicts_by_unit
+from marki.numeric.side_by_side import endings
+from marki.runs.setup import Setup
 from marki.scenario import checks
+from marki.scenario.resolving import resolve
+from marki.scenario.scenario import Scenario
 
 _MOST_INPUTS = 4  # five have 2³² functions
 
@@ -24,5 +28,7 @@ def census(inputs: int) -> list[str]:
     rows = np.array(list(product((-1, 1), repeat=inputs)))
     functions, row_numbers = np.arange(2 ** len(rows)), np.arange(len(rows))
     bits = (functions >> row_numbers[:, None]) & 1  # rows × functions
-    verdicts: list[str] = verdicts_by_unit(rows, 2 * bits - 1)[0].tolist()
-    return verdicts
+    targets = (2 * bits - 1).astype(np.int8)
+    one = resolve(Scenario(rows, targets[:, 0]))
+    every = replace(one, records=replace(one.records, targets=targets))  # a response unit for each
+    return list(endings(Setup.fresh(every)).verdicts)

@@ -71,7 +71,7 @@ class Arithmetic:
         self._in_limbs: tuple[Limbs, TrainingSet] | None = None
         self._in_doubt = False
         self._wide_x = self.x
-        self._work_a_step = (3 if self._floats else 1) + self.x.shape[1] // 500
+        self._work_a_step = (3 if self._floats else 1) + rig.bounds[1] // 500
 
     def expect(self, steps: int) -> None:
         """Turn to Numba if this many more steps would pay for loading it."""
@@ -121,7 +121,7 @@ class Arithmetic:
         self.w = self.w.reshape(units, -1).compress(kept, axis=0).ravel()
         self.stored = self.stored.reshape(units, -1).compress(kept, axis=0).ravel()
         self.targets = self.targets.compress(kept, axis=1)
-        self._firsts = self._firsts[kept]
+        self._firsts, self._in_limbs = self._firsts[kept], None
         self._bounds = self._bounds[: len(self._firsts) + 1]
 
     def run(
@@ -153,6 +153,14 @@ class Arithmetic:
         if self._compiled is None:
             Arithmetic.plain_work += outcome.called.size * self._work_a_step
         return outcome
+
+    def run_whole(self, order: Array, *, every_step: bool) -> list[Outcome]:
+        """As `run` from the start of an epoch, as often as it takes to show all of `order`."""
+        outcomes, place = [], 0
+        while place < len(order):
+            outcomes.append(self.run(order[place:], place, every_step=every_step))
+            place += len(outcomes[-1].called)
+        return outcomes
 
     def _records(self, dtype: Any) -> TrainingSet:
         return TrainingSet(

@@ -1,6 +1,6 @@
-"""Many small problems at once, each with records and a start of its own.
+"""Many small problems at once, worked as the response units of one machine.
 
-They are worked as the response units of one machine, in which each unit reads only its own inputs.
+Setting up a small run costs far more than its steps do, and here that is paid only once.
 """
 
 from dataclasses import dataclass, replace
@@ -11,14 +11,16 @@ import numpy as np
 
 from marki.exact.scaled import Array, Scaled
 from marki.numeric.arithmetic import Arithmetic
-from marki.numeric.census import VERDICT
 from marki.numeric.constants import constants_of
-from marki.numeric.inputs import input_vectors
-from marki.runs.logbook import Logbook
+from marki.runs.logbook import Logbook, verdict_of
 from marki.runs.order import coming_records
+from marki.runs.setup import Setup
 from marki.runs.state import State
 from marki.scenario.problem import Problem
 from marki.scenario.rigs import Rig
+
+# By whether an epoch called for a correction, changed anything, and came back to an earlier start
+_VERDICT = np.fromfunction(np.vectorize(verdict_of, [object]), (2, 2, 2), dtype=int)
 
 
 class Endings(NamedTuple):
@@ -27,8 +29,8 @@ class Endings(NamedTuple):
     verdicts: Array
     steps: Array
     corrections: Array
-    has_tie: Array
-    at_start: Array  # the last weights are the first
+    has_tie: Array  # all False, unless ties were looked for
+    weights: Scaled  # problems × knobs
 
 
 class _SeparateUnits(Rig):
@@ -52,7 +54,7 @@ class _SeparateUnits(Rig):
 
 @dataclass(frozen=True, eq=False)
 class _Joined(Problem):
-    """A problem whose every response unit is a problem of its own."""
+    """A problem whose every response unit has records of its own."""
 
     @cached_property
     def rig(self) -> Rig:
@@ -60,53 +62,67 @@ class _Joined(Problem):
         return _SeparateUnits(self.scenario, x.counts.shape[1], self.units, x)
 
 
-def endings(
-    like: Problem, inputs: Array, targets: Array, starts: Array | None, *, compiled: bool
-) -> Endings:
-    """Run problems that differ from `like` only in their whole-number inputs, targets and starts.
+def joined(like: Problem, x: Array, targets: Array, starts: Scaled) -> Setup:
+    """One machine with a response unit for each of several problems.
 
-    `like` has one response unit, a fixed order and a steady rate. `inputs` is problems × records ×
-    inputs, `targets` is problems × records, of −1 and +1, and `starts` is problems × knobs, or
-    None for the start of `like`. `compiled` says whether to use Numba.
+    They differ from `like`, which has one response unit, only in their input vectors `x` (records ×
+    problems × entries), their `targets` (records × problems) and their `starts` (problems × knobs).
     """
-    amount, records, width = inputs.shape
-    x = input_vectors(Scaled(inputs.swapaxes(0, 1).reshape(-1, width)), like.rig).counts
-    joined = replace(like.records, inputs=Scaled(x.reshape(records, -1)), targets=targets.T)
-    problem = _Joined(like.scenario, like.classes, joined)
-    own = like.start()
-    knobs = (
-        Scaled(np.tile(own.counts, amount), own.per) if starts is None else Scaled(starts.ravel())
-    )
-    state = State.begin(problem, knobs).in_clicks(problem, continuous=problem.continuous)
-    arithmetic = Arithmetic(problem, state, compiled=compiled)
-    ties = constants_of(problem, state.knobs).ties
-    judges = Logbook(like, State.begin(like)).judges
-    order = coming_records(like, 0, 0, records)
+    inputs = Scaled(x.reshape(len(x), -1), like.records.inputs.per)
+    records = replace(like.records, inputs=inputs, targets=targets)
+    problem = _Joined(like.scenario, like.classes, records)
+    return Setup(problem, State.begin(problem, Scaled(starts.counts.ravel(), starts.per)))
 
-    ends = Endings(
-        verdicts=np.full(amount, "stopped", object),
-        steps=np.zeros(amount, int),
-        corrections=np.zeros(amount, int),
-        has_tie=np.zeros(amount, bool),
-        at_start=np.zeros(amount, bool),
+
+def endings(
+    setup: Setup,
+    *,
+    most_epochs: int | None = None,
+    finds_ties: bool = False,
+    compiled: bool | None = None,
+) -> Endings:
+    """How each response unit's run would end if it were alone, or stands after `most_epochs`.
+
+    The machine is fresh and ideal, with a fixed order and a steady rate. Its units do not compete,
+    and if its rule has verdicts then it is exact. `compiled` forces Numba on or off, and None
+    chooses by the amount of work.
+    """
+    problem, amount = setup.problem, setup.problem.units
+    state = setup.state.in_clicks(problem, continuous=problem.continuous)
+    arithmetic, log = Arithmetic(problem, state, compiled=compiled), Logbook(problem, state)
+    order, ties = (
+        coming_records(problem, 0, 0, log.epoch_length),
+        constants_of(problem, state.knobs).ties,
     )
-    running, earlier = np.arange(amount), arithmetic.w.reshape(1, amount, -1).copy()
-    for done in range(0, state.last_step, records):
-        outcome = arithmetic.run(order[: state.last_step - done], 0, every_step=True)
-        now = arithmetic.w.reshape(1, len(running), -1)
-        repeats = (earlier == now).all(axis=2)
-        ends.steps[running] += len(outcome.sums)
-        ends.corrections[running] += outcome.moved.sum(axis=0)
-        ends.has_tie[running] |= ((ties.lower <= outcome.sums) & (outcome.sums <= ties.upper)).any(
-            0
-        )
-        ends.at_start[running] = repeats[0]
-        if judges and len(outcome.sums) == records:
-            flags = (outcome.called, outcome.moved, repeats)
-            ends.verdicts[running] = VERDICT[tuple(f.any(axis=0).view(np.int8) for f in flags)]
-        going = ends.verdicts[running] == "stopped"
-        if not going.any():
-            break
-        running, earlier = running[going], np.vstack([earlier, now])[:, going]
-        arithmetic.keep_units(going)
-    return ends
+    verdicts, has_tie = np.full(amount, "stopped", object), np.zeros(amount, bool)
+    steps, corrections = np.zeros(amount, int), np.zeros(amount, int)
+
+    running, weights = np.arange(amount), state.knobs.counts.reshape(amount, -1).copy()
+    epoch_starts = weights.T[np.newaxis].copy()  # epochs × knobs × running problems
+    for done in range(0, state.last_step, len(order))[:most_epochs]:
+        shown = order[: state.last_step - done]
+        arithmetic.expect(len(shown))
+        outcomes = arithmetic.run_whole(shown, every_step=finds_ties)
+        called = np.vstack([outcome.called for outcome in outcomes])
+        moved = np.vstack([outcome.moved for outcome in outcomes])
+        if finds_ties:
+            sums = np.vstack([outcome.sums for outcome in outcomes])
+            has_tie[running] |= ((ties.lower <= sums) & (sums <= ties.upper)).any(axis=0)
+        steps[running] += len(shown)
+        corrections[running] += moved.sum(axis=0)
+        now = arithmetic.scaled(arithmetic.w).counts.reshape(len(running), -1)
+        weights = weights.astype(np.result_type(weights, now), copy=False)
+        weights[running] = now
+
+        if log.judges and len(shown) == len(order):
+            repeated = (epoch_starts == now.T).all(axis=1).any(axis=0)
+            flags = (called.any(axis=0), moved.any(axis=0), repeated)
+            verdicts[running] = _VERDICT[tuple(flag.view(np.int8) for flag in flags)]
+        epoch_starts = np.vstack([epoch_starts, now.T[np.newaxis]])
+        if log.until_verdict:
+            going = verdicts[running] == "stopped"
+            if not going.any():
+                break
+            running, epoch_starts = running[going], epoch_starts.compress(going, axis=2)
+            arithmetic.keep_units(going)
+    return Endings(verdicts, steps, corrections, has_tie, Scaled(weights, state.knobs.per))

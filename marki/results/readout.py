@@ -13,12 +13,20 @@ from marki.exact.scaled import Scaled, Signs
 from marki.numeric.ties import TieLimits
 from marki.results.scoring import Scorer, compare
 from marki.results.sequences import running_free
+from marki.rules import When
 from marki.runs.committee import Committee
 from marki.runs.state import State
 from marki.scenario.problem import Problem, Records
+from marki.scenario.settings import Training
 
 _MOST_VOTES_SCORED = 10**8  # members × records × units: about a second's work
 _SMALLEST_SAMPLE = 100
+
+
+def readout_name(training: Training, verdict: str) -> str:
+    """The read-out that is named, or else `best` for a run that might have settled and has not."""
+    unsettled = training.rule.when != When.ALWAYS and verdict != "settled"
+    return training.readout or ("best" if unsettled else "last")
 
 
 class Score(NamedTuple):

@@ -10,10 +10,9 @@ from marki.numeric.engine import Numeric
 from marki.results.engines import chosen, quickest, started
 from marki.results.gathering import gatherer, with_unfinished_epoch
 from marki.results.progress import EpochFigures, Progress
-from marki.results.readout import Classifier, Score
+from marki.results.readout import Classifier, Score, readout_name
 from marki.results.scoring import Scorer
 from marki.results.steps import Steps
-from marki.rules import When
 from marki.runs.committee import Committee
 from marki.runs.passage import Passage, passages_of
 from marki.runs.setup import Setup
@@ -34,9 +33,7 @@ class Run:
 
     def __init__(self, setup: Setup, engine: str = "auto", *, follow: bool = False) -> None:
         self.setup, self.problem, self.engine = setup, setup.problem, chosen(engine, setup)
-        # An unsettled run answers with its best epoch, unless it names a read-out.
-        training = self.problem.scenario.training
-        likely = training.readout or ("last" if training.rule.when == When.ALWAYS else "best")
+        likely = readout_name(self.problem.scenario.training, "stopped")
         self._engine = started(self.engine, self.problem, setup.state)
         x = self._engine.inputs if isinstance(self._engine, Numeric) else None
         self._scorer_after = partial(Scorer, self.problem, self.problem.records, x=x)
@@ -168,9 +165,7 @@ class Run:
     @property
     def readout(self) -> str:
         """The name of the read-out that answers new records."""
-        training = self.problem.scenario.training
-        unsettled = training.rule.when != When.ALWAYS and self.verdict != "settled"
-        return training.readout or ("best" if unsettled else "last")
+        return readout_name(self.problem.scenario.training, self.verdict)
 
     @cached_property
     def classifier(self) -> Classifier:

@@ -9,15 +9,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from marki.sweeps.batch import next_size, perform_batch
 from marki.sweeps.plan import Plan
-from marki.sweeps.trial import TrialOutcome, perform_together
+from marki.sweeps.trial import TrialOutcome
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 _FEW_CORES = 4
-_LARGEST_BATCH = 32  # trials, which are all in memory at once
-_SECONDS_A_BATCH = 0.05  # long enough to hide its messages, and short enough to lose at Ctrl-C
 
 
 def is_safe() -> bool:
@@ -32,39 +31,43 @@ def few_cores() -> int:
 
 
 @contextmanager
-def performing(plan: Plan, trials: range, workers: int) -> Iterator[Iterator[TrialOutcome]]:
+def performing(
+    plan: Plan, trials: range, workers: int, size: int
+) -> Iterator[Iterator[TrialOutcome]]:
     """Start workers on these trials of the plan, and give the outcomes as they finish.
 
-    Leaving the context ends the workers. The outcomes raise `BrokenExecutor` if one is lost.
-    Each has its own pipe, as a pool's shared queue hangs if a worker dies while writing to it.
+    `size` is that of their first batches. Leaving the context ends the workers, and the outcomes
+    raise `BrokenExecutor` if one is lost. Each has its own pipe, as a pool's shared queue hangs if
+    a worker dies while writing to it.
     """
     import multiprocessing
 
     context = multiprocessing.get_context("fork")
     pipes: list[Connection] = []
-    with ExitStack() as ending:
+    with ExitStack() as joining, ExitStack() as killing:
         for _ in range(workers):
             ours, theirs = context.Pipe()
-            pipes.append(ending.enter_context(ours))
+            pipes.append(joining.enter_context(ours))
             with theirs:
                 worker = context.Process(target=_work, args=(plan, theirs, pipes))
                 worker.start()
-            ending.callback(worker.join)
-            ending.callback(worker.kill)
-        yield _in_batches(pipes, trials)
+            joining.callback(worker.join)
+            killing.callback(worker.kill)
+        yield _in_batches(pipes, trials, size)
 
 
-def _in_batches(pipes: "list[Connection]", trials: range) -> Iterator[TrialOutcome]:
+def _in_batches(pipes: "list[Connection]", trials: range, size: int) -> Iterator[TrialOutcome]:
     """Hands each idle worker a batch, of a size that follows the time of its last one."""
     from multiprocessing.connection import wait
 
-    idle, busy = dict.fromkeys(pipes, 1), set()  # with the size of their next batches
+    idle, busy = dict.fromkeys(pipes, size), set()  # with the size of their next batches
     finished: list[TrialOutcome] = []
     try:
         while True:
             while trials and idle:
                 pipe, size = idle.popitem()
-                size = min(size, len(trials) // len(pipes) + 1)  # so that the workers end together
+                # The last batches are smaller, so that the workers end together.
+                size = min(size, max(len(trials) // len(pipes) + 1, size // 4))
                 pipe.send(trials[:size])
                 trials = trials[size:]
                 busy.add(pipe)
@@ -76,9 +79,7 @@ def _in_batches(pipes: "list[Connection]", trials: range) -> Iterator[TrialOutco
                 break
             finished, seconds = answer
             busy.remove(pipe)
-            # It grows by steps, as one quick trial says little about the combinations to come.
-            fitting = int(_SECONDS_A_BATCH * len(finished) / seconds) + 1
-            idle[pipe] = min(fitting, 2 * len(finished), _LARGEST_BATCH)
+            idle[pipe] = next_size(len(finished), seconds)
     except (EOFError, OSError) as error:
         raise BrokenExecutor from error
     raise answer
@@ -92,7 +93,7 @@ def _work(plan: Plan, pipe: "Connection", inherited: "list[Connection]") -> None
         while True:
             trials, began = pipe.recv(), time.perf_counter()
             try:
-                outcomes = perform_together(map(plan.trial, trials))
+                outcomes = perform_batch(map(plan.trial, trials))
             except Exception as error:  # such as a lack of memory
                 pipe.send(error)
             else:

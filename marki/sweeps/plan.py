@@ -1,7 +1,7 @@
 """Every combination of the varied settings, checked before any of them is run."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -101,9 +101,6 @@ class Plan:
 
     def __len__(self) -> int:
         return len(self.combinations) * self.seeds
-
-    def __iter__(self) -> Iterator[tuple[Template, Trial]]:
-        return map(self.trial, range(len(self)))
 
     def trial(self, number: int) -> tuple[Template, Trial]:
         """The trial at this place, counted from 0, with its template.

@@ -1,8 +1,8 @@
 """One run of a sweep: what a worker is sent, and what it sends back."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from typing import Any
 
 from marki.analysis.separability import all_separable, unit_groups
@@ -17,11 +17,20 @@ from marki.scenario.problem import Problem
 from marki.scenario.resolving import refit
 from marki.scenario.scenario import Scenario
 
-_RUN_MEASURES = ("epochs", "corrections", "accuracy", "test_accuracy")
-MEASURES = (*_RUN_MEASURES, "separable")
+MEASURES = ("epochs", "corrections", "accuracy", "test_accuracy", "separable")
 SHARES = ("accuracy", "test_accuracy", "separable")  # the measures that are shown as percentages
 FAILED = "failed"
 _KEPT_COMBINATIONS = 1000
+
+Dimensions = tuple[int, ...]
+
+
+def dimensions(problem: Problem) -> Dimensions:
+    """The sizes in which two seeds' problems may differ, though their settings are the same."""
+    sizes = [problem.knobs, problem.epoch_length]
+    for records in filter(None, (problem.records, problem.test)):
+        sizes += [len(records), records.inputs.per]
+    return tuple(sizes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +40,7 @@ class Template:
     setup: Setup
     resumes: bool  # a saved machine goes on from where it stands
     _scenarios: dict[int, Scenario] = field(default_factory=dict)  # by combination
-    _starts: dict[tuple[int, ...], State] = field(default_factory=dict)
+    _starts: dict[tuple[int, Dimensions], State] = field(default_factory=dict)
 
     def fitted(self, settings: Mapping[str, Any]) -> Setup:
         """What `set_up` would give with these settings, without opening a file."""
@@ -47,12 +56,12 @@ class Template:
         problem = refit(self.setup.problem, scenario.with_seed(trial.seed))
         if self.resumes or scenario.training.start == "random":
             return self._for_problem(problem)
-        # Seeds that give problems of one shape all begin in the same state.
-        shape = trial.combination, problem.knobs, problem.epoch_length, problem.records.inputs.per
-        if (start := self._starts.get(shape)) is None:
+        # Seeds that give problems of the same dimensions all begin in the same state.
+        key = trial.combination, dimensions(problem)
+        if (start := self._starts.get(key)) is None:
             start = State.begin(problem).in_clicks(problem, continuous=problem.continuous)
             if len(self._starts) < _KEPT_COMBINATIONS:
-                self._starts[shape] = start
+                self._starts[key] = start
         return Setup(problem, start)
 
     def _for_problem(self, problem: Problem) -> Setup:
@@ -91,33 +100,32 @@ class TrialOutcome(Trial):
         return [unit.numbers() for unit in self.knobs]
 
 
-def perform(template: Template, trial: Trial) -> TrialOutcome:
+def perform(trial: Trial, setup: Setup) -> TrialOutcome:
     """Run one trial to its end. An `InputError` on the way gives a failed outcome."""
-    return perform_together([(template, trial)])[0]
-
-
-def perform_together(trials: Iterable[tuple[Template, Trial]]) -> list[TrialOutcome]:
-    """As `perform` for each, a stage at a time: all are drawn and wired, then trained, and so on.
-
-    Each stage's code then stays in the processor's cache, which saves small trials a sixth.
-    """
-    stages = zip_longest(*(_stages(template, trial) for template, trial in trials))
-    return [outcome for stage in stages for outcome in stage if outcome]
-
-
-def _stages(template: Template, trial: Trial) -> Iterator[TrialOutcome | None]:
-    """Gives None after each stage of the work, and the outcome last."""
+    problem = setup.problem
     try:
-        setup = template.for_trial(trial)
-        yield None
-        run, figures = Run(setup, quickest(setup.problem)), {}
-        for name in ("verdict", *_RUN_MEASURES):
-            yield None
-            figures[name] = getattr(run, name)
-        if trial.proves and setup.problem.classes.labels:
-            figures["separable"] = all_separable(unit_groups(setup.problem))
+        run = Run(setup, quickest(problem))
+        return TrialOutcome(
+            **vars(trial),
+            verdict=run.verdict,
+            epochs=run.epochs,
+            corrections=run.corrections,
+            accuracy=run.accuracy,
+            test_accuracy=run.test_accuracy,
+            separable=proof(trial, problem),
+            knobs=tuple(run.state.knobs[first:end] for first, end in pairwise(problem.bounds)),
+        )
     except InputError as error:
-        yield TrialOutcome(**vars(trial), verdict=FAILED, error=str(error))
-        return
-    knobs = tuple(run.state.knobs[first:end] for first, end in pairwise(run.problem.bounds))
-    yield TrialOutcome(**vars(trial), **figures, knobs=knobs)
+        return failed(trial, error)
+
+
+def proof(trial: Trial, problem: Problem) -> bool | None:
+    """Whether the records are separable, or None if that is not asked or cannot be proved."""
+    if not trial.proves or not problem.classes.labels:
+        return None
+    return all_separable(unit_groups(problem))
+
+
+def failed(trial: Trial, error: InputError) -> TrialOutcome:
+    """The outcome of a trial that this error stopped."""
+    return TrialOutcome(**vars(trial), verdict=FAILED, error=str(error))

@@ -5,20 +5,21 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from marki.errors import InputError, missing_extra, quote
 from marki.numeric.arithmetic import Arithmetic
 from marki.sweeps import forking
+from marki.sweeps.batch import next_size, perform_batch
 from marki.sweeps.plan import Plan
-from marki.sweeps.trial import Template, Trial, TrialOutcome, perform
+from marki.sweeps.trial import Template, Trial, TrialOutcome
 
-# The first trial imports modules, and the second may load Numba. Neither says much about the rest.
-_LOADING_TRIALS, _LONGEST_LOADING = 2, 1.0  # trials, seconds
+# The first batch imports modules, and the second may load Numba. Neither says much about the rest.
+_LOADING_BATCHES, _LONGEST_LOADING = 2, 1.0  # batches, seconds
 _FAIR_SAMPLE = 0.01  # seconds of work from which to judge the rest
 # The seconds of work left that pay for workers: about twice what it takes to start and end them
 _WORTH_FORKING, _WORTH_NEW_PROCESSES = 0.1, 2.0
@@ -26,6 +27,14 @@ _KEPT_MEMORY = 2**24  # bytes
 _DASK_TIMEOUT = 10  # seconds
 
 Watching = Callable[[], AbstractContextManager[object]]
+
+
+class _Sharing(NamedTuple):
+    """How to share some of a plan's trials among workers."""
+
+    trials: range
+    workers: int
+    batch_size: int = 1
 
 
 def outcomes(
@@ -40,53 +49,54 @@ def outcomes(
     _keep_freed_memory()
     if dask:
         with _cluster(dask, plan), watching():
-            yield from _on_workers(plan, n_jobs=-1)
+            yield from _on_workers(plan, range(len(plan)), size=1, n_jobs=-1)
         return
-    done, workers = 0, jobs or 1
-    if workers == 1 or len(plan) == 1:
+    sharing = _Sharing(range(len(plan)), jobs or 1)
+    if sharing.workers == 1 or len(plan) == 1:
         worth_workers = _WORTH_FORKING if forking.is_safe() else _WORTH_NEW_PROCESSES
         with watching():
-            done, workers = yield from _here(plan, jobs, worth_workers)
-    left = range(done, len(plan))
+            sharing = yield from _here(plan, jobs, worth_workers)
+    left, workers, size = sharing
     if not left:
         return
     workers = min(workers, len(left))
     with ExitStack() as stack:
         if forking.is_safe():
             with _signals_held():
-                finishing = stack.enter_context(forking.performing(plan, left, workers))
+                finishing = stack.enter_context(forking.performing(plan, left, workers, size))
         else:
             # Large arrays reach the workers once, as shared memory. Were they read-only there,
             # Numba would compile the rule a second time.
-            finishing = _on_workers(map(plan.trial, left), n_jobs=workers, mmap_mode="c")
+            finishing = _on_workers(plan, left, size=size, n_jobs=workers, mmap_mode="c")
         with watching():
             yield from finishing
 
 
 def _here(
     plan: Plan, jobs: int | None, worth_workers: float
-) -> Generator[TrialOutcome, None, tuple[int, int]]:
+) -> Generator[TrialOutcome, None, _Sharing]:
     """Run trials in this process, until those left look like taking `worth_workers` seconds.
 
-    Returns how many were run, and on how many workers the rest should be. If `jobs` is given, or
-    there is only one core, it runs them all.
+    Returns how to share the rest. If `jobs` is given, or there is only one core, it runs them all.
     """
-    earlier_work, began, untimed = Arithmetic.plain_work, time.perf_counter(), 0
-    may_share = jobs is None
-    for done, (template, trial) in enumerate(plan, 1):
-        yield perform(template, trial)
-        left, seconds = len(plan) - done, time.perf_counter() - began
-        if done == 1:
-            Arithmetic.foresee((Arithmetic.plain_work - earlier_work) * left)
-        if done <= _LOADING_TRIALS and seconds < _LONGEST_LOADING:
-            began, untimed = time.perf_counter(), done
-        elif may_share and left > 1 and seconds > _FAIR_SAMPLE:
-            seconds_left = seconds / (done - untimed) * left
+    earlier_work, began, timed = Arithmetic.plain_work, time.perf_counter(), 0
+    may_share, left, batches, size = jobs is None, range(len(plan)), 0, 1
+    while left:
+        batch, left, batch_began = left[:size], left[size:], time.perf_counter()
+        yield from perform_batch(map(plan.trial, batch))
+        batches, timed, now = batches + 1, timed + len(batch), time.perf_counter()
+        size = next_size(size, now - batch_began)
+        if batches == 1:
+            Arithmetic.foresee((Arithmetic.plain_work - earlier_work) * len(left))
+        if batches <= _LOADING_BATCHES and now - began < _LONGEST_LOADING:
+            began, timed = now, 0
+        elif may_share and len(left) > 1 and now - began > _FAIR_SAMPLE:
+            seconds_left = (now - began) / timed * len(left)
             if seconds_left > worth_workers:
                 if (workers := _cores(seconds_left)) > 1:
-                    return done, workers
+                    return _Sharing(left, workers, size)
                 may_share = False
-    return len(plan), 1
+    return _Sharing(left, workers=1)
 
 
 def _keep_freed_memory() -> None:
@@ -107,8 +117,13 @@ def _cores(seconds_left: float) -> int:
     return int(cpu_count())
 
 
-def _on_workers(trials: Iterable[tuple[Template, Trial]], **options: Any) -> Iterator[TrialOutcome]:
+def _on_workers(plan: Plan, trials: range, *, size: int, **options: Any) -> Iterator[TrialOutcome]:
+    """The outcomes of these trials, from joblib's workers, which get batches of `size`."""
     from joblib import Parallel, delayed
+
+    def task(first: int) -> Any:
+        templates, batch = zip(*map(plan.trial, trials[first : first + size]), strict=True)
+        return delayed(_perform_sent)(batch, *templates)
 
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings())
@@ -116,9 +131,15 @@ def _on_workers(trials: Iterable[tuple[Template, Trial]], **options: Any) -> Ite
         stack.enter_context(_quiet_shutdown())
         with _signals_held():
             parallel = Parallel(return_as="generator_unordered", **options)
-            results = parallel(delayed(perform)(template, trial) for template, trial in trials)
+            results = parallel(map(task, range(0, len(trials), size)))
             stack.enter_context(closing(results))
-        yield from results
+        for batch in results:
+            yield from batch
+
+
+def _perform_sent(trials: Sequence[Trial], *templates: Template) -> list[TrialOutcome]:
+    """Dask sends a template only once, but only if it is an argument of its own."""
+    return perform_batch(zip(templates, trials, strict=True))
 
 
 @contextmanager

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 
 import numba
@@ -16,7 +15,6 @@ from threadpoolctl import threadpool_limits
 
 import marki
 from marki.numeric import simd
-from marki.numeric.census import verdicts_by_unit
 from marki.sklearn import Perceptron
 
 _EPOCHS = 20
@@ -133,11 +131,9 @@ def float_sums() -> Iterator[Figure]:
 
 
 def census() -> Iterator[Figure]:
-    rows = np.array(list(product((-1, 1), repeat=4)))
-    functions = 2 * (np.arange(2**16) >> np.arange(16)[:, None] & 1) - 1
-    verdicts, _ = verdicts_by_unit(rows, functions)
-    assert (sum(verdicts == "settled"), sum(verdicts == "cycling")) == (1882, 2**16 - 1882)
-    seconds = best_time(lambda: verdicts_by_unit(rows, functions))
+    verdicts = marki.census(4)
+    assert (verdicts.count("settled"), verdicts.count("cycling")) == (1882, 2**16 - 1882)
+    seconds = best_time(lambda: marki.census(4))
     yield Figure("All 65,536 four-input Boolean functions", seconds, "s", "2")
 
 

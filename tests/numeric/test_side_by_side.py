@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 import marki
-from marki.numeric.side_by_side import endings
+from marki.exact.scaled import Scaled
+from marki.numeric.inputs import input_vectors
+from marki.numeric.side_by_side import endings, joined
 from marki.scenario.resolving import resolve
 
 
@@ -13,7 +15,9 @@ from marki.scenario.resolving import resolve
         ({"bias_input": 0, "threshold": 1, "band": 0.5}, {"max_epochs": 4, "order": "reverse"}),
         ({"coding": "binary", "tie": "high"}, {"rule": "difference", "rate": 0.1, "max_epochs": 4}),
         ({}, {"steps": 1, "start": [0.5, 0, -1]}),
+        ({}, {"steps": 23}),
         ({}, {"rate": 1e-30, "max_epochs": 2}),
+        ({}, {"rate": 2**54, "epochs": 9, "quantised": False}),
         ({}, {"rule": "delta", "rate": 0.25, "epochs": 1, "batch": True}),
     ],
 )
@@ -30,11 +34,15 @@ def test_each_problem_ends_as_it_does_alone_on_the_machine(unit, training):
         )
         for x, t, start in zip(inputs, targets, starts, strict=True)
     ]
-    own_starts = None if "start" in training else starts
-    ends = endings(resolve(scenarios[0]), inputs, targets, own_starts, compiled=False)
-    for scenario, ending in zip(scenarios, zip(*ends, strict=True), strict=True):
+    problems = list(map(resolve, scenarios))
+    x = np.stack([input_vectors(p.records.inputs, p.rig).counts for p in problems], axis=1)
+    own_starts = Scaled.of([w for scenario in scenarios for w in scenario.training.start])
+    machine = joined(problems[0], x, targets.T, own_starts)
+    ends = endings(machine, finds_ties=True, compiled=False)
+    for place, scenario in enumerate(scenarios):
         run = marki.run(scenario, engine="machine")
         steps, threshold, band = list(run.steps), unit.get("threshold", 0), unit.get("band", 0)
         tie = any(abs(step.sums[0] - threshold) <= band for step in steps)
-        at_start = list(run.weights[0]) == list(scenario.training.start)
-        assert ending == (run.verdict, len(steps), run.corrections, tie, at_start)
+        counts = [figures[place] for figures in ends[:4]]
+        assert counts == [run.verdict, len(steps), run.corrections, tie]
+        assert ends.weights[place].numbers() == run.weights[0]

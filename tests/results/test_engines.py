@@ -2,9 +2,8 @@
 
 import random
 from fractions import Fraction
-from itertools import chain, product
+from itertools import chain
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from textbook import Textbook, exercises, lesson, scenarios, worked
@@ -12,7 +11,6 @@ from textbook import Textbook, exercises, lesson, scenarios, worked
 import marki
 from marki.machine.machine import Machine
 from marki.numeric.arithmetic import Arithmetic
-from marki.numeric.census import verdicts_by_unit
 from marki.numeric.engine import Numeric
 from marki.rules import RULES
 from marki.runs.setup import set_up
@@ -115,11 +113,9 @@ def test_a_sum_too_large_for_32_bits_keeps_its_sign(engine):
 
 @pytest.mark.parametrize(("inputs", "separable"), [(2, 14), (3, 104), (4, 1882)])
 def test_the_census_of_boolean_functions(inputs, separable):
-    rows = np.array(list(product((-1, 1), repeat=inputs)))
-    functions = np.arange(2 ** len(rows)) >> np.arange(len(rows))[:, None] & 1
-    verdicts, _ = verdicts_by_unit(rows, 2 * functions - 1)
-    assert sum(verdicts == "settled") == separable
-    assert sum(verdicts == "cycling") == 2 ** len(rows) - separable
+    verdicts = marki.census(inputs)
+    assert verdicts.count("settled") == separable
+    assert verdicts.count("cycling") == 2**2**inputs - separable
 
 
 def test_steps_are_a_lazy_sequence():

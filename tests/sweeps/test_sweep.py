@@ -209,7 +209,7 @@ def test_a_failed_run_does_not_lose_the_others(cli):
     ],
 )
 def test_bad_settings_are_refused_before_any_run(cli, monkeypatch, arguments, message):
-    monkeypatch.setattr(workers, "perform", None)
+    monkeypatch.setattr(workers, "perform_batch", None)
     result = cli("sweep", *arguments.split())
     assert (result.status, result.out) == (2, "")
     assert message in result.err
@@ -332,12 +332,13 @@ def test_the_command_gives_the_same_runs_however_many_cores_join_in():
 
 
 def test_a_lost_worker_keeps_the_finished_runs(cli, monkeypatch):
-    def perform(template, trial, real=workers.perform):
-        if trial.seed == 3:
-            raise BrokenExecutor
-        return real(template, trial)
+    def perform_batch(trials, real=workers.perform_batch):
+        for template, trial in trials:
+            if trial.seed == 3:
+                raise BrokenExecutor
+            yield from real([(template, trial)])
 
-    monkeypatch.setattr(workers, "perform", perform)
+    monkeypatch.setattr(workers, "perform_batch", perform_batch)
     result = cli("sweep", "xor-solved", "--jobs", 1)
     assert (result.status, "3 settled" in result.out) == (2, True)
     assert "3 of 20 runs had finished" in result.err

@@ -16,10 +16,12 @@ from marki.classroom.setting import exercises
 from marki.classroom.setting.exercises import LARGEST_INPUT, Difficulty, Exercise, Problems
 from marki.errors import InputError
 from marki.exact.numerals import count
-from marki.exact.scaled import Array
-from marki.numeric.side_by_side import endings
+from marki.exact.scaled import Array, Scaled
+from marki.numeric.inputs import input_vectors
+from marki.numeric.side_by_side import endings, joined
 from marki.results.run import Run
-from marki.runs.setup import set_up
+from marki.runs.setup import Setup, set_up
+from marki.scenario.problem import Problem
 from marki.scenario.scenario import Scenario
 
 # Problems are tried in rounds. The small ones come first, so a usual class never waits for Numba.
@@ -134,13 +136,26 @@ class EqualExercises:
         for tries in self._tries:
             problems = exercises.random_problems(course, self._rng, tries, largest=LARGEST_INPUT)
             like = set_up(problems.scenario(0, course, "", self._length)).problem
-            ends = endings(like, *problems, compiled=tries == _LARGE_ROUND)
-            hides_answer = ~ends.at_start | (ends.corrections == 0)
+            machine = _side_by_side(like, problems)
+            ends = endings(machine, finds_ties=True, compiled=tries == _LARGE_ROUND)
+            starts = machine.state.knobs.floats().reshape(len(ends.steps), -1)
+            hides_answer = (ends.weights.floats() != starts).any(axis=1) | (ends.corrections == 0)
             usable = {False: hides_answer, True: hides_answer}
             if "max_epochs" in self._length:
                 usable[False] = hides_answer & (ends.verdicts == "settled")
                 usable[True] = hides_answer & (ends.verdicts == "cycling")
             yield problems, np.column_stack([ends.steps, ends.corrections, ends.has_tie]), usable
+
+
+def _side_by_side(like: Problem, problems: Problems) -> Setup:
+    """One machine with a response unit for each problem."""
+    amount, records, width = problems.inputs.shape
+    x = input_vectors(Scaled(problems.inputs.swapaxes(0, 1).reshape(-1, width)), like.rig).counts
+    if problems.starts is None:
+        starts = Scaled(np.tile(like.start().counts, amount), like.start().per)
+    else:
+        starts = Scaled(problems.starts)
+    return joined(like, x.reshape(records, amount, -1), problems.targets.T, starts)
 
 
 def _identity(exercise: Exercise) -> str:
