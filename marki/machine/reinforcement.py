@@ -49,17 +49,17 @@ class _Through(Enum):
     LAMP = auto()
 
 
-class _Line(NamedTuple):
+class _SupplyLine(NamedTuple):
     plus: _Through
     minus: _Through
     split_supply: bool  # the low rail is at −1, even where the coding's low level is 0
 
 
 _LINES = {
-    Factor.TARGET: _Line(plus=_Through.SWITCH, minus=_Through.GROUND, split_supply=False),
-    Factor.DIFFERENCE: _Line(plus=_Through.SWITCH, minus=_Through.LAMP, split_supply=False),
-    Factor.SIDE: _Line(plus=_Through.SWITCH, minus=_Through.GROUND, split_supply=True),
-    Factor.RESPONSE: _Line(plus=_Through.LAMP, minus=_Through.GROUND, split_supply=True),
+    Factor.TARGET: _SupplyLine(plus=_Through.SWITCH, minus=_Through.GROUND, split_supply=False),
+    Factor.DIFFERENCE: _SupplyLine(plus=_Through.SWITCH, minus=_Through.LAMP, split_supply=False),
+    Factor.SIDE: _SupplyLine(plus=_Through.SWITCH, minus=_Through.GROUND, split_supply=True),
+    Factor.RESPONSE: _SupplyLine(plus=_Through.LAMP, minus=_Through.GROUND, split_supply=True),
 }
 
 

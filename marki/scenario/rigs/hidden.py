@@ -32,7 +32,7 @@ class HiddenRig(Rig):
 
     @property
     def x_width(self) -> int:
-        return _hidden(self.scenario).size + abs(self.bias_input)
+        return _hidden(self.scenario).size + self.bias_entries
 
     def check(self, records: int) -> None:
         units = _hidden(self.scenario).size

@@ -78,6 +78,11 @@ class Rig(ABC):
         return self.scenario.unit.bias_input
 
     @property
+    def bias_entries(self) -> int:
+        """How many entries at the start of x are the bias input: 1 or 0."""
+        return 1 if self.bias_input else 0
+
+    @property
     def wiring(self) -> Wiring | None:
         """The association units and their wires, before any wear. None if there are none."""
         return None
@@ -95,7 +100,7 @@ class Rig(ABC):
     @property
     def x_numbers(self) -> range:
         """The subscripts of the entries of x, which the knobs on them bear too."""
-        first = 0 if self.bias_input else 1
+        first = 1 - self.bias_entries
         return range(first, first + self.x_width)
 
     # From x to the knobs

@@ -11,4 +11,4 @@ class TeachingRig(Rig):
 
     @property
     def x_width(self) -> int:
-        return self.columns + abs(self.bias_input)
+        return self.columns + self.bias_entries
