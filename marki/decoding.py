@@ -8,7 +8,7 @@ from marki.errors import InputError, quote
 
 # What spreadsheets write. Given a wider choice, the few letters in a table mislead the detector.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "gb18030", "cp949", "big5hkscs"),
 )
 

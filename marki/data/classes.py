@@ -10,7 +10,7 @@ from typing import Literal, Self
 import numpy as np
 
 from marki import limits
-from marki.data.labels import Label, LabelColumn, distinct, for_each, in_order
+from marki.data.labels import Label, LabelColumn, distinct, in_order, places_of
 from marki.errors import InputError, quote
 from marki.exact.numerals import plain, pretty
 from marki.exact.scaled import Array, Signs
@@ -158,12 +158,12 @@ class Classes:
 
 def _places(column: LabelColumn, labels: Sequence[Label]) -> Array:
     """Where each row's label is among `labels`. Raises `InputError` for one that is not."""
-    places = for_each(column, {label: place for place, label in enumerate(labels)}.get)
-    if None in places:
-        stray = column[places.index(None)]
+    places = places_of(column, {label: place for place, label in enumerate(labels)})
+    if (places < 0).any():
+        stray = column[int(places.argmin())]
         text = quote(stray.text if stray else "?")
         raise InputError(f"the label {text} is none of: {_sample(labels)}.")
-    return np.array(places, np.intp)
+    return places
 
 
 def _pair(labels: Sequence[Label]) -> tuple[Label, ...]:

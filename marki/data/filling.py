@@ -8,7 +8,7 @@ from math import lcm
 import numpy as np
 
 from marki import limits
-from marki.data.labels import Label, LabelColumn, distinct, for_each, in_order, says_unknown
+from marki.data.labels import Label, LabelColumn, distinct, in_order, places_of, says_unknown
 from marki.data.rows import Rows
 from marki.data.tables.values import read_value
 from marki.errors import quote
@@ -91,9 +91,7 @@ def _with_room(values: Scaled, medians: Sequence[Fraction]) -> tuple[Array, int]
 
 def _one_input_a_word(cells: LabelColumn, words: Sequence[str]) -> tuple[Array, list[Label]]:
     limits.refuse_over(limits.CELLS, len(cells) * len(words), "records × words")
-    places = {Label.read(read_value(word), word): place for place, word in enumerate(words)}
-    places.pop(None, None)
-    found = for_each(cells, places.get)
-    chosen = np.array([-1 if place is None else place for place in found], np.intp)
+    labels = (Label.read(read_value(word), word) for word in words)
+    places = {label: place for place, label in enumerate(labels) if label}
     strange = [x for x in distinct(cells) if x not in places and not says_unknown(x.text)]
-    return chosen[:, None] == np.arange(len(words)), strange
+    return places_of(cells, places)[:, None] == np.arange(len(words)), strange

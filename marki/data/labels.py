@@ -3,16 +3,17 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Self, TypeVar
+from typing import Self, overload
 from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
 
 from marki.errors import InputError, quote
 from marki.exact.numerals import plain, to_json
-
-T = TypeVar("T")
 
 _NEVER_A_LABEL = ("n/a", "#n/a", "nan")
 _UNKNOWN = re.compile(r"\?*|#?n[/.]?a|<na>|nan|nat|null|\\n|#(div/0|ref|value|num|null)!|#name\?")
@@ -49,9 +50,8 @@ class Label:
     @classmethod
     def read(cls, value: Fraction | bool | str | None, text: str) -> Self | None:
         """As `of`, or None for a cell that is empty, `?` or `N/A`."""
-        if value is None or (isinstance(value, str) and folded(text) in _NEVER_A_LABEL):
-            return None
-        return cls.of(value, text)
+        label = None if value is None else cls.of(value, text)
+        return None if label is None or label.value in _NEVER_A_LABEL else label
 
     def __hash__(self) -> int:
         return hash(self.value)
@@ -87,9 +87,55 @@ class Label:
 LabelColumn = Sequence[Label | None]  # None is a record with no label
 
 
+@dataclass(frozen=True, eq=False)
+class IndexedLabels(LabelColumn):
+    """A column as a few labels and each row's index among them, so that work is done only once.
+
+    Each of the `labels` is in some row, and they are in the order of their first rows.
+    """
+
+    labels: Sequence[Label | None]
+    indices: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, column: LabelColumn) -> "IndexedLabels":
+        """Any column in this form."""
+        if isinstance(column, IndexedLabels):
+            return column
+        # By identity, since equal labels may be spelt differently.
+        return cls.by_key(np.fromiter(map(id, column), np.uintp, len(column)), column.__getitem__)
+
+    @classmethod
+    def by_key(cls, keys: NDArray[np.integer], label_of: Callable[[int], Label | None]) -> Self:
+        """The column in which the rows that share a key all have `label_of` the first of them."""
+        _, first_rows, indices = np.unique(keys, return_index=True, return_inverse=True)
+        order = first_rows.argsort()
+        return cls(list(map(label_of, first_rows[order].tolist())), order.argsort()[indices])
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    def __iter__(self) -> Iterator[Label | None]:
+        return map(self.labels.__getitem__, self.indices.tolist())
+
+    @overload
+    def __getitem__(self, row: int) -> Label | None: ...
+    @overload
+    def __getitem__(self, row: slice) -> LabelColumn: ...
+    def __getitem__(self, row: int | slice) -> Label | LabelColumn | None:
+        if isinstance(row, slice):
+            return list(self)[row]
+        return self.labels[self.indices.item(row)]
+
+    def pick(self, rows: NDArray[np.intp]) -> "IndexedLabels":
+        """Only these rows."""
+        indices = self.indices[rows]
+        return self.by_key(indices, lambda row: self.labels[indices.item(row)])
+
+
 def distinct(column: LabelColumn) -> list[Label]:
     """Each label once, in the order in which they first appear."""
-    return list(dict.fromkeys(_objects(column)))
+    return list(dict.fromkeys(_held_labels(column)))
 
 
 def in_order(labels: Sequence[Label]) -> list[Label]:
@@ -131,7 +177,7 @@ def as_classes(column: LabelColumn, classes: Sequence[Label]) -> LabelColumn:
 def _telling_spellings(column: LabelColumn) -> list[Label]:
     """Equal labels whose spellings may be meant to differ: `A` and `a`, or `3.1` and `3.10`."""
     by_value: dict[Label, dict[str, Label]] = {}
-    for label in _objects(column):
+    for label in _held_labels(column):
         spelling = label.spelling or label.text
         is_code = isinstance(label.value, str) and len(spelling) <= 2 and spelling.isalpha()
         is_mixed = spelling not in (spelling.lower(), spelling.upper(), spelling.capitalize())
@@ -154,12 +200,25 @@ def _one_class_or_two(column: LabelColumn, spellings: list[Label]) -> InputError
     )
 
 
-def _objects(column: LabelColumn) -> list[Label]:
-    """A column holds a few objects many times over, and comparing labels is slow."""
-    return [label for label in dict(zip(map(id, column), column, strict=True)).values() if label]
+def for_each(column: LabelColumn, change: Callable[[Label], Label | None]) -> IndexedLabels:
+    """The column with each label changed, at the cost of one call for each that it holds."""
+    indexed = IndexedLabels.of(column)
+    return IndexedLabels([label and change(label) for label in indexed.labels], indexed.indices)
 
 
-def for_each(column: LabelColumn, work: Callable[[Label], T]) -> list[T | None]:
-    """`work` of each row's label, done once for each object. A row with no label gives None."""
-    done = {id(label): work(label) for label in _objects(column)}
-    return list(map(done.get, map(id, column)))
+def places_of(column: LabelColumn, places: Mapping[Label, int]) -> NDArray[np.intp]:
+    """For each row, the place of its label, or −1 if it has none among these."""
+    indexed = IndexedLabels.of(column)
+    found = [places.get(label, -1) if label else -1 for label in indexed.labels]
+    return np.array(found, np.intp)[indexed.indices]
+
+
+def unlabelled(column: LabelColumn) -> NDArray[np.bool_]:
+    """For each row, whether it has no label."""
+    indexed = IndexedLabels.of(column)
+    return np.array([label is None for label in indexed.labels], bool)[indexed.indices]
+
+
+def _held_labels(column: LabelColumn) -> list[Label]:
+    """Each spelling of each label at least once, in the order in which they first appear."""
+    return [label for label in IndexedLabels.of(column).labels if label]

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from marki.data.labels import LabelColumn
+from marki.data.labels import IndexedLabels, LabelColumn, unlabelled
 from marki.exact.scaled import Array, Scaled
 
 
@@ -78,13 +78,17 @@ class Rows:
         return replace(
             self,
             values=self.values[index],
-            word_cells={c: [cells[row] for row in rows] for c, cells in self.word_cells.items()},
+            word_cells={
+                c: IndexedLabels.of(cells).pick(index) for c, cells in self.word_cells.items()
+            },
             gaps={column: gaps[index] for column, gaps in self.gaps.items()},
-            labels=tuple([column[row] for row in rows] for column in self.labels),
+            labels=tuple(IndexedLabels.of(column).pick(index) for column in self.labels),
             names=[self.names[row] for row in rows] if self.names else (),
         )
 
     def split(self) -> tuple[list[int], list[int]]:
         """The rows that have every label, and those that do not."""
-        gaps = {row for column in self.labels for row, x in enumerate(column) if x is None}
-        return [row for row in range(len(self)) if row not in gaps], sorted(gaps)
+        lacking = np.zeros(len(self), bool)
+        for column in self.labels:
+            lacking |= unlabelled(column)
+        return np.flatnonzero(~lacking).tolist(), np.flatnonzero(lacking).tolist()

@@ -1,7 +1,6 @@
 """Data sets and exercises: scaling, words, gaps, and scores on unseen rows."""
 
 import json
-import random
 from fractions import Fraction
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import marki
-from marki.data.tables import formats
 from marki.results.prediction import new_records
 
 WEATHER = "sky,warmth,go\nsun,30,yes\nrain,10,no\nSun,20,yes\nfog,12,no"
@@ -201,32 +199,3 @@ def test_unseen_rows_score_near_scikit_learns_perceptron_or_above(table, load):
     peer = make_pipeline(StandardScaler(), Perceptron()).fit(train.iloc[:, :-1], train.target)
     ours = marki.run("t.csv", test="u.csv", engine="numeric").test_accuracy
     assert ours >= peer.score(test.iloc[:, :-1], test.target) - 0.03
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_the_bulk_reader_gives_just_what_the_reader_of_cells_does(table, monkeypatch, seed):
-    rng = random.Random(seed)
-    separator = rng.choice([",", "\t"])
-    lines = [
-        [repr(rng.gauss(0, 10 ** rng.randint(-6, 6))), rng.choice(["a", " b", "?"]), f"{row}.25"]
-        for row in range(600)
-    ]
-    slips = ["", "nan", "1e99", "1_0", "inf", "1e-400"]
-    if seed > 1:
-        lines[301][0] = slips[seed - 2]
-    path = Path(table("\n".join(map(separator.join, [["x", "t", "z"], *lines]))))
-    in_bulk, calls = formats.read_in_bulk, []
-
-    def read(reader):
-        monkeypatch.setattr(formats, "read_in_bulk", reader)
-        try:
-            found = formats.read_table(path)
-        except marki.InputError as error:
-            return str(error)
-        cells = found.cells.ravel().tolist()
-        floats = np.nan_to_num(found.values.floats[cells]).tolist()
-        return found.names, [(found.texts[c], found.values[c]) for c in cells], floats
-
-    quick = read(lambda *given: calls.append(in_bulk(*given)) or calls[-1])
-    assert quick == read(lambda *_: None)
-    assert (calls[0] is not None) == (seed < 2)

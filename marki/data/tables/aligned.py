@@ -10,7 +10,7 @@ from marki.data.tables.values import is_datum
 
 # Brackets, quotes and a no-break space between thousands hold a word together.
 _WORD = r"""(?:\([^()]*\)|\[[^\[\]]*\]|"[^"]*"|(?<=\d)[\xa0\u202f](?=\d{3})|\S)++"""
-_JOINERS = '(["\xa0\u202f'  # without these, the much faster str.split finds the same words
+JOINERS = '(["\xa0\u202f'  # without these, the much faster str.split finds the same words
 _WORDS = re.compile(_WORD)
 _PHRASES = re.compile(rf"{_WORD}(?: {_WORD})*+")
 
@@ -31,7 +31,7 @@ def aligned_rows(lines: list[str]) -> Iterator[FileRow]:
     heading = max((index for index in range(first) if lines[index].strip()), default=0)
 
     for index, line in enumerate(lines):
-        cells = usual.findall(line) if wide or any(map(line.count, _JOINERS)) else line.split()
+        cells = usual.findall(line) if wide or any(map(line.count, JOINERS)) else line.split()
         if index < heading and len(_PHRASES.findall(line)) == 1 and not is_datum(line.split()[0]):
             cells = [line]  # a title, even if it has one word for each column
         elif len(cells) != width:

@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marki import limits
-from marki.data.labels import Label, LabelColumn, folded, says_unknown, spelt_apart
+from marki.data.labels import IndexedLabels, Label, folded, says_unknown, spelt_apart
 from marki.data.tables.grid import Table
 from marki.errors import InputError, quote, suggest
 
 _RANGE = re.compile(r"([0-9]{1,9}) ?- ?([0-9]{1,9})")
+_FIRST_ROWS = 1000
 _FEW_NUMBERS = 20  # with no more, it matters which of them are spelt alike
 
 
@@ -33,9 +34,10 @@ class Column:
         return plain_name(self.table.names[self.index])
 
     @cached_property
-    def labels(self) -> LabelColumn:
+    def labels(self) -> IndexedLabels:
         """Each row's cell as a label, or None where it is empty."""
-        return [self._labels_by_cell[cell] for cell in self.table.cells[:, self.index].tolist()]
+        cells = self.table.cells[:, self.index]
+        return IndexedLabels.by_key(cells, lambda row: self._labels_by_cell[cells.item(row)])
 
     @cached_property
     def sizes(self) -> Counter[Label]:
@@ -92,6 +94,11 @@ class Column:
         """The first row's number, if each row holds the next whole number. Otherwise None."""
         rises = self.holds_whole_numbers and not self.gaps[0] and (np.diff(self._floats) == 1).all()
         return int(self._floats[0]) if rises else None
+
+    def plainly_exceeds(self, variety: int) -> bool:
+        """Whether its first rows alone hold more distinct numbers than this, which is quick."""
+        first = self.table.values.floats[self.table.cells[:_FIRST_ROWS, self.index]]
+        return len(np.unique(first[~np.isnan(first)])) > variety
 
     def is_like(self, other: "Column") -> bool:
         """Whether the two hold the same set of values, as the pixels of a pattern do."""

@@ -5,6 +5,7 @@ import heapq
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from typing import NamedTuple
 
 from marki import limits
 from marki.data.tables.aligned import aligned_rows
@@ -18,9 +19,19 @@ _ENCLOSED = re.compile(r'"[^"]*"?|[(\[][^()\[\]]*[)\]]')
 _MARKUP = re.compile(r'(\*\*|__|[*`$"])(.+)\1')
 
 
+class SplitText(NamedTuple):
+    """A text file, ready to be read by rows of cells or by whole lines."""
+
+    separator: str
+    rows: Iterator[FileRow]  # with the comments among them
+    lines: list[str]  # with the comments and any ruled lines left blank
+    last_comment: int  # its line, or 0 if there is none
+
+
 def text_lines(source: str, text: str) -> list[str]:
     """The lines of `text`, however they end. Raises `InputError` for too many or too long."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Loose bounds that cap the memory until records and columns can be counted.
     limits.refuse_over(3 * limits.RECORDS, text.count("\n"), f"lines in {source}")
     lines = text.split("\n")
@@ -29,10 +40,11 @@ def text_lines(source: str, text: str) -> list[str]:
     return lines
 
 
-def text_rows(source: str, lines: list[str]) -> tuple[str, Iterator[FileRow]]:
-    """The separator that the lines use, and their rows, comments among them."""
-    markdown = any("|" in line and _RULE.match(line) for line in lines)
-    lines = ["" if _DECORATION.match(line) else line for line in lines]
+def split_text(source: str, lines: list[str]) -> SplitText:
+    """Find the separator that the lines use, and split them by it."""
+    decorations = set(filter(_DECORATION.match, lines))
+    markdown = any("|" in line and _RULE.match(line) for line in decorations)
+    lines = ["" if line in decorations else line for line in lines] if decorations else lines.copy()
     # Prose is split apart from the rest, so that a quote in it cannot swallow the rows below.
     comments = [(n, line) for n, line in enumerate(lines, 1) if "#" in line and _is_prose(line)]
     for number, _ in comments:
@@ -42,9 +54,11 @@ def text_rows(source: str, lines: list[str]) -> tuple[str, Iterator[FileRow]]:
     else:
         separator = "|" if markdown else _separator(source, lines)
     _name_the_row_names(lines, separator)
-    comment_rows = ((number, _split_comment(line, separator)) for number, line in comments)
     rows = _split(source, lines, separator)
-    return separator, heapq.merge(rows, comment_rows) if comments else rows
+    if not comments:
+        return SplitText(separator, rows, lines, last_comment=0)
+    comment_rows = ((number, _split_comment(line, separator)) for number, line in comments)
+    return SplitText(separator, heapq.merge(rows, comment_rows), lines, comments[-1][0])
 
 
 def _name_the_row_names(lines: list[str], separator: str) -> None:
@@ -114,7 +128,9 @@ def _mask(enclosed: re.Match[str]) -> str:
 def _split(source: str, lines: list[str], separator: str) -> Iterator[FileRow]:
     if separator == " ":
         return aligned_rows(lines)
-    return _piped_rows(lines) if separator == "|" else _delimited_rows(source, lines, separator)
+    if separator == "|":
+        return _piped_rows(lines)
+    return _delimited_rows(source, lines, separator)
 
 
 def _delimited_rows(source: str, lines: list[str], separator: str) -> Iterator[FileRow]:

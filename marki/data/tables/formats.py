@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from marki import limits
 from marki.data.tables import arff, libsvm
 from marki.data.tables.bulk import read_in_bulk
-from marki.data.tables.delimited import text_lines, text_rows
-from marki.data.tables.grid import Table, build_table, locate_table, without_sums
+from marki.data.tables.delimited import SplitText, split_text, text_lines
+from marki.data.tables.grid import Table, build_table, sample_rows, without_sums
+from marki.data.tables.layout import find_layout
 from marki.decoding import decode, read_bytes
 
 # Not .xls: programs often give that name to a text file.
@@ -34,23 +36,31 @@ def read_table(
     if is_workbook(path, data):
         from marki.data.tables.workbook import sheet_rows  # only workbooks pay for the import
 
-        layout, rows = locate_table(source, sheet_rows(source, data), "xlsx", header)
-        table = build_table(source, layout, rows, "xlsx", keep_rows=keep_rows)
+        sample, rest = sample_rows(source, sheet_rows(source, data))
+        layout = find_layout(source, sample, header, comment_may_be_header=True)
+        table = build_table(source, layout, chain(sample, rest), "xlsx", keep_rows=keep_rows)
         return table if keep_rows else without_sums(table)
 
     text, guess = decode(source, data, encoding)
     lines = text_lines(source, text)
+    del data, text  # each is as large as the file
     if arff.recognises(lines):
         table = arff.read(source, lines)
     elif libsvm.recognises(lines):
         table = libsvm.read(source, lines, for_inputs or ())
     else:
-        separator, rows = text_rows(source, lines)
-        layout, rows = locate_table(source, rows, separator, header)
-        in_bulk = read_in_bulk(source, lines, separator, layout)
-        table = in_bulk or build_table(source, layout, rows, separator, keep_rows=keep_rows)
-        table = table if keep_rows else without_sums(table)
+        table = _read_text(source, split_text(source, lines), header, keep_rows=keep_rows)
     return replace(table, guessed_encoding=guess)
+
+
+def _read_text(source: str, split: SplitText, header: bool | None, *, keep_rows: bool) -> Table:
+    sample, rest = sample_rows(source, split.rows)
+    layout = find_layout(source, sample, header, comment_may_be_header=split.separator != " ")
+    table = read_in_bulk(source, split, sample, layout, keep_rows=keep_rows)
+    if table is None:
+        rows = chain(sample, rest)
+        table = build_table(source, layout, rows, split.separator, keep_rows=keep_rows)
+    return table if keep_rows else without_sums(table)
 
 
 def is_workbook(path: Path, data: bytes) -> bool:

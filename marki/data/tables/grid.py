@@ -4,20 +4,13 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, compress, islice
+from itertools import compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from marki import limits
-from marki.data.tables.layout import (
-    SAMPLE_ROWS,
-    FileRow,
-    RecordFilter,
-    TableLayout,
-    find_layout,
-    no_rows,
-)
+from marki.data.tables.layout import SAMPLE_ROWS, FileRow, RecordFilter, TableLayout, no_rows
 from marki.data.tables.values import CellValues, read_values
 from marki.errors import InputError, quote
 from marki.exact.numerals import count
@@ -39,7 +32,6 @@ class Table:
     skipped_lines: tuple[int, ...] = ()  # rows that were left out, though they could be records
     guessed_encoding: str | None = None
     sparse: bool = False  # the format itself says that all but the first column are inputs
-
     row_name: str = "line"  # what `lines` count
 
     @cached_property
@@ -56,21 +48,22 @@ class Table:
         return f"{self.source}, {self.row_name} {self.lines[row]}, {self.title(column)}"
 
 
-class _Indices(dict[str, int]):
-    """Numbers each text when first seen, so that a repeated cell costs one look-up."""
+class TextIndices(dict[str, int]):
+    """Gives a cell the index of its stripped text among `texts`, which it joins if it is new.
 
-    def __init__(self) -> None:
-        self.texts: dict[str, int] = {}
+    A repeated cell costs one look-up. `known` are the first texts, which must all differ.
+    """
+
+    def __init__(self, known: Sequence[str] = ()) -> None:
+        self.texts = {text: index for index, text in enumerate(known)}
 
     def __missing__(self, cell: str) -> int:
         self[cell] = index = self.texts.setdefault(cell.strip(), len(self.texts))
         return index
 
 
-def locate_table(
-    source: str, rows: Iterator[FileRow], separator: str, header: bool | None
-) -> tuple[TableLayout, Iterator[FileRow]]:
-    """The layout of the table among a file's rows, and those rows again, but for blank ones."""
+def sample_rows(source: str, rows: Iterator[FileRow]) -> tuple[list[FileRow], Iterator[FileRow]]:
+    """A file's first rows, which are enough to find its layout, and the rest. None is blank."""
     rows = (row for row in rows if any(map(str.strip, row[1])))
     sample: list[FileRow] = []
     wanted = SAMPLE_ROWS
@@ -79,8 +72,7 @@ def locate_table(
         wanted = sum(cells[0].lstrip().startswith("# ") for _, cells in more)  # comments are extra
     widest = max((len(cells) for _, cells in sample), default=0)
     limits.refuse_over(limits.COLUMNS, widest, f"columns in {source}")
-    layout = find_layout(source, sample, header, comment_may_be_header=separator != " ")
-    return layout, chain(sample, rows)
+    return sample, rows
 
 
 def build_table(
@@ -100,7 +92,8 @@ def without_sums(table: Table) -> Table:
     if len(table.cells) < _FEWEST_SUMMED + 1:
         return table
     last = table.values.floats[table.cells[-1]]
-    if np.count_nonzero(last > table.values.floats[table.cells[-2]]) < 2:
+    some_above = table.values.floats[table.cells[-SAMPLE_ROWS:-1]]
+    if np.count_nonzero(last > some_above.max(axis=0)) < 2:  # which spares a look at them all
         return table
     above = table.values.floats[table.cells[:-1]]
     # In a truth table, a last row of 1s can be such a sum by chance.
@@ -114,7 +107,7 @@ def without_sums(table: Table) -> Table:
 def fill_table(source: str, names: list[str], records: Iterable[FileRow], separator: str) -> Table:
     """A table of just these records. Raises `InputError` for one that lacks or has a cell over."""
     width = len(names)
-    indices, lines, flat = _Indices(), array("i"), array("I")  # unsigned fills a third faster
+    indices, lines, flat = TextIndices(), array("i"), array("I")  # unsigned fills a third faster
     for line, cells in records:
         if len(cells) < width or "".join(cells[width:]).strip():
             raise InputError(
@@ -132,21 +125,36 @@ def fill_table(source: str, names: list[str], records: Iterable[FileRow], separa
         raise no_rows(source)
 
     grid = np.frombuffer(flat, np.int32).reshape(-1, width)
-    keep = np.ones(width, bool)
+    return assemble_table(source, names, lines, grid, indices, separator)
+
+
+def assemble_table(
+    source: str,
+    names: list[str],
+    lines: Sequence[int],
+    cells: NDArray[np.int32],
+    indices: TextIndices,
+    separator: str,
+) -> Table:
+    """The table of these `cells`, which came from `indices`, with their values read.
+
+    Raises `InputError` for a number that is too long, too large or in doubt.
+    """
+    keep = np.ones(len(names), bool)
     if "" in indices.texts:
-        keep = (grid != indices.texts[""]).any(axis=0) | [bool(name) for name in names]
-        grid = grid.compress(keep, axis=1)
+        keep = (cells != indices.texts[""]).any(axis=0) | [bool(name) for name in names]
+        cells = cells.compress(keep, axis=1)
     table = Table(
         source=source,
         names=tuple(compress(names, keep)),
-        numbers=tuple(compress(range(1, width + 1), keep)),
+        numbers=tuple(compress(range(1, len(names) + 1), keep)),
         lines=np.asarray(lines),
-        cells=grid,
+        cells=cells,
         texts=list(indices.texts),
-        values=CellValues((), np.empty(0), {}),
+        values=CellValues((), np.empty(0), {}, None),
     )
 
     def first_place(index: int) -> str:
-        return table.place(*divmod(int((grid == index).argmax()), grid.shape[1]))
+        return table.place(*divmod(int((cells == index).argmax()), cells.shape[1]))
 
     return replace(table, values=read_values(table.texts, separator, first_place))

@@ -57,6 +57,8 @@ def repeats_target(column: Column, target: Column) -> bool:
     is_named_so = bool(target.name) and column.name.startswith(f"{target.name} ")
     if column is target or not (is_named_so or column.rows >= _MANY_ROWS):
         return False
+    if column.plainly_exceeds(target.variety):
+        return False
     if column.variety != target.variety or not 1 < column.variety < column.rows:
         return False
     # In a long truth table the target may well equal one of the inputs.

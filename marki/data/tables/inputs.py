@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from marki.data.labels import Label, places_of
 from marki.data.rows import Rows
 from marki.data.tables.columns import Column
 from marki.data.tables.grid import Table
@@ -100,7 +101,7 @@ def _switches(column: Column) -> Array | None:
     found = {label.value for label in column.sizes}
     for low, high in _SWITCHES:
         if found <= {low, high}:
-            return np.array([label is not None and label.value == high for label in column.labels])
+            return np.asarray(places_of(column.labels, {Label(high, high): 0}) == 0)
     return None
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 
 from marki.data.labels import folded, says_unknown
 from marki.data.tables.values import is_datum
@@ -74,6 +74,10 @@ class RecordFilter:
             touches = previous is not None and line == previous + 1 and not layout.numeric[0]
             if touches or self._is_full(cells):
                 self.skipped_lines.append(line)
+
+    def may_be_note(self, cells: list[str]) -> bool:
+        """Whether a row could be left out as a note, if it were the file's last."""
+        return RecordFilter(self._layout, keep_rows=self._keep_rows)._is_note(cells, apart=True)
 
     def _is_full(self, cells: list[str]) -> bool:
         return _extent(cells) == self._layout.width > 1
@@ -201,7 +205,9 @@ def _may_be_record(cells: list[str]) -> bool:
 
 
 def _is_numeric(column: tuple[str, ...]) -> bool:
-    return 2 * sum(map(is_datum, column)) >= max(1, sum(not says_unknown(cell) for cell in column))
+    """Whether numbers and truth values fill at least half of the cells that are no gap."""
+    others = list(filterfalse(is_datum, column))
+    return len(column) - len(others) >= max(1, sum(not says_unknown(cell) for cell in others))
 
 
 def _has_header(first: list[str], below: list[list[str]], numeric: list[bool]) -> bool | None:

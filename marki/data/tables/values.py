@@ -37,7 +37,7 @@ _EITHER_WAY = re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}(?P<mark>[.,])[0-9]{{3}}")
 
 def is_datum(text: str) -> bool:
     """Whether this looks like a number, under either decimal mark, or a truth value."""
-    text = text.strip().translate(_FULL_WIDTH)
+    text = _half_width(text.strip())
     return _WORDS.get(text.casefold()) is not None or any(
         numeral.fullmatch(text.removesuffix(".")) for numeral in _NUMERALS.values()
     )
@@ -52,13 +52,19 @@ class CellValues:
     """What each distinct cell of a table means.
 
     `floats` has every number at once, and NaN for any other cell. Indexing gives a cell's exact
-    value, which for a plain number is worked out only then, since that is slow.
+    value, which for a plain number is worked out only then, since that is slow. `others` has the
+    values of the rest. `decimal_mark` is the table's, or None if its numbers do not settle that.
     """
 
     def __init__(
-        self, texts: Sequence[str], floats: NDArray[np.float64], others: dict[int, Value]
+        self,
+        texts: Sequence[str],
+        floats: NDArray[np.float64],
+        others: dict[int, Value],
+        decimal_mark: str | None,
     ) -> None:
         self._texts, self.floats, self.others = texts, floats, others
+        self.decimal_mark = decimal_mark
 
     def __len__(self) -> int:
         return len(self.floats)
@@ -88,7 +94,7 @@ def read_values(texts: Sequence[str], separator: str, place: Callable[[int], str
 
     Raises `InputError`, with the `place` of the cell, where they do not settle it.
     """
-    floats = np.array([_plain_float(text) for text in texts], np.float64)
+    floats = np.array([plain_float(text) for text in texts], np.float64)
     others: dict[int, Value] = {}
     for index in np.flatnonzero(~within_limits(floats)).tolist():
         try:
@@ -97,11 +103,13 @@ def read_values(texts: Sequence[str], separator: str, place: Callable[[int], str
         except InputError as error:
             raise InputError(f"{place(index)}: {error}") from error
 
+    mark: str | None = "."
     if separator == ";" or any("," in text for text in texts):
-        others |= _by_decimal_mark(texts, others, separator, place)
+        mark, settled = _by_decimal_mark(texts, others, separator, place)
+        others |= settled
     for index, value in others.items():
         floats[index] = value if isinstance(value, Fraction) else np.nan
-    return CellValues(texts, floats, others)
+    return CellValues(texts, floats, others, mark)
 
 
 def within_limits(floats: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -111,7 +119,7 @@ def within_limits(floats: NDArray[np.float64]) -> NDArray[np.bool_]:
     return np.asarray(usual | (size == 0))
 
 
-def _plain_float(text: str) -> float:
+def plain_float(text: str) -> float:
     """NaN unless the text is digits with at most a sign, a decimal mark and an exponent."""
     if len(text) > limits.DIGITS or "_" in text or not text.isascii():
         return np.nan
@@ -125,8 +133,8 @@ def _plain_float(text: str) -> float:
 
 def _by_decimal_mark(
     texts: Sequence[str], others: dict[int, Value], separator: str, place: Callable[[int], str]
-) -> dict[int, Value]:
-    """The values of the cells that could be either a decimal or a number of thousands."""
+) -> tuple[str | None, dict[int, Value]]:
+    """The one decimal mark in use, if any, and the values of cells such as `1,234` under it."""
     marks: set[str] = set()
     doubtful = {}
     for index, text in enumerate(texts):
@@ -140,23 +148,28 @@ def _by_decimal_mark(
         doubtful = {index: mark for index, mark in doubtful.items() if mark == ","}
         marks.discard(".")
 
-    values = {}
+    if len(marks) == 1:
+        (mark,) = marks
+        return mark, {index: _read(texts[index], mark) for index in doubtful}
     for index, mark in doubtful.items():
         text = texts[index]
-        if len(marks) == 1:
-            values[index] = _read(text, *marks)
-        elif marks or mark == "," or separator == ";":  # semicolons hint at a decimal comma
+        if marks or mark == "," or separator == ";":  # semicolons hint at a decimal comma
             raise InputError(
                 f"{place(index)}: {quote(text)} could be a decimal or a number of thousands. "
                 f"Write {text}0 or {text.replace(mark, '')}."
             )
-    return values
+    return None, {}
+
+
+def _half_width(text: str) -> str:
+    """With the wide digits and signs of Chinese and Japanese as plain ones."""
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
 def _read(text: str, mark: str) -> Value:
     if mark == "." and (number := read_number(text)) is not None:
         return number
-    if match := _NUMERALS[mark].fullmatch(text.translate(_FULL_WIDTH)):
+    if match := _NUMERALS[mark].fullmatch(_half_width(text)):
         whole = match["whole"].replace(match["group"] or " ", "")
         part = f".{match['part']}" if match["part"] else ""
         sign = "-" if match["minus"] else ""
