@@ -11,6 +11,7 @@ from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame, Point, crossing
 from marki.geometry.regions import MOST_EXACT_UNITS, InputPlane, Regions, input_plane
+from marki.geometry.sample import wear_at
 from marki.geometry.shapes import Area, Arrow, Axis, Chart, Polyline, Shape
 from marki.geometry.trail import drawable
 from marki.language import _, pgettext
@@ -25,8 +26,7 @@ _FEW = 8  # records, whose large markers need more room
 
 def inputs_on_show(moment: Moment) -> tuple[int, int]:
     """The inputs along the two axes."""
-    width = moment.problem.records.rows.width
-    return (0, 1) if width == 2 else moment.axis_choice.pair(width)
+    return moment.axis_choice.pair(moment.problem.records.rows.width)
 
 
 def boundary(moment: Moment, aspect: float) -> Chart:
@@ -35,12 +35,12 @@ def boundary(moment: Moment, aspect: float) -> Chart:
     frame = _frame(moment.first_problem, inputs)
     if undistorted := frame.nearly_square:
         frame = frame.widened(aspect)
-    plane = input_plane(problem, inputs, frame, moment.detail, moment.wear)
+    plane = input_plane(problem, inputs, frame, moment.detail, wear_at(problem, moment.now.step))
     regions = plane.regions(moment.weights, rough=moment.hurried or 0 < moment.turned < 1)
     names = [column_names(problem)[i] for i in inputs]
     one_line = problem.rig.weighs_columns and problem.units == 1
 
-    shapes = [*shading(moment, regions), *_unit_lines(plane, frame)]
+    shapes = [*shaded_regions(moment, regions), *_unit_lines(plane, frame)]
     if one_line and moment.before is not None and not moment.hurried:
         shapes += line_before(plane.planes(moment.before)[0], frame)
     lines: list[Shape] = [Polyline(edge, "text", 4 if one_line else 2.5) for edge in regions.edges]
@@ -75,8 +75,8 @@ def boundary(moment: Moment, aspect: float) -> Chart:
     )
 
 
-def shading(moment: Moment, regions: Regions) -> list[Shape]:
-    """The regions in their classes' colours. Hurried ones would flash, so they are left out."""
+def shaded_regions(moment: Moment, regions: Regions) -> list[Shape]:
+    """The regions in their classes' colours. There are none while they would flash."""
     if moment.hurried:
         return []
     return [
@@ -146,9 +146,9 @@ def _arrows(moment: Moment, plane: InputPlane, frame: Frame, aspect: float) -> I
 
 
 def _weight_arrows(moment: Moment, plane: InputPlane, room: float) -> Iterator[Arrow]:
-    """They are drawn to the axes' own scale if they fit, and else by a power of 2 of it."""
+    """The arrows of w and Δw, at the axes' own scale if they fit, or else by a power of 2."""
     ahead = moment.path if moment.foreseen is None else np.vstack([moment.path, moment.foreseen])
-    knobs = np.add(inputs_on_show(moment), abs(moment.problem.rig.bias_input) > 0)
+    knobs = np.add(inputs_on_show(moment), moment.problem.rig.bias_entries)
     reach = float(abs(ahead[:, knobs]).max()) or room
     scale = 1.0 if room / 4 <= reach <= room else 2.0 ** math.floor(math.log2(room / reach))
 

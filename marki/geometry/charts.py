@@ -5,11 +5,12 @@ from collections.abc import Callable
 from marki.geometry.boundary import boundary
 from marki.geometry.catalogue import needs
 from marki.geometry.cube import cube
-from marki.geometry.error import error_curve, error_surface, loss_curve
+from marki.geometry.error import error_curve, loss_curve
 from marki.geometry.hidden import hidden_space
 from marki.geometry.moment import Moment
 from marki.geometry.proof import proof, proof_close_up
 from marki.geometry.shapes import Chart
+from marki.geometry.surface import error_surface
 from marki.geometry.weight_space import weight_space
 from marki.geometry.weights import history, picture_shape, pictures
 from marki.scenario.problem import Problem
@@ -17,14 +18,15 @@ from marki.scenario.problem import Problem
 Maker = Callable[[Moment, float], Chart]  # it takes the width of the chart's room over its height
 
 _MOST_KNOBS_CUT = 5  # of a machine whose weight space is shown by a cut through it
-_MOST_KNOBS_OF_A_BOWL = 64
+_MOST_KNOBS_OF_A_BOWL = 64  # any cut through a surface of squared errors is a bowl too
 
 
 def makers(view: str, problem: Problem) -> list[Maker]:
     """What makes each chart of a view that suits the machine, with the chief one first."""
     rule = problem.scenario.training.rule
     one_taught_unit = problem.units == 1 and rule.taught and len(problem.records) > 0
-    has_plane = one_taught_unit and 2 <= problem.knobs <= _MOST_KNOBS_CUT
+    most_knobs = _MOST_KNOBS_OF_A_BOWL if view == "error" and rule.fits_sums else _MOST_KNOBS_CUT
+    has_plane = one_taught_unit and 2 <= problem.knobs <= most_knobs
     match view:
         case "boundary":
             in_a_box = problem.records.rows.width == 3 and problem.rig.weighs_columns
@@ -38,11 +40,8 @@ def makers(view: str, problem: Problem) -> list[Maker]:
         case "proof":
             return [proof, proof_close_up]
         case "error" if rule.smooth and rule.taught:
-            bowl = (
-                one_taught_unit and rule.fits_sums and 2 <= problem.knobs <= _MOST_KNOBS_OF_A_BOWL
-            )
-            surface: list[Maker] = [error_surface] if has_plane or bowl else []
-            return [*surface, loss_curve, error_curve]
+            curves: list[Maker] = [loss_curve, error_curve]
+            return [error_surface, *curves] if has_plane else curves
         case "error" if has_plane:
             return [error_curve, error_surface, loss_curve]
         case "error":

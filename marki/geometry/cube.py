@@ -12,7 +12,7 @@ from marki.exact.scaled import Array
 from marki.geometry.boundary import equation, readout_name
 from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import AxisChoice, Moment
-from marki.geometry.polygons import Floats, Frame, cut
+from marki.geometry.polygons import Floats, Frame, closed, cut
 from marki.geometry.regions import levels_map, sum_planes
 from marki.geometry.sample import Sample
 from marki.geometry.shapes import NO_AXIS, Align, Annotation, Area, Arrow, Chart, Polyline, Shape
@@ -58,16 +58,17 @@ def cube(moment: Moment, aspect: float) -> Chart:
         shapes.append(Area(polygon @ page, "text", 0.24))
     shapes += _edges(camera, names, middles, halves)
     if len(polygon):
-        shapes.append(Polyline(_closed(polygon) @ page, "text", 3.5))
+        shapes.append(Polyline(closed(polygon) @ page, "text", 3.5))
         foot = polygon.mean(axis=0)
         tail, tip = np.array([foot, foot + 0.6 * plane[1:] / np.linalg.norm(plane[1:])]) @ page
         shapes.append(Arrow(tuple(tail), tuple(tip), "text"))
     if moment.readout and moment.readout.committee.readout != "voted":
         outline = section(in_the_box(drawable(moment.readout.weights)))
         if (name := readout_name(moment)) and len(outline):
-            shapes.append(Polyline(_closed(outline) @ page, "good", dashed=True, name=name))
-    veiled = None if moment.hurried else behind
-    shapes += record_markers(moment, lambda sample: places(sample) @ page, veiled)
+            shapes.append(Polyline(closed(outline) @ page, "good", dashed=True, name=name))
+    shapes += record_markers(
+        moment, lambda sample: places(sample) @ page, None if moment.hurried else behind
+    )
     return Chart(
         _("Decision plane"),
         _frame(names).widened(aspect),
@@ -116,10 +117,6 @@ def _camera(axis_choice: AxisChoice) -> Floats:
 
 def _face(axis: int, side: float) -> Floats:
     return np.insert(_SQUARE, axis, side, axis=1)
-
-
-def _closed(polygon: Floats) -> Floats:
-    return np.vstack([polygon, polygon[:1]])
 
 
 def _walls(plane: Floats, camera: Floats, *, shaded: bool) -> Iterator[Shape]:

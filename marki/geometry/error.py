@@ -1,8 +1,7 @@
-"""How wrong the knobs are: over time as curves, and over two knobs as a surface."""
+"""How wrong the knobs are: curves over time of the records wrong, and of the loss."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from weakref import WeakKeyDictionary
@@ -10,29 +9,23 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from marki.exact.scaled import Scaled
+from marki.geometry.curves import axis_end, bar_outline, resting_between
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Contours, Floats, Frame
+from marki.geometry.polygons import Floats, Frame
 from marki.geometry.sample import Sample, wear_at
-from marki.geometry.shapes import Area, Axis, Chart, Ink, Markers, Polyline, Shape
+from marki.geometry.shapes import Area, Axis, Chart, Markers, Polyline, Shape
 from marki.geometry.trail import Waypoint
-from marki.geometry.weight_space import KnobPlane
-from marki.geometry.weights import axis_end, bar_outline, resting_between
 from marki.language import _
 from marki.report.wording import percent
-from marki.results.progress import loss, record_losses
+from marki.results.progress import loss
 from marki.rules import When
 
 Metric = Callable[[Sample, list[Scaled]], list[float]]  # a figure for each of some weights
 
 _VAST = 1e200  # a loss that has overflowed
 _SCORED_SINGLY = 3  # weight vectors; more are scored together
-_HURRIED_PRODUCTS = 3_000_000  # w × x, for each hurried curve
+_HURRIED_PRODUCTS = 3_000_000  # w × x that a curve may cost in one hurried frame
 _EPOCHS_IN_DETAIL = 12  # after which a curve has one point an epoch
-_BANDS: tuple[tuple[Ink, float], ...] = (  # of the surface, from its bottom up
-    *(("positive", shade) for shade in (0.42, 0.36, 0.3, 0.245, 0.19, 0.14, 0.09, 0.05)),
-    ("change", 0.06),
-    ("change", 0.12),
-)
 _PERCENTS = tuple((float(share), f"{share}%") for share in (0, 25, 50, 75, 100))
 
 
@@ -68,70 +61,11 @@ def loss_curve(moment: Moment, aspect: float) -> Chart:
     ]
     top = float(points[:, 1].max()) or 1
     frame = Frame(*_epochs_shown(moment), -0.03 * top, 1.06 * top)
-    return Chart(_("Loss"), frame, _epoch_axis(moment), Axis(), shapes, _loss_equation(moment))
+    return Chart(_("Loss"), frame, _epoch_axis(moment), Axis(), shapes, loss_equation(moment))
 
 
-def error_surface(moment: Moment, aspect: float) -> Chart:
-    """The loss over the plane of two knobs, with the path of the weights on it."""
-    sample, training = moment.scored, moment.problem.scenario.training
-    descent = steepest_descent(sample, moment.trail.start) if training.rule.fits_sums else None
-    landmark = np.zeros(moment.problem.knobs) if descent is None else descent[-1]
-    plane = KnobPlane(moment, aspect, landmark)
-    shapes = list(_contours(moment, plane))
-    if descent is not None and not training.batch:
-        shapes.append(Polyline(descent[:, plane.knobs], "text", 3.5, name=_("steepest descent")))
-    shapes += plane.path(arrows=not training.rule.smooth)
-    if descent is not None:
-        shapes.append(Markers(descent[-1:, plane.knobs], "text", "cross", 10, name=_("least loss")))
-    equation = f"{_loss_equation(moment)}   {plane.cut_at}".strip()
-    chart = Chart(_("Error surface"), plane.frame, *plane.axes, shapes, equation)
-    return replace(chart, undistorted=True, gridded=False)
-
-
-def heights(moment: Moment, plane: KnobPlane, points: Floats) -> Floats:
-    """The loss at some points of the plane of two knobs."""
-    problem = moment.problem
-    # Only the shape is drawn, for which fewer records do.
-    sample = moment.sample(max(moment.detail.grid_cells // 6 // len(points), 100))
-    sums = plane.sums(sample)
-    a = sums[:, :1] + sums[:, 1:] @ points.T
-    totals = record_losses(problem, a, sample.records.targets).sum(axis=0)
-    others = np.delete(moment.weights, plane.knobs)
-    lengths = np.square(points).sum(axis=1) + others @ others
-    prior = float(problem.scenario.training.prior) * lengths / 2
-    return np.asarray(totals * sample.in_all / len(sample) + prior)
-
-
-@lru_cache(2)
-def steepest_descent(sample: Sample, start: Waypoint) -> Floats:
-    """The way straight down the bowl of ½Σ(t − a)², from a start to its bottom."""
-    aims = np.array([sample.problem.aims[t] for t in sample.records.targets[:, 0].tolist()])
-    x, first = sample.signals, start.weights
-    bottom = first + np.linalg.lstsq(x, aims - x @ first)[0]
-    curvatures, axes = np.linalg.eigh(x.T @ x)
-    times = np.append(0, np.geomspace(0.02, 1e4, 60)) / (curvatures.max() or 1)
-    left = np.exp(-np.outer(times, curvatures.clip(min=0))) * ((first - bottom) @ axes)
-    return np.vstack([bottom + left @ axes.T, bottom])
-
-
-def _contours(moment: Moment, plane: KnobPlane) -> Iterator[Shape]:
-    """Bands at the squares of even steps, so that those of a bowl are evenly spaced."""
-    surface = heights(moment, plane, plane.frame.grid(moment.detail.grid_side // 3))
-    least, most = float(surface.min()), float(surface.max())
-    if not least < most < np.inf:
-        return
-    contours = Contours(surface, plane.frame)
-    levels = least + (most - least) * (np.arange(1, len(_BANDS)) / len(_BANDS)) ** 2
-    threshold_rule = not moment.problem.scenario.training.rule.smooth
-    if not (moment.hurried and threshold_rule and moment.problem.knobs > 2):  # that cut leaps
-        yield Area(plane.frame.corners, *_BANDS[-1])
-        for level, band in reversed(list(zip(levels.tolist(), _BANDS, strict=False))):
-            yield from (Area(outline, *band) for outline in contours.between(-np.inf, level))
-    for level in levels.tolist():
-        yield from (Polyline(line, "dim", 1, shade=0.55) for line in contours.lines(level))
-
-
-def _loss_equation(moment: Moment) -> str:
+def loss_equation(moment: Moment) -> str:
+    """The loss's formula or name, and its value for the knobs as they stand."""
     sample, rule = moment.scored, moment.problem.scenario.training.rule
     formulas = {"delta": "½Σ(t − a)²", "sigmoid": "½Σ(t − o)²", "logistic": _("log loss")}
     formula = formulas.get(rule.name, _("perceptron criterion"))
@@ -156,7 +90,8 @@ def _loss(sample: Sample, weights: list[Scaled]) -> list[float]:
 
 
 @lru_cache(12)
-def _known(sample: Sample, metric: Metric) -> WeakKeyDictionary[Waypoint, float]:
+def _known(_sample: Sample, _metric: Metric) -> WeakKeyDictionary[Waypoint, float]:
+    """The figures that have been worked out so far, kept for as long as their waypoints are."""
     return WeakKeyDictionary()
 
 

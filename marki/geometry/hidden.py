@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from marki.exact.numerals import subscript
-from marki.geometry.boundary import equation, line_before, shading
+from marki.geometry.boundary import equation, line_before, shaded_regions
+from marki.geometry.curves import axis_end
 from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame
 from marki.geometry.regions import straight_regions, sum_planes
 from marki.geometry.sample import Sample
 from marki.geometry.shapes import Axis, Chart, Polyline
-from marki.geometry.weights import axis_end
 from marki.language import _
 from marki.report.wording import level
 
@@ -22,7 +22,7 @@ _POWER_STEPS = 30
 
 
 def hidden_space(moment: Moment, aspect: float) -> Chart:
-    """The plane of two hidden units. More units are seen along the boundary, edge on."""
+    """The plane of two hidden units. With more units, each record's sum lies along one axis."""
     hidden = moment.problem.rig.hidden
     return _two_units(moment, aspect) if hidden and len(hidden) == 2 else _edge_on(moment)
 
@@ -34,7 +34,7 @@ def _two_units(moment: Moment, aspect: float) -> Chart:
     scorer, to_x = moment.drawn.scorer, np.eye(3)[:, 1:]
     planes = sum_planes(scorer, to_x, moment.weights)
     regions = straight_regions(problem, planes, frame)
-    shapes = shading(moment, regions)
+    shapes = shaded_regions(moment, regions)
     if moment.before is not None and not moment.hurried:
         shapes += line_before(sum_planes(scorer, to_x, moment.before)[0], frame)
     shapes += [Polyline(edge, "text", 4) for edge in regions.edges]
@@ -78,10 +78,10 @@ def _edge_on(moment: Moment) -> Chart:
     _left, _right, bottom, top = Frame.around(np.vstack(everything), 0.15)
     frame = Frame(threshold - reach, threshold + reach, bottom, top)
     regions = straight_regions(problem, np.array([[-threshold, 1, 0]]), frame)
-    shapes = shading(moment, regions)
+    shapes = shaded_regions(moment, regions)
     shapes += [Polyline(edge, "text", 4) for edge in regions.edges]
     shapes += record_markers(moment, places)
-    units = problem.rig.x_width - (1 if problem.rig.bias_input else 0)
+    units = problem.rig.x_width - problem.rig.bias_entries
     caption = _("Behind {number:,} units the boundary is flat.").format(number=units)
     return Chart(
         _("Hidden space, seen edge on"),

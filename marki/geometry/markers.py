@@ -27,11 +27,11 @@ def class_markers(points: Floats, number: int, radius: float, *, signed: bool) -
 def record_markers(
     moment: Moment,
     places: Callable[[Sample], Floats],
-    veiled: Callable[[Sample], Array] | None = None,
+    behind: Callable[[Sample], Array] | None = None,
 ) -> list[Markers]:
     """The test and training records at their `places`, and a ring round the one on show.
 
-    Those that are `veiled` lie behind something, and are paler.
+    Those that lie `behind` something are paler.
     """
     training, tests = moment.drawn, moment.drawn_tests
     radius = _radius(len(training) + len(tests or ()))
@@ -40,8 +40,8 @@ def record_markers(
     for sample in filter(None, (tests, training)):
         points, testing = places(sample), sample is tests
         layers: list[tuple[float, Array | slice]] = [(1, slice(None))]
-        if veiled:
-            pale = veiled(sample)
+        if behind:
+            pale = behind(sample)
             layers = [(0.62, pale), (1, ~pale)]
         for shade, chosen in layers:
             for each in _by_class(moment, points[chosen], sample.classes[chosen], radius):

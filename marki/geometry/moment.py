@@ -21,18 +21,34 @@ class Detail(NamedTuple):
     markers: int  # records drawn
     scored_cells: int  # records × entries of x
     grid_cells: int  # points of a grid × the numbers worked out for each
-    grid_side: int
-    waypoints: int
+    grid_side: int  # points along the side of a grid
+    waypoints: int  # in each series of the trail
     curves: int  # of weights over time
-    digits: int
+    digits: int  # of a number in an equation
 
 
-LIVE = Detail(500, 6_000, 1_000_000, 110, 200, 6, 3)
-PRINT = Detail(3_000, 10**9, 20_000_000, 360, 2_000, 20, 4)
+LIVE = Detail(
+    markers=500,
+    scored_cells=6_000,
+    grid_cells=1_000_000,
+    grid_side=110,
+    waypoints=200,
+    curves=6,
+    digits=3,
+)
+PRINT = Detail(
+    markers=3_000,
+    scored_cells=10**9,
+    grid_cells=20_000_000,
+    grid_side=360,
+    waypoints=2_000,
+    curves=20,
+    digits=4,
+)
 
 
 class AxisChoice(NamedTuple):
-    """The operator's choice of axes. Each counts presses, so it holds for any machine."""
+    """The operator's choice of axes. `across` and `up` count presses, to suit any machine."""
 
     across: int = 0
     up: int = 0
@@ -40,7 +56,9 @@ class AxisChoice(NamedTuple):
     pitch: float = 18
 
     def pair(self, choices: int, first: int = 0) -> tuple[int, int]:
-        """Two different places among some choices: at the start, `first` and the next."""
+        """The columns or knobs for the two axes, which at the start are `first` and the next."""
+        if choices == 2:
+            return 0, 1
         across = (first + self.across) % choices
         return across, (across + 1 + self.up % (choices - 1)) % choices
 
@@ -62,9 +80,9 @@ class Moment:
     record: int | None = None  # the one on show
     shown: Sample | None = None  # that record, or one held up by hand
     before: Floats | None = None  # the weights before its correction
-    turn: Floats | None = None
-    turned: float = 0  # the share that is done of a correction not yet counted
-    hurried: bool = False  # the charts change too fast for anything that could flash
+    turn: Floats | None = None  # that correction
+    turned: float = 0  # how much of the turn under way is done, from 0 to 1
+    hurried: bool = False  # records pass so fast that whatever could flash is left out
     finished: bool = True  # training is over, so the test records are shown
     readout: Classifier | None = None
     by_hand: bool = False  # the operator has changed the knobs, records or settings
@@ -102,11 +120,6 @@ class Moment:
         most = max(self.detail.scored_cells // self.problem.rig.x_width, self.detail.markers)
         return self._sample(records, most, step)
 
-    @property
-    def wear(self) -> int:
-        """A step at which the hardware is as it is now. It seldom changes, so it suits caches."""
-        return wear_at(self.problem, self.now.step)
-
     @cached_property
     def waypoints(self) -> list[Waypoint]:
         """The start, the trail up to this step, and the present."""
@@ -129,9 +142,11 @@ class Moment:
 
     def number(self, value: float) -> str:
         """A number with as many digits as can be read: more if exact, fewer on the move."""
-        digits = 2 if self.turned or self.hurried else self.detail.digits
+        if self.turned or self.hurried:
+            return pretty(float(f"{value:.2g}"))
+        digits = self.detail.digits
         exact = float(f"{value:.{digits + 2}g}")
-        if not self.turned and not self.hurried and math.isclose(exact, value, rel_tol=1e-12):
+        if math.isclose(exact, value, rel_tol=1e-12):
             return pretty(exact)
         return pretty(float(f"{value:.{digits}g}"))
 

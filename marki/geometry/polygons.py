@@ -4,8 +4,7 @@ A half plane is (c, a, b), and holds the points where c + a·x + b·y > 0.
 """
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,12 +13,11 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Point = tuple[float, float]
 
-_VAST = 1e300
 _LIKE_SIZES = 4  # the ratio within which two axes share one scale
 
 
 def round_step(least: float) -> float:
-    """The least of 1, 2, 5, 10, 20, … and their tenths that is no smaller than this."""
+    """The smallest number that is 1, 2 or 5 times a power of ten, and no less than this."""
     decade = 10.0 ** math.floor(math.log10(least))
     return next(n * decade for n in (1, 2, 5, 10, 20) if n * decade >= least * (1 - 1e-9))
 
@@ -61,10 +59,6 @@ class Frame(NamedTuple):
     def nearly_square(self) -> bool:
         """The two sides are of like size, so that they can share one scale."""
         return 1 / _LIKE_SIZES < self.width / self.height < _LIKE_SIZES
-
-    def holds(self, point: Point) -> bool:
-        """Whether a point lies inside."""
-        return self.left <= point[0] <= self.right and self.bottom <= point[1] <= self.top
 
     def widened(self, aspect: float) -> "Frame":
         """The least frame round this one whose width is `aspect` times its height."""
@@ -144,48 +138,11 @@ def area(polygon: Floats) -> float:
     return abs(float(x[:-1] @ y[1:] - x[1:] @ y[:-1])) / 2
 
 
-class Contours:
-    """Heights at the points of `Frame.grid`, as a map with contours."""
-
-    def __init__(self, heights: Floats, frame: Frame) -> None:
-        from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
-
-        # contourpy's own maker spends longer on checks than the contours take.
-        side = math.isqrt(len(heights))
-        across, up = _mesh(frame, side)
-        finite = np.fmin(np.fmax(heights, -_VAST), _VAST)
-        self._contours = SerialContourGenerator(
-            across,
-            up,
-            finite.reshape(side, side),
-            None,  # type: ignore[arg-type]  # no mask
-            corner_mask=False,
-            line_type=LineType.Separate,
-            fill_type=FillType.OuterOffset,
-            quad_as_tri=False,
-            z_interp=ZInterp.Linear,
-        )
-
-    def lines(self, level: float) -> Sequence[Floats]:
-        """The contours at a level."""
-        return [np.asarray(line) for line in self._contours.lines(level)]
-
-    def between(self, lower: float, upper: float) -> Sequence[Floats]:
-        """The outline of each area above one level and up to another, without its holes."""
-        outlines, offsets = self._contours.filled(lower, upper)[:2]
-        pairs = zip(outlines, offsets, strict=True)
-        return [_corners(np.asarray(points)[: np.asarray(starts)[1]]) for points, starts in pairs]
+def closed(polygon: Floats) -> Floats:
+    """A polygon's corners and then its first again, for a line that goes all the way round."""
+    return np.vstack([polygon, polygon[:1]])
 
 
-@lru_cache(2)
-def _mesh(frame: Frame, side: int) -> tuple[Floats, Floats]:
-    x, y = frame.grid(side).T.reshape(2, side, side)
-    return x.copy(), y.copy()
-
-
-def _corners(outline: Floats) -> Floats:
-    """An outline without the many points that lie along a side of the frame."""
-    same_x, same_y = (outline[:-1] == outline[1:]).T
-    kept = np.ones(len(outline), bool)
-    kept[1:-1] = ~((same_x[:-1] & same_x[1:]) | (same_y[:-1] & same_y[1:]))
-    return outline.compress(kept, axis=0)
+def clamped(values: Floats, limit: float) -> Floats:
+    """Values held between −limit and +limit. Unlike `np.clip`, it turns a NaN into −limit."""
+    return np.fmin(np.fmax(values, -limit), limit)

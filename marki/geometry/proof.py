@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marki.geometry.curves import axis_end
 from marki.geometry.least_squares import non_negative_fit
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame
 from marki.geometry.sample import sample_of
 from marki.geometry.shapes import Annotation, Area, Axis, Chart, Markers, Polyline, Shape
-from marki.geometry.weights import axis_end
 from marki.language import _
 from marki.scenario.problem import Problem
 
@@ -65,28 +65,28 @@ def _chart(moment: Moment, end: float, title: str) -> Chart:
     eta = "" if rate == 1 else "η"
     done = np.array([point.corrections for point in moment.waypoints], float)
     done[-1] += moment.turned
-    ks = end * np.linspace(0, 1, 40) ** 2
-    ceiling = np.column_stack([ks, rate * radius * np.sqrt(ks)])
     top = 1.1 * rate * max(radius * end**0.5, gamma * end) or 1
     lengths = np.column_stack([done, np.linalg.norm(moment.path, axis=1)])
 
+    def upper_bound(until: float, points: int) -> Floats:
+        ks = until * np.linspace(0, 1, points) ** 2
+        return np.column_stack([ks, rate * radius * np.sqrt(ks)])
+
     shapes: list[Shape] = []
+    bottom = 0.0
     figures = f"R = {radius:.3g}"
     caption = _("No weights get every record right, so there is no γ, and nothing stops it.")
     if u is not None:
         bound = (radius / gamma) ** 2
-        open_ks = min(bound, end) * np.linspace(0, 1, 30) ** 2
-        corridor = np.column_stack([open_ks, rate * radius * np.sqrt(open_ks)])
-        shapes.append(
-            Area(np.vstack([corridor, (open_ks[-1], rate * gamma * open_ks[-1])]), "text", 0.07)
-        )
-        floor = np.array([(0, 0), (end, rate * gamma * end)])
-        shapes.append(Polyline(floor, "positive", 2.5, dashed=True))
+        meeting = min(bound, end)
+        between = np.vstack([upper_bound(meeting, 30), (meeting, rate * gamma * meeting)])
+        lower_bound = np.array([(0, 0), (end, rate * gamma * end)])
+        shapes += [Area(between, "text", 0.07), Polyline(lower_bound, "positive", 2.5, dashed=True)]
         spot = 0.62 * end, max(rate * gamma * 0.62 * end - 0.08 * top, 0.05 * top)
         shapes.append(Annotation(spot, f"w·u ≥ {eta}γk", "positive", "left"))
         figures += f"   γ = {gamma:.3g}   (R/γ)² = {bound:,.1f}".removesuffix(".0")
         caption = _("w·u cannot pass ‖w‖, so corrections ≤ (R/γ)².")
-    shapes.append(Polyline(ceiling, "negative", 2.5, dashed=True))
+    shapes.append(Polyline(upper_bound(end, 40), "negative", 2.5, dashed=True))
     spot = 0.45 * end, rate * radius * (0.45 * end) ** 0.5 + 0.07 * top
     shapes.append(Annotation(spot, f"‖w‖ ≤ {eta}R√k", "negative", "right"))
     shapes += [
@@ -95,6 +95,7 @@ def _chart(moment: Moment, end: float, title: str) -> Chart:
     ]
     if u is not None:
         along = np.column_stack([done, moment.path @ u])
+        bottom = min(0, 1.1 * float(along[:, 1].min()))
         shapes += [
             Polyline(along, "positive", 3, name="w·u"),
             Markers(along[-1:], "positive", "disc", 6),
@@ -102,6 +103,6 @@ def _chart(moment: Moment, end: float, title: str) -> Chart:
         shapes.append(Markers(np.array([(bound, rate * gamma * bound)]), "text", "disc", 8))
     if moment.by_hand or moment.trail.start.knobs.counts.any():
         caption = _("The bounds are sure only for a run from zero that is left alone.")
-    frame = Frame(0, end, min(0, 1.1 * float((moment.path @ u).min())) if u is not None else 0, top)
+    frame = Frame(0, end, bottom, top)
     across = Axis(_("corrections k"), whole=True)
     return Chart(title, frame, across, Axis(), shapes, equation=figures, caption=caption)

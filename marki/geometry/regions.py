@@ -8,8 +8,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from marki.exact.scaled import Array, Scaled
+from marki.geometry.contours import Contours
 from marki.geometry.moment import LIVE, Detail
-from marki.geometry.polygons import Contours, Floats, Frame, area, common_part, crossing, pieces
+from marki.geometry.polygons import Floats, Frame, area, common_part, crossing, pieces
 from marki.geometry.sample import class_signs, sample_of
 from marki.geometry.trail import drawable
 from marki.results.readout import Classifier
@@ -19,7 +20,7 @@ from marki.scenario.problem import Problem
 MOST_EXACT_UNITS = 8  # hidden units whose pieces of the plane are worked out one by one
 _MOST_FITTED = 2000  # records
 _LEAST_SIDE = 24  # of a grid
-_NUDGE = 0.002  # of the frame: how far beside an edge its two sides are asked
+_NUDGE = 0.002  # of the frame: how far to either side of an edge the answer is tried
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Regions:
 
 
 @lru_cache(4)
-def values_map(problem: Problem, inputs: tuple[int, ...]) -> Floats:
+def _values_map(problem: Problem, inputs: tuple[int, ...]) -> Floats:
     """The matrix that takes (1, these inputs' values) to a whole record, in the user's units.
 
     Each other input follows them by its least-squares fit. So the plane that is drawn passes
@@ -49,8 +50,8 @@ def values_map(problem: Problem, inputs: tuple[int, ...]) -> Floats:
 
 
 def levels_map(problem: Problem, inputs: tuple[int, ...]) -> Floats:
-    """As `values_map`, but to the levels of sensors that each read one input."""
-    to_levels = values_map(problem, inputs).copy()
+    """The matrix that takes (1, these inputs' values) to the level of each input's sensor."""
+    to_levels = _values_map(problem, inputs).copy()
     if ranges := problem.ranges:
         to_levels[0] -= ranges.middles
         to_levels *= ranges.gains
@@ -71,7 +72,9 @@ def sum_planes(scorer: Scorer, to_x: Floats, weights: Floats) -> Floats:
 
 def straight_regions(problem: Problem, planes: Floats, frame: Frame) -> Regions:
     """The regions of response units whose sums are these half planes."""
-    polygons = enumerate(common_part(limits, frame) for limits in _limits(problem, planes))
+    polygons = enumerate(
+        common_part(conditions, frame) for conditions in _conditions(problem, planes)
+    )
     areas: list[tuple[int | None, Floats]] = [pair for pair in polygons if len(pair[1]) > 2]
     if problem.classes.scheme != "each":
         edges = [ends for plane in planes if len(ends := crossing(plane, frame)) == 2]
@@ -125,7 +128,8 @@ class InputPlane:
             return straight_regions(self._problem, self.planes(weights), self._frame)
         if 0 < len(self.unit_planes) <= MOST_EXACT_UNITS:
             return self._piece_by_piece(weights)
-        return self._from_grid(self._sums(self._grids[-1 if rough else 0], weights))
+        fine, coarse = self._grids
+        return self._from_grid(self._sums(coarse if rough else fine, weights))
 
     @lru_cache(2)  # noqa: B019
     def readout_edges(self, readout: Classifier) -> list[Floats]:
@@ -142,7 +146,7 @@ class InputPlane:
 
     def _scorer_at(self, points: Floats) -> Scorer:
         problem = self._problem
-        to_values = values_map(problem, self._inputs)
+        to_values = _values_map(problem, self._inputs)
         values = to_values[0] + points @ to_values[1:]
         rows = replace(problem.records.rows, values=Scaled(values), labels=(), names=())
         return Scorer(problem, problem.present(rows), self._wear)
@@ -152,13 +156,16 @@ class InputPlane:
         return self._scorer_at(np.zeros((1, 2)))
 
     @cached_property
-    def _grids(self) -> list[Array]:
-        """The entries of x at the points of a fine grid, and if live of one with half as many."""
-        sides = [self._side()]
-        if self._detail == LIVE:
-            sides.append(max(round(0.7 * sides[0]), _LEAST_SIDE))
-        scorers = (self._scorer_at(self._frame.grid(side)) for side in sides)
-        return [scorer.x.floats().astype(np.float32) for scorer in scorers]
+    def _grids(self) -> tuple[Array, Array]:
+        """The entries of x at the points of a fine grid, and of a coarse one for a live chart."""
+
+        def x_on_grid(side: int) -> Array:
+            return self._scorer_at(self._frame.grid(side)).x.floats().astype(np.float32)
+
+        fine = x_on_grid(side := self._side())
+        return fine, x_on_grid(
+            max(round(0.7 * side), _LEAST_SIDE)
+        ) if self._detail == LIVE else fine
 
     def _sums(self, x: Array, weights: Floats) -> Floats:
         """Response units × points: each sum less the threshold, on some scale."""
@@ -168,7 +175,9 @@ class InputPlane:
         return np.asarray(sums - float(self._problem.scenario.unit.threshold) / scale)
 
     def _from_grid(self, sums: Floats) -> Regions:
-        leads = np.array([limits.min(axis=0) for limits in _limits(self._problem, sums)])
+        leads = np.array(
+            [conditions.min(axis=0) for conditions in _conditions(self._problem, sums)]
+        )
         areas: list[tuple[int | None, Floats]] = []
         edges: list[Floats] = []
         two = len(leads) == 2
@@ -190,7 +199,7 @@ class InputPlane:
 
     @cached_property
     def _pieces(self) -> tuple[list[Floats], list[Floats], Floats]:
-        """The pieces, their inner sides, and x in each piece and to each hand of each side."""
+        """The pieces, their inner sides, and x in each piece and then on both sides of each."""
         polygons = pieces(self.unit_planes, self._frame)
         sides = [side for polygon in polygons for side in _inner_sides(polygon, self._frame)]
         probes = [polygon.mean(axis=0) for polygon in polygons]
@@ -203,19 +212,19 @@ class InputPlane:
 
     def _piece_by_piece(self, weights: Floats) -> Regions:
         polygons, sides, x = self._pieces
-        limits = _limits(self._problem, self._sums(x, weights))
-        leads = np.array([each.min(axis=0) for each in limits])
+        conditions = _conditions(self._problem, self._sums(x, weights))
+        leads = np.array([each.min(axis=0) for each in conditions])
         numbers = [int(lead.argmax()) if lead.max() > 1e-9 else None for lead in leads.T]
-        hands = numbers[len(polygons) :]
-        edges = [side for i, side in enumerate(sides) if hands[2 * i] != hands[2 * i + 1]]
+        lefts, rights = numbers[len(polygons) :: 2], numbers[len(polygons) + 1 :: 2]
+        edges = [side for side, a, b in zip(sides, lefts, rights, strict=True) if a != b]
         return Regions(list(zip(numbers, polygons, strict=False)), edges)
 
 
 input_plane = lru_cache(4)(InputPlane)
 
 
-def _limits(problem: Problem, sums: Floats) -> Iterator[Floats]:
-    """For each class, the rows that are all above 0 where it answers, from a row for each unit."""
+def _conditions(problem: Problem, sums: Floats) -> Iterator[Floats]:
+    """From a row of sums for each unit: for each class, rows that are all above 0 where it wins."""
     if problem.classes.scheme == "each":
         return (own - np.delete(sums, unit, axis=0) for unit, own in enumerate(sums))
     return (signs[:, None] * sums[: len(signs)] for signs in class_signs(problem))

@@ -67,19 +67,22 @@ class Sample:
         return wrong
 
     def wrong_count(self, knobs: Scaled) -> int:
-        """As `Scorer.wrong_count`."""
+        """How many records these weights get wrong, as `Scorer.wrong_count` counts them."""
         if not self.problem.scenario.training.rule.taught:
             return self.scorer.wrong_count(knobs)
         return int(np.count_nonzero(self.wrong(knobs)))
 
 
 def contents(values: Array) -> Hashable:
-    """Something that is equal for two vectors only if they are."""
+    """A vector as a value that can be hashed and compared."""
     return tuple(values.tolist()) if values.dtype == object else (values.dtype, values.tobytes())
 
 
 def wear_at(problem: Problem, step: int) -> int:
-    """A step at which the hardware is as it is after this one. It seldom changes."""
+    """The first step after which the hardware is as it is after this one.
+
+    It changes only when damage strikes, so it suits the key of a cache.
+    """
     damage_step = problem.scenario.hardware.damage_step
     return damage_step if step >= damage_step else 0
 

@@ -1,7 +1,6 @@
 """A few records as an oscilloscope would show them, with a channel for each signal."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,11 +18,11 @@ from marki.results.trace import Trace
 from marki.runs.setup import Setup
 
 _SWING = 0.33  # of a channel's height, to either side of its middle
-_PIECE = 8  # points
+_PIECE = 8  # points in each piece of a growing line
 
 
 class Channel(NamedTuple):
-    """One signal's name and colour, its least and greatest values, and its course in the chart."""
+    """One signal's name and colour, its least and greatest values, and its line in the chart."""
 
     name: str
     ink: Ink
@@ -58,40 +57,39 @@ class Oscillogram:
         margin = min(0.25 / aspect, 0.36)  # for the channels' scales
         frame = Frame(start, start + span * (1 + margin), 0, channels + 0.5)
         shapes: list[Shape] = []
-        for first, last in self._spells(Beat.TURN):
+        for first, last in self._times_of(Beat.TURN):
             if first <= until:
                 shapes.append(Area(Frame(first, last, 0, channels).corners, "dim", 0.1))
-        for first, _last in self._spells(Beat.PRESENT):
+        for first, _last in self._times_of(Beat.PRESENT):
             record = self._signals["record"][np.searchsorted(self._times, first)]
             shapes.append(Polyline(np.array([(first, 0), (first, frame.top)]), "dim", 1, shade=0.5))
             shapes.append(
                 Annotation((first + span / 100, channels + 0.22), f"#{record}", "dim", "left")
             )
         for place, channel in enumerate(self.channels):
-            shapes += _trace(channel, until)
+            shapes += _line_until(channel, until)
             middle = channels - place - 0.5
-            scale = (
-                {-0.22: channel.least, 0.22: channel.most}
-                if channel.most > channel.least
-                else {0: channel.most}
-            )
-            for height, value in scale.items():
+            figures = [(middle, channel.most)]
+            if channel.most > channel.least:
+                figures = [(middle - 0.22, channel.least), (middle + 0.22, channel.most)]
+            for height, value in figures:
                 figure = short(float(f"{value:.2g}"))
-                shapes.append(Annotation((frame.right, middle + height), figure, "dim", "right"))
+                shapes.append(Annotation((frame.right, height), figure, "dim", "right"))
         names = tuple(
             (channels - place - 0.5, channel.name) for place, channel in enumerate(self.channels)
         )
         caption = _("Each record's last beat is shaded.")
         across = Axis(_("machine time in seconds"))
         up = Axis(ticks=names)
-        chart = Chart(_("Scope"), frame, across, up, shapes, caption=caption)
-        return replace(chart, gridded=False, wide=True)
+        return Chart(
+            _("Scope"), frame, across, up, shapes, caption=caption, gridded=False, wide=True
+        )
 
     def _names(self, trace: Trace) -> Iterator[tuple[str, str, Ink]]:
         """Each channel's signal in the trace, its name and its colour, as the signals flow."""
         problem, rig = self._problem, self._problem.rig
         knobs = trace.knobs.tolist()
-        sensors = (rig.knob_inputs[knobs] - (1 if rig.bias_input else 0)).tolist()
+        sensors = (rig.knob_inputs[knobs] - rig.bias_entries).tolist()
         sensors = [s for s in trace.sensors.tolist() if rig.weighs_columns and s in sensors]
         for sensor in sensors or trace.sensors[:1].tolist():
             name = _("photocell") if rig.has_retina else _("sensor")
@@ -117,25 +115,25 @@ class Oscillogram:
         points = np.column_stack([self._times, middle + _SWING * heights])[kept]
         return Channel(name, ink, least, most, points)
 
-    def _spells(self, beat: Beat) -> Iterator[tuple[float, float]]:
+    def _times_of(self, beat: Beat) -> Iterator[tuple[float, float]]:
         """When each of these beats begins and ends."""
         edges = np.flatnonzero(np.diff(self._signals["beat"] == beat, prepend=False, append=False))
         times = self._times[np.minimum(edges, len(self._times) - 1)].tolist()
         return zip(times[::2], times[1::2], strict=True)
 
 
-def _trace(channel: Channel, until: float) -> list[Shape]:
-    """A channel's line up to a time, with a spot at the beam if it has further to go."""
+def _line_until(channel: Channel, until: float) -> list[Shape]:
+    """A channel's line up to a time, with a spot at its end if it has further to go."""
     times, heights = channel.points.T
     if until >= times[-1]:
         return [Polyline(channel.points, channel.ink, 3)]
-    beam = np.array([(until, np.interp(until, times, heights))])
-    line = np.vstack([channel.points[times <= until], beam])
+    spot = np.array([(until, np.interp(until, times, heights))])
+    line = np.vstack([channel.points[times <= until], spot])
     # In pieces, so that only the last one changes from frame to frame
     pieces = [line[first : first + _PIECE + 1] for first in range(0, len(line) - 1, _PIECE)]
     return [
         *(Polyline(piece, channel.ink, 3) for piece in pieces),
-        Markers(beam, channel.ink, "disc", 5),
+        Markers(spot, channel.ink, "disc", 5),
     ]
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from marki.exact.scaled import Scaled
-from marki.geometry.polygons import Floats
+from marki.geometry.polygons import Floats, clamped
 from marki.runs.passage import Passage
 from marki.runs.state import State
 from marki.runs.step import Step
@@ -15,7 +15,7 @@ from marki.scenario.problem import Problem
 
 _MOST_WEIGHTS = 2_000_000  # in one series
 _VAST = 1e60  # weights on their way to overflow are drawn no further out
-_STOPS = 80  # in a leap
+_STOPS = 80  # waypoints on the way to a far step
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +80,8 @@ class Trail:
         if not state.place or state.corrections < self._at_epoch_start:
             last_end = (self.ends.up_to(state.step) or [self.start])[-1]
             self._at_epoch_start = max(last_end.corrections, state.corrections - state.place)
-        self._step, self._epoch, self._place = state.step, state.epoch, state.place
-        self._corrections, self._length = state.corrections, max(problem.epoch_length, 1)
+        self._length = max(problem.epoch_length, 1)
+        self._count_from(state)
 
     def note(self, step: Step) -> None:
         """Follow one more step. A step that has been noted before is passed over."""
@@ -133,6 +133,9 @@ class Trail:
             mean = (state.corrections - self._at_epoch_start) / (state.epoch - self._epoch)
             self.ends.add(replace(waypoint, corrections_in_epoch=mean))
             self._at_epoch_start = state.corrections
+        self._count_from(state)
+
+    def _count_from(self, state: State) -> None:
         self._step, self._epoch, self._place = state.step, state.epoch, state.place
         self._corrections = state.corrections
 
@@ -154,4 +157,4 @@ def waypoint_of(problem: Problem, state: State) -> Waypoint:
 
 def drawable(knobs: Scaled) -> Floats:
     """Weights as floats whose squares and products cannot overflow."""
-    return np.fmin(np.fmax(knobs.floats(), -_VAST), _VAST)
+    return clamped(knobs.floats(), _VAST)

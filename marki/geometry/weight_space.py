@@ -1,13 +1,22 @@
 """Weight space: the plane of two knobs, in which each record rules out a half."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Floats, Frame, area, common_part, crossing, cut, pieces
+from marki.geometry.polygons import (
+    Floats,
+    Frame,
+    Point,
+    area,
+    closed,
+    common_part,
+    crossing,
+    cut,
+    pieces,
+)
 from marki.geometry.sample import Sample
 from marki.geometry.shapes import Annotation, Area, Arrow, Axis, Chart, Markers, Polyline, Shape
 from marki.language import _
@@ -22,8 +31,7 @@ class KnobPlane:
 
     def __init__(self, moment: Moment, aspect: float, landmark: Floats) -> None:
         self._moment, knobs = moment, moment.problem.knobs
-        first = 1 if moment.problem.rig.bias_input else 0
-        self.knobs = (0, 1) if knobs == 2 else moment.axis_choice.pair(knobs, first)
+        self.knobs = moment.axis_choice.pair(knobs, first=moment.problem.rig.bias_entries)
         weights = [moment.path, landmark[np.newaxis]]
         if moment.foreseen is not None:
             weights.append(moment.foreseen)
@@ -32,14 +40,26 @@ class KnobPlane:
         room = np.vstack([points + least / 4, points - least / 4])
         self.frame = Frame.around(room, 0).steadied().widened(aspect)
 
-    @property
-    def axes(self) -> tuple[Axis, Axis]:
-        """Across and up."""
-        names, choice = knob_names(self._moment.problem), self._moment.problem.knobs > 2
-        return Axis(names[self.knobs[0]], choice=choice), Axis(names[self.knobs[1]], choice=choice)
+    def chart(
+        self, title: str, shapes: list[Shape], *, equation: str = "", caption: str = ""
+    ) -> Chart:
+        """Some shapes in this plane. After any equation, it says where the other knobs stand."""
+        names = knob_names(self._moment.problem)
+        across, up = (Axis(names[knob], choice=len(names) > 2) for knob in self.knobs)
+        equation = f"{equation}   {self._cut_at()}".strip()
+        return Chart(
+            title,
+            self.frame,
+            across,
+            up,
+            shapes,
+            equation=equation,
+            caption=caption,
+            undistorted=True,
+            gridded=False,
+        )
 
-    @property
-    def cut_at(self) -> str:
+    def _cut_at(self) -> str:
         """Where the other knobs stand, such as `Cut at w₀ = 0.5`. It is empty if there are none."""
         moment = self._moment
         others = [knob for knob in range(moment.problem.knobs) if knob not in self.knobs]
@@ -74,7 +94,7 @@ def weight_space(moment: Moment, aspect: float) -> Chart:
     """Each record's line, the cone in which all are right, and the path of the weights."""
     sample = moment.scored
     plane = KnobPlane(moment, aspect, landmark=np.zeros(moment.problem.knobs))
-    frame, halves = plane.frame, right_halves(sample, plane.sums(sample))
+    frame, halves = plane.frame, _right_halves(sample, plane.sums(sample))
     cone = common_part(halves, frame)
     has_cone = len(cone) > 2 and area(cone) > 1e-9 * frame.width * frame.height
     shapes: list[Shape] = []
@@ -85,9 +105,9 @@ def weight_space(moment: Moment, aspect: float) -> Chart:
     if has_cone and not moment.hurried:
         shapes.append(Area(cone, "good", 0.36))
     if has_cone and (moment.hurried or len(halves) > _MOST_LINES):
-        shapes.append(Polyline(np.vstack([cone, cone[:1]]), "good", 2))
+        shapes.append(Polyline(closed(cone), "good", 2))
     if has_cone and not moment.hurried:
-        shapes.append(Annotation(_roomiest(cone, frame), _("every record right"), "good"))
+        shapes.append(Annotation(_label_place(cone, frame), _("every record right"), "good"))
     shapes += _record_lines(moment, halves, frame, moment.path[0, plane.knobs])
     shapes += plane.path(arrows=True)
 
@@ -97,11 +117,10 @@ def weight_space(moment: Moment, aspect: float) -> Chart:
     if len(sample) < sample.in_all:
         caption = _("The cone of {drawn:,} of the {all:,} records.")
         caption = caption.format(drawn=len(sample), all=sample.in_all)
-    chart = Chart(_("Weight space"), frame, *plane.axes, shapes, plane.cut_at, caption)
-    return replace(chart, undistorted=True, gridded=False)
+    return plane.chart(_("Weight space"), shapes, caption=caption)
 
 
-def right_halves(sample: Sample, sums: Floats) -> Floats:
+def _right_halves(sample: Sample, sums: Floats) -> Floats:
     """For each record, the half plane in which its sum gives the right answer."""
     unit, sides = sample.problem.scenario.unit, sample.records.targets[:, 0]
     halves = (sums - (float(unit.threshold), 0, 0)) * sides[:, None]
@@ -134,8 +153,8 @@ def _record_lines(moment: Moment, halves: Floats, frame: Frame, start: Floats) -
         yield Annotation(tuple(spot), str(number), "text" if row in on_show else "dim")
 
 
-def _roomiest(cone: Floats, frame: Frame) -> tuple[float, float]:
-    """A place for the cone's label: the middle of its widest level chord, clear of the frame."""
+def _label_place(cone: Floats, frame: Frame) -> Point:
+    """The middle of the cone where it is widest, clear of the frame's top and bottom."""
     low, high = cone[:, 1].min(), cone[:, 1].max()
     margin = min(0.07 * frame.height, (high - low) / 2)
     heights = np.linspace(high - margin, low + margin, 5)

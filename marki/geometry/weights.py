@@ -4,9 +4,11 @@ import math
 
 import numpy as np
 
+from marki.data.rows import Rows
 from marki.exact.scaled import Scaled
+from marki.geometry.curves import axis_end, bar_outline, resting_between
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Floats, Frame, round_step
+from marki.geometry.polygons import Floats, Frame
 from marki.geometry.shapes import (
     NO_AXIS,
     Annotation,
@@ -52,29 +54,18 @@ def history(moment: Moment, aspect: float) -> Chart:
     return Chart(_("Weights over time"), frame, Axis(_("step"), whole=True), Axis("w"), shapes)
 
 
-def resting_between(times: Floats, values: Floats, ramp: float = 1) -> tuple[Floats, Floats]:
-    """The same course, with each value held until a `ramp` before the next time."""
-    held_until = np.maximum(np.ceil(times[1:] / ramp - 1e-6) * ramp - ramp, times[:-1])
-    both = np.repeat(times, 2)[:-1]
-    both[1::2] = held_until
-    return both, np.repeat(values, 2, axis=0)[:-1]
-
-
-def axis_end(first: float, last: float, least: float) -> float:
-    """Where an axis of time ends. It grows by stretches, so that the curves do not creep."""
-    span = max(last - first, least)
-    stretch = round_step(span / 4)
-    return first + 1.02 * math.ceil(span / stretch) * stretch
+def sensor_grid(rows: Rows) -> tuple[int, int] | None:
+    """The rows and columns of records that are pictures, or that have 9, 16, 25, … inputs."""
+    side = math.isqrt(rows.width)
+    return rows.shape or ((side, side) if side > 2 and side * side == rows.width else None)
 
 
 def picture_shape(problem: Problem) -> tuple[int, int] | None:
     """The rows and columns of the picture that the weights trace back to, if there is one."""
-    rows, rig = problem.records.rows, problem.rig
+    rig = problem.rig
     if rig.wiring:
         return rig.wiring.side, rig.wiring.side
-    side = math.isqrt(rows.width)
-    square = (side, side) if side > 2 and side * side == rows.width else None
-    return (rows.shape or square) if rig.weighs_columns else None
+    return sensor_grid(problem.records.rows) if rig.weighs_columns else None
 
 
 def pictures(moment: Moment, aspect: float) -> Chart:
@@ -91,10 +82,8 @@ def pictures(moment: Moment, aspect: float) -> Chart:
     )
     shapes: list[Shape] = []
     for place, (weights, name) in enumerate(zip(units, unit_names(problem), strict=False)):
-        if wiring:
-            weights = _traced_back(wiring, weights)
-        first = 1 if problem.rig.bias_input and not wiring else 0
-        values = weights[first : first + math.prod(shape)].reshape(shape)
+        cells = _traced_back(wiring, weights) if wiring else weights[problem.rig.bias_entries :]
+        values = cells[: math.prod(shape)].reshape(shape)  # a feedback knob has no cell
         left, top = 1.1 * (place % across), -pitch * (place // across)
         strength = 0.8 * abs(values).max() or 1
         shapes.append(Heatmap(values / strength, Frame(left, left + 1, top - tall, top)))
@@ -122,14 +111,10 @@ def _bars(moment: Moment) -> Chart:
         Area(bar_outline(edges, lows), "negative", 1),
         Polyline(np.array([(edges[0], 0), (edges[-1], 0)]), "dim", 1.5),
     ]
-    frame = Frame(edges[0], edges[-1], -_reach(weights), _reach(weights))
+    reach = _reach(weights)
+    frame = Frame(edges[0], edges[-1], -reach, reach)
     title = _("Weights at the end") if moment.finished else _("The weights now")
     return Chart(title, frame, Axis(_("knob"), whole=True), Axis("w"), shapes)
-
-
-def bar_outline(edges: Floats, heights: Floats) -> Floats:
-    """One polygon for bars that stand side by side on 0, between these edges."""
-    return np.column_stack([np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])])
 
 
 def _reach(weights: Floats) -> float:

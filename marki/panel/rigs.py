@@ -3,12 +3,12 @@
 A new rig needs one function here, and a row in `_LAYOUTS`.
 """
 
-import math
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from marki.exact.numerals import short
+from marki.geometry.weights import sensor_grid
 from marki.language import Language, _, current, pgettext
 from marki.report.names import RULE, SYSTEM
 from marki.report.wording import rule_statement
@@ -54,9 +54,7 @@ def _layout_in(_language: Language, problem: Problem) -> RigLayout:
 
 def _teaching(problem: Problem) -> RigLayout:
     rows = problem.records.rows
-    picture, side = rows.shape, math.isqrt(rows.width)
-    if picture is None and side > 2 and side * side == rows.width:
-        picture = side, side
+    picture = sensor_grid(rows)
 
     sensors: Literal["switches", "switchboard", "retina"] = "switchboard"
     if rows.shape and rows.width > _MOST_LAMPS:
@@ -70,7 +68,7 @@ def _teaching(problem: Problem) -> RigLayout:
     elif problem.units <= _MOST_ROWS_OF_TILES and problem.knobs <= _MOST_TILES:
         knobs = "tiles"
 
-    one_for_each_cell = problem.knobs == rows.width + abs(problem.rig.bias_input)
+    one_for_each_cell = problem.knobs == rows.width + problem.rig.bias_entries
     knob_picture = picture if one_for_each_cell else None
     training = problem.scenario.training
     return RigLayout(
