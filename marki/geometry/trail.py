@@ -83,6 +83,10 @@ class Trail:
         self._length = max(problem.epoch_length, 1)
         self._count_from(state)
 
+    def _count_from(self, state: State) -> None:
+        self._step, self._epoch, self._place = state.step, state.epoch, state.place
+        self._corrections = state.corrections
+
     def note(self, step: Step) -> None:
         """Follow one more step. A step that has been noted before is passed over."""
         if step.number <= self._step:
@@ -134,10 +138,6 @@ class Trail:
             self.ends.add(replace(waypoint, corrections_in_epoch=mean))
             self._at_epoch_start = state.corrections
         self._count_from(state)
-
-    def _count_from(self, state: State) -> None:
-        self._step, self._epoch, self._place = state.step, state.epoch, state.place
-        self._corrections = state.corrections
 
     def _waypoint(self, step: Step) -> Waypoint:
         return Waypoint(

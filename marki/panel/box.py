@@ -9,7 +9,7 @@ import numpy as np
 from marki.exact.scaled import Array
 from marki.geometry.polygons import Point as Point
 
-GAP = 10
+_GAP = 10
 
 
 class Box(NamedTuple):
@@ -40,6 +40,12 @@ class Box(NamedTuple):
         """The middle."""
         return self.x + self.w / 2, self.y + self.h / 2
 
+    @property
+    def outline(self) -> list[Point]:
+        """The corners, clockwise from the top left and back to it."""
+        x, y, right, bottom = self.x, self.y, self.right, self.bottom
+        return [(x, y), (right, y), (right, bottom), (x, bottom), (x, y)]
+
     def holds(self, point: Point) -> bool:
         """Whether a point lies inside."""
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
@@ -55,19 +61,23 @@ class Box(NamedTuple):
         width = min(self.w, self.h * aspect)
         return Box.around(self.centre, width, width / aspect)
 
-    def moved(self, dx: float, dy: float) -> "Box":
-        """The same box, further right and further down."""
-        return Box(self.x + dx, self.y + dy, self.w, self.h)
+    def at_least(self, side: float) -> "Box":
+        """The box, grown round its middle until it is this wide and this high."""
+        return Box.around(self.centre, max(self.w, side), max(self.h, side))
 
-    def columns(self, *widths: float | None, gap: float = GAP) -> list["Box"]:
+    def lowered(self, dy: float) -> "Box":
+        """The same box, further down."""
+        return Box(self.x, self.y + dy, self.w, self.h)
+
+    def columns(self, *widths: float | None, gap: float = _GAP) -> list["Box"]:
         """Boxes of these widths, side by side. Those given as None share what is left."""
         return list(_columns(self, widths, gap))
 
-    def rows(self, *heights: float | None, gap: float = GAP) -> list["Box"]:
+    def rows(self, *heights: float | None, gap: float = _GAP) -> list["Box"]:
         """Boxes of these heights, from the top down. Those given as None share what is left."""
         return list(_rows(self, heights, gap))
 
-    def grid(self, rows: int, columns: int, gap: float = GAP) -> list["Box"]:
+    def grid(self, rows: int, columns: int, gap: float = _GAP) -> list["Box"]:
         """Equal boxes, row by row."""
         lines, widths = _rows(self, (None,) * rows, gap), (None,) * columns
         return [cell for line in lines for cell in _columns(line, widths, gap)]
@@ -79,6 +89,11 @@ def polar(centre: Point, radius: float, degrees: float) -> Point:
     return centre[0] + radius * math.sin(angle), centre[1] - radius * math.cos(angle)
 
 
+def nearest(places: Array, point: Point) -> int:
+    """Which row of an array of points lies nearest to this one."""
+    return int(np.linalg.norm(places - point, axis=1).argmin())
+
+
 def bezier(controls: Array, points: int) -> Array:
     """Points along cubic Bézier curves. The last axes of `controls` are four points × x, y."""
     t = np.linspace(0, 1, points)[:, None]
@@ -88,15 +103,15 @@ def bezier(controls: Array, points: int) -> Array:
 
 @lru_cache(1000)  # most of the layout is the same in every frame
 def _columns(box: Box, widths: tuple[float | None, ...], gap: float) -> tuple[Box, ...]:
-    return tuple(Box(x, box.y, w, box.h) for x, w in _shared(box.x, box.w, widths, gap))
+    return tuple(Box(x, box.y, w, box.h) for x, w in _spans(box.x, box.w, widths, gap))
 
 
 @lru_cache(1000)
 def _rows(box: Box, heights: tuple[float | None, ...], gap: float) -> tuple[Box, ...]:
-    return tuple(Box(box.x, y, box.w, h) for y, h in _shared(box.y, box.h, heights, gap))
+    return tuple(Box(box.x, y, box.w, h) for y, h in _spans(box.y, box.h, heights, gap))
 
 
-def _shared(
+def _spans(
     start: float, room: float, sizes: tuple[float | None, ...], gap: float
 ) -> tuple[Point, ...]:
     """The start and the size of each span."""

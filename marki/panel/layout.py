@@ -6,6 +6,7 @@ from marki.panel.canvas import Canvas
 from marki.panel.forms import Form
 from marki.panel.model.panel import Panel
 from marki.panel.parts import (
+    answer_plate,
     bay,
     cabinet,
     circuit,
@@ -13,7 +14,8 @@ from marki.panel.parts import (
     cut,
     deck,
     dialogs,
-    response,
+    name_strip,
+    sentences,
     status,
     tabs,
     unit,
@@ -30,7 +32,7 @@ _BANDS: dict[Form, tuple[int, int]] = {
     "upright": (92, 150),
     "phone": (72, 150),
 }
-_CAPTION = 36  # the height of the counters, where they stand in for the controls
+_COUNTERS = 36  # the height of the counters, where they stand in for the controls
 
 
 def show(canvas: Canvas, panel: Panel) -> Screen:
@@ -56,13 +58,13 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
     if panel.captioned and panel.viewing.alone:
         stage, words = room.rows(None, words_height, gap=_GAP)
     else:
-        foot_height = _CAPTION if panel.captioned else controls.height(screen)
+        foot_height = _COUNTERS if panel.captioned else controls.height(screen)
         strip, stage, words, foot = room.rows(
             strip_height, None, words_height, foot_height, gap=_GAP
         )
-        status.name_strip(screen, strip, first)
+        name_strip.draw(screen, strip, first)
         if panel.captioned:
-            status.caption(screen, foot, first)
+            status.without_controls(screen, foot, first)
         else:
             controls.draw(screen, foot, first)
     if panel.comparing:
@@ -71,7 +73,7 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
             _one_of_two(screen, half, context)
     else:
         _stage(screen, stage, first)
-    status.sentences(screen, words, first)
+    sentences.draw(screen, words, first)
     if panel.transport.cut:
         cut.draw(screen, whole, panel.transport.cut)
     if panel.dialog:
@@ -101,11 +103,11 @@ def _with_circuit(screen: Screen, box: Box, context: Context) -> None:
         circuit.draw(screen, box, context)
         return
     machine, beside = _machine_and_view(screen, box)
-    shallow = context.layout.knobs == "large" and not context.scene.problem.rig.hidden
+    shallow = context.layout.knobs == "large" and not context.problem.rig.hidden
     if screen.form == "square" and shallow:  # its response goes under it, to widen the view
         machine, beside = box.columns(min(0.57 * box.w, circuit.WIDEST_STACK), None, gap=_GAP)
     circuit.draw(screen, machine, context)
-    if context.panel.viewing.current(context.scene.problem) != "table":
+    if context.view != "table":
         if screen.form == "upright":
             beside, rows = beside.columns(0.58 * beside.w, None, gap=_GAP)
         else:
@@ -116,7 +118,7 @@ def _with_circuit(screen: Screen, box: Box, context: Context) -> None:
 
 def _with_cabinet(screen: Screen, box: Box, context: Context) -> None:
     """The learning curve lies under the cabinet. Any other view needs a large box beside it."""
-    curve_only = context.panel.viewing.current(context.scene.problem) == "error"
+    curve_only = context.view == "error"
     if screen.form == "phone":
         machine, below = box.rows(None, 136, gap=_GAP)
         cabinet.draw(screen, machine, context)
@@ -154,12 +156,12 @@ def _one_of_two(screen: Screen, box: Box, context: Context) -> None:
     top, middle, figures = box.rows(42, None, screen.finger, gap=4)
     label, answer = top.inset(4, 0).columns(None, 0.36 * top.w)
     screen.text(_(context.instruments.label), label, 30, align="left", face="bold")
-    screen.text(response.verdict_on_record(context), answer, 26, align="right", face="bold")
+    screen.text(answer_plate.in_words(context), answer, 26, align="right", face="bold")
     if context.panel.viewing.alone:
         chart = middle
     else:
         side_by_side = middle.w > 1.4 * middle.h
         knobs, chart = middle.grid(1, 2, _GAP) if side_by_side else middle.grid(2, 1, _GAP)
         bay.draw(screen, knobs, context)
-    draw_view(screen, chart, context, context.panel.viewing.current(context.scene.problem))
+    draw_view(screen, chart, context, context.view)
     status.figures_of_one(screen, figures, context)

@@ -42,6 +42,11 @@ class Screen(ReplayingScreen):
         self.box = Box(0, 0, width / self.scale, height / self.scale)
         self.column_widths: dict[str, int] = {}
 
+    @property
+    def is_tall(self) -> bool:
+        """The window is upright, or a phone's."""
+        return self.form in ("upright", "phone")
+
     def pixels(self, length: float) -> int:
         """A length in whole pixels, and at least one."""
         return max(1, round(length * self.scale))
@@ -92,7 +97,7 @@ class Screen(ReplayingScreen):
         """Fill a disc."""
         self.sprite(Dot(round(radius * self.scale * 2) / 2 or 0.5, colour), centre)
 
-    def ring(self, centre: Point, radius: float, colour: Colour, width: float = 2) -> None:
+    def ring(self, centre: Point, radius: float, colour: Colour, width: float) -> None:
         """Draw a circle's outline."""
         self._canvas.ring(self.at(centre), self.pixels(radius), colour, self.pixels(width))
 
@@ -118,7 +123,7 @@ class Screen(ReplayingScreen):
         """Draw a needle or a pointer: a short line with round ends, which turns smoothly."""
         self._canvas.stroke(self.at(start), self.at(end), colour, width * self.scale)
 
-    def polyline(self, points: Array, colour: Colour, width: float = 3) -> None:
+    def polyline(self, points: Array, colour: Colour, width: float) -> None:
         """Draw a line through the rows of an array of points. One point draws nothing."""
         if len(points) > 1:
             self._canvas.polyline(self._points(points), colour, width * self.scale)
@@ -164,6 +169,10 @@ class Screen(ReplayingScreen):
             xs, ys = _whole_pixels(np.asarray(centres, float).tobytes(), self.scale)
             self._canvas.stamp(tuple(sprites), tuple(choices.tolist()), xs, ys)
 
+    def copies(self, sprite: Sprite, centres: Array) -> None:
+        """Draw one sprite at each of these centres."""
+        self.stamp([sprite], np.zeros(len(centres), int), centres)
+
     def size_of(self, box: Box) -> tuple[int, int]:
         """A box's width and height in pixels, for a sprite that is to fill it."""
         return self.pixels(box.w), self.pixels(box.h)
@@ -187,11 +196,11 @@ class Screen(ReplayingScreen):
         return self._canvas.text_width(terminal(text[:400]), face, sizes[1]) <= room
 
     @remembered
-    def holds(self, text: str, box: Box, face: Face = "sans") -> bool:
+    def holds(self, text: str, box: Box) -> bool:
         """Whether `paragraph` would write all of this text without narrowing it."""
         _, _, width, height = self._rect(box)
         least = self._least_points
-        lines = broken_into_lines(self._canvas.text_width, text, face, least, width)
+        lines = broken_into_lines(self._canvas.text_width, text, "sans", least, width)
         return len(lines) <= most_lines(height, least)
 
     def _sizes(self, points: int) -> tuple[int, int]:

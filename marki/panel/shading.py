@@ -52,11 +52,11 @@ def band(radius: float, width: float, start: float, end: float, colour: Colour) 
     on = slice(*degrees.searchsorted((start - 1 / per_degree, end + 1 / per_degree)))
     ys, xs, degrees = ys[on], xs[on], degrees[on]
     if not len(xs):
-        return _filled((1, 1), colour, 0), (0, 0)
+        return _transparent((1, 1), colour), (0, 0)
     left, top = int(xs.min()), int(ys.min())
     along = np.minimum(degrees - start, end - degrees) * per_degree
-    picture = _filled((ys.max() + 1 - top, xs.max() + 1 - left), colour, 0)
-    picture[ys - top, xs - left, 3] = 255 * cover[on] * _share(along + 0.5)
+    picture = _transparent((ys.max() + 1 - top, xs.max() + 1 - left), colour)
+    picture[ys - top, xs - left, 3] = 255 * cover[on] * _zero_to_one(along + 0.5)
     return picture, (left - side // 2, top - side // 2)
 
 
@@ -67,7 +67,7 @@ def capsule(a: Point, b: Point, radius: float, colour: Colour) -> PlacedPixels:
     x, y = np.arange(left, right) + (0.5 - a[0]), np.arange(top, bottom)[:, None] + (0.5 - a[1])
     dx, dy = b[0] - a[0], b[1] - a[1]
     square = dx * dx + dy * dy or 1
-    along = _share(x * (dx / square) + y * (dy / square))
+    along = _zero_to_one(x * (dx / square) + y * (dy / square))
     distance = np.sqrt(np.square(x - along * dx) + np.square(y - along * dy))
     return _tinted(colour, _disc(distance, radius)), (left, top)
 
@@ -80,7 +80,7 @@ def _plate(
     column[:lip], column[-lip:] = mix(top, (255, 255, 255), 0.14), mix(bottom, (0, 0, 0), 0.25)
     picture = _picture(column[:, None], np.ones((size[1], 1))).repeat(size[0], axis=1)
     mask = _tinted(ground, 1 - _disc(np.hypot(*_square(radius)), radius))
-    head = _lamp(max(round(7 * scale), 1), (135, 135, 130), False)
+    head = _lamp(max(round(7 * scale), 1), (135, 135, 130), glowing=False)
     for right in (0, 1):
         for low in (0, 1):
             corner = mask[low * radius :, right * radius :][:radius, :radius]
@@ -157,7 +157,7 @@ def _gear(radius: int, degrees: int, colour: Colour) -> Pixels:
 def _grip(radius: int, degrees: int) -> Pixels:
     side, on, cover, angles = _ring(0.87 * radius, 0.1 * radius)
     off_rib = abs((angles - degrees + 6) % 12 - 6) * (0.87 * radius * math.pi / 180)
-    picture = _filled((side, side), (72, 75, 78), 0)
+    picture = _transparent((side, side), (72, 75, 78))
     picture[..., 3][on] = 255 * cover * _disc(off_rib, 0.02 * radius)
     return picture
 
@@ -179,7 +179,7 @@ def _rounded_box(size: tuple[int, int], radius: int, colour: Colour, edge: Colou
 
 
 def _tick_or_cross(radius: int, tick: bool, colour: Colour) -> Pixels:
-    picture = _filled((2 * radius, 2 * radius), colour, 0)
+    picture = _transparent((2 * radius, 2 * radius), colour)
     strokes = [(0.35, 0.35, 1.65, 1.65), (0.35, 1.65, 1.65, 0.35)]
     if tick:
         strokes = [(0.25, 1.1, 0.75, 1.6), (0.75, 1.6, 1.75, 0.4)]
@@ -245,26 +245,29 @@ def _ring(radius: float, width: float) -> tuple[int, tuple[NDArray[np.intp], ...
 
 @lru_cache(12)
 def _square(half: int) -> tuple[Floats, Floats]:
+    """The x and y of each pixel's middle, in a square round (0, 0)."""
     x, y = np.meshgrid(*[np.arange(-half, half) + 0.5] * 2)
     return x, y
 
 
 def _disc(distance: Floats, radius: float | Floats) -> Floats:
     """How much of each pixel lies inside: this is what smooths the edge."""
-    return _share(radius + 0.5 - distance)
+    return _zero_to_one(radius + 0.5 - distance)
 
 
-def _share(values: Floats) -> Floats:
+def _zero_to_one(values: Floats) -> Floats:
     """Values held between 0 and 1. On small arrays this is much quicker than `np.clip`."""
     return np.minimum(np.maximum(values, 0), 1)
 
 
 def _over(below: Floats, above: Floats | float, cover: Floats) -> Floats:
+    """Two layers of colour mixed, as far as the upper one covers each pixel."""
     return below + (above - below) * cover[..., None]
 
 
-def _filled(shape: tuple[int, ...], colour: Colour, alpha: int) -> Pixels:
-    pixel = np.array((*colour, alpha), np.uint8).view(np.uint32)
+def _transparent(shape: tuple[int, ...], colour: Colour) -> Pixels:
+    """A picture of one colour that is wholly transparent."""
+    pixel = np.array((*colour, 0), np.uint8).view(np.uint32)
     return np.full((*shape, 1), pixel[0]).view(np.uint8)
 
 
@@ -275,7 +278,7 @@ def _picture(colours: Floats, alpha: Floats) -> Pixels:
 
 
 def _tinted(colour: Colour, alpha: Floats) -> Pixels:
-    picture = _filled(alpha.shape, colour, 0)
+    picture = _transparent(alpha.shape, colour)
     picture[..., 3] = alpha * 255
     return picture
 

@@ -42,6 +42,9 @@ class Theme(NamedTuple):
     well: Colour  # behind a plot or a figure
     bay: tuple[Colour, Colour]  # the top and the bottom of the plate behind the knobs
     good: Colour
+    wrong: Colour  # the cross under a card
+    change: Colour  # a correction, in a plot
+    bus: Colour  # the sum, on the scope
     others: tuple[Colour, ...]  # for further classes and curves
 
     def signed(self, value: float) -> Colour:
@@ -66,8 +69,11 @@ DARK = Theme(
     raised=rgb(0x333940),
     well=rgb(0x0F1214),
     bay=(rgb(0x2B3034), rgb(0x1A1D20)),
-    good=rgb(0x7DD1AE),
-    others=(rgb(0x7DD1AE), rgb(0xBBA6FF), rgb(0xF0E442), rgb(0xF291BE)),
+    good=GREEN,
+    wrong=SALMON,
+    change=rgb(0xFF7A66),
+    bus=rgb(0xC98A4B),
+    others=(GREEN, rgb(0xBBA6FF), rgb(0xF0E442), rgb(0xF291BE)),
 )
 LIGHT = Theme(
     ground=rgb(0xF7F4EC),
@@ -80,6 +86,9 @@ LIGHT = Theme(
     well=rgb(0xFBF9F3),
     bay=(rgb(0xEFECE3), rgb(0xDCD8CC)),
     good=rgb(0x00704F),
+    wrong=ALARM,
+    change=rgb(0xB3261E),
+    bus=rgb(0x8A5A2B),
     others=(rgb(0x00704F), rgb(0x6A45C2), rgb(0x6B6B00), rgb(0xA8326E)),
 )
 THEMES = {"dark": DARK, "light": LIGHT}

@@ -2,10 +2,9 @@
 
 from marki.language import _
 from marki.panel.box import Box, Point
-from marki.panel.model.scene import entry
 from marki.panel.parts import knobs, motors, tiles, wall, wires
 from marki.panel.parts.context import Context, dials, steady
-from marki.panel.parts.equations import equation, signed
+from marki.panel.parts.equations import equation
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.wires import Terminals
 from marki.panel.replay import remembered
@@ -15,7 +14,7 @@ from marki.panel.theme import mix
 
 def inlets(box: Box, context: Context) -> list[float] | None:
     """The x at which each entry of x comes down into a bay. None if they come in one cable."""
-    problem, layout = context.scene.problem, context.layout
+    problem, layout = context.problem, context.layout
     if layout.knobs == "large":
         return [cell.centre[0] for cell in _inside(box).grid(1, problem.knobs, 0)]
     if layout.knobs == "tiles" and problem.units > 1:
@@ -36,7 +35,7 @@ def draw(screen: Screen, box: Box, context: Context) -> Terminals:
     inside, foot = box.inset(28, 22).rows(None, 10, gap=8)
     buses = [(inside.right, y) for y in wall.draw(screen, inside, context)]
     line = [(foot.x, foot.y), (foot.right, foot.y)]
-    wires.correction(screen, line, live=context.scene.powered and not context.scene.averaged)
+    wires.correction(screen, line, live=wires.is_powered(context.scene))
     return Terminals(buses, line[1])
 
 
@@ -47,46 +46,46 @@ def _inside(box: Box) -> Box:
 def _columns(screen: Screen, box: Box, context: Context) -> Terminals:
     """One response unit, with a column for each knob."""
     scene, inside = context.scene, _inside(box)
-    k = min(max(box.h / 680, 0.62), 1.1)  # how roomy the rows are
-    heights = (
-        None,
-        62 * k,
-        max(26 * k, 24) if box.h >= 420 else 14 * k,
-        max(46 * k, 32),
-        40 * k,
-        76 * k,
-        max(64 * k, 54),
-        42 if box.h > 520 else 34,
-    )
-    if box.h < 420:  # beside another machine there is no room for the symbols
-        heights = (*heights[:-2], 30, 26)
-    ends: list[Point] = []
-    live = scene.powered and not scene.averaged
+    heights = _row_heights(box.h)
+    joints: list[float] = []  # the x at which each product meets the bus
+    feeds: list[float] = []  # and each motor the correction line
+    live = wires.is_powered(scene)
     for knob, column in enumerate(inside.grid(1, scene.problem.knobs, 0)):
         dial, value, gap, product, bus, motor, working, line = column.rows(*heights, gap=0)
         bus_y, line_y = bus.centre[1], line.y + 7
-        _column_wires(screen, dial._replace(h=bus_y - dial.y), context, knob, dial)
-        _large_knob(screen, dial, context, knob)
+        _column_wires(screen, dial, context, knob, bus_y)
+        knobs.draw(screen, *_dial_place(dial), context, knob)
+        _round_the_knob(screen, dial, context, knob)
         _value(screen, value, context, knob)
         _product(screen, product, context, knob, gap)
         x, y = _motor(screen, motor, context, knob)
         wires.correction(screen, [(x, y), (x, line_y)], live=live)
-        _working(
-            screen, Box(x + 8, working.y + 2, column.right - x - 4, working.h - 2), context, knob
-        )
-        ends.append((x, column.centre[0]))
+        working = Box(x + 8, working.y + 2, column.right - x - 4, working.h - 2)
+        _working(screen, working, context, knob)
+        joints.append(column.centre[0])
+        feeds.append(x)
     terminals = Terminals([(inside.right, bus_y)], (inside.right, line_y))
-    wires.correction(screen, [(ends[0][0], line_y), terminals.correction], live=live)
-    wires.bus(screen, [(ends[0][1] - 30, bus_y), terminals.buses[0]], scene, 13)
-    for _terminal, x in ends:
-        wires.joint(screen, (x, bus_y), scene, 12)
+    wires.correction(screen, [(feeds[0], line_y), terminals.correction], live=live)
+    wires.bus(screen, [(joints[0] - 30, bus_y), terminals.buses[0]], scene, 13)
+    for x in joints:
+        wires.joint(screen, (x, bus_y), scene)
     return terminals
 
 
+def _row_heights(height: float) -> tuple[float | None, ...]:
+    """A column's rows: dial, value, gap, product, bus, motor, working and correction line."""
+    k = min(max(height / 680, 0.62), 1.1)  # how roomy the rows are
+    if height < 420:  # beside another machine there is no room for the rule in symbols
+        gap, working, line = 14 * k, 30.0, 26
+    else:
+        gap, working, line = max(26 * k, 24), max(64 * k, 54), 42 if height > 520 else 34
+    return None, 62 * k, gap, max(46 * k, 32), 40 * k, 76 * k, working, line
+
+
 @steady()
-def _column_wires(screen: Screen, box: Box, context: Context, knob: int, dial: Box) -> None:
-    """The input's wire down to a knob, and its product's wire on to the bus at the box's foot."""
-    scene, bus_y = context.scene, box.bottom
+def _column_wires(screen: Screen, dial: Box, context: Context, knob: int, bus_y: float) -> None:
+    """The input's wire down to a knob, and its product's wire on to the bus."""
+    scene = context.scene
     (x, middle), radius = _dial_place(dial)
     colour = wires.signal_colour(screen, wires.signals(scene)[knob])
     wires.wire(screen, [(x, dial.y), (x, middle)], colour, 8)
@@ -100,24 +99,16 @@ def _dial_place(box: Box) -> tuple[Point, float]:
     return (box.centre[0], box.bottom - max(1.14 * radius, 0.92 * radius + knobs.FIGURES)), radius
 
 
-def _large_knob(screen: Screen, box: Box, context: Context, knob: int) -> None:
-    centre, radius = _dial_place(box)
-    knobs.draw(screen, centre, radius, context, knob)
-    _round_the_knob(screen, box, context, knob)
-
-
 @steady()
 def _round_the_knob(screen: Screen, box: Box, context: Context, knob: int) -> None:
     """Its scale, its name, and during its turn the weight that it had."""
     (x, y), radius = _dial_place(box)
     knobs.scale_marks(screen, (x, y), radius, context.instruments.knob_scale)
-    name = Box.around(
-        (x - min(max(0.95 * radius, 40), 0.4 * box.w), max(y - 1.24 * radius, box.y + 20)), 56, 34
-    )
+    aside = min(max(0.95 * radius, 40), 0.4 * box.w)
+    name = Box.around((x - aside, max(y - 1.24 * radius, box.y + 20)), 56, 34)
     screen.text(knobs.name(context, knob), name, 32, screen.theme.dim)
     scene = context.scene
-    if scene.weighed_with and motors.turn_of(scene, knob):
-        words = _("was {weight}").format(weight=signed(entry(scene.weighed_with, knob)))
+    if words := motors.weight_before(scene, knob):
         place = Box(x + 16, y - 1.2 * radius - 28, min(box.w / 2 - 12, 0.6 * box.w - 44), 28)
         if place.y > box.y + 6 and screen.fits(words, place, 21):
             screen.text(words, place, 21, screen.theme.dim, "left")
@@ -142,18 +133,18 @@ def _tag(screen: Screen, box: Box, words: str) -> None:
     """A tab on top of a product, whose words say when it held."""
     theme, width = screen.theme, screen.width_of(words, 19)
     width *= max(screen.least_type / 19, 1)
-    tab = Box.around(box.centre, min(width + 24, box.w - 10), box.h - 2).moved(0, 2)
+    tab = Box.around(box.centre, min(width + 24, box.w - 10), box.h - 2).lowered(2)
     screen.fill(tab, mix(theme.well, theme.raised, 0.7), 5)
     screen.text(words, tab, 19, theme.text)
 
 
 def _motor(screen: Screen, box: Box, context: Context, knob: int) -> Point:
     height = min(box.h, (box.w - 12) / 3.1)
-    place = Box(box.centre[0] - 1.65 * height, box.bottom - height, 2.4 * height, height)
-    place = place._replace(x=box.x + 8) if box.w < 420 else place
+    left = box.x + 8 if box.w < 420 else box.centre[0] - 1.65 * height
+    place = Box(left, box.bottom - height, 2.4 * height, height)
     turn = motors.turn_of(context.scene, knob)
     sign = Box(place.right, place.y, 0.75 * height, height)
-    screen.text(motors.way(turn), sign, 0.72 * height, screen.theme.signed(float(turn)))
+    screen.text(motors.arrow(turn), sign, 0.72 * height, screen.theme.signed(float(turn)))
     return motors.draw(screen, place, context, knob)
 
 

@@ -14,10 +14,10 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
         left, right = box.rows(None, 184, gap=6)
     else:
         width = 340 if box.w > 1150 else 264
-        left, right = box.columns(
-            None, width + (30 if context.scene.problem.units > 1 else 0), gap=6
-        )
-    top, below = left.rows(sensors.height(screen, left, context), None, gap=6)
+        if context.problem.units > 1:
+            width += 30
+        left, right = box.columns(None, width, gap=6)
+    top, below = left.rows(sensors.height(left, context), None, gap=6)
     terminals = bay.draw(screen, below, context)
     feedback = sensors.draw(screen, top, context, bay.inlets(below, context))
     response.draw(screen, right, context, terminals, feedback)

@@ -11,6 +11,7 @@ from marki.panel.model.scene import Scene
 from marki.panel.replay import Arguments, Returned
 from marki.panel.rigs import RigLayout, rig_layout
 from marki.panel.screen import Screen
+from marki.scenario.problem import Problem
 
 
 class Context(NamedTuple):
@@ -19,6 +20,7 @@ class Context(NamedTuple):
     panel: Panel
     instruments: Instruments
     scene: Scene
+    problem: Problem
     layout: RigLayout
     controls: object  # the state of those that a part may show, in a form that can be compared
 
@@ -31,7 +33,12 @@ class Context(NamedTuple):
             (panel.comparing, panel.captioned, panel.remark, panel.transport.running),
             (manual, manual.picked, manual.photocell, manual.held),
         )
-        return cls(panel, instruments, scene, rig_layout(scene.problem), controls)
+        return cls(panel, instruments, scene, scene.problem, rig_layout(scene.problem), controls)
+
+    @property
+    def view(self) -> str:
+        """The view on show."""
+        return self.panel.viewing.current(self.problem)
 
     @property
     def hands_on(self) -> bool:
@@ -49,7 +56,8 @@ def steady(
 
     A part that also shows something that moves smoothly names it: `dials`, `needles` or `light`.
     One that shows `inputs_only` lasts through a record's beats, while `Scene.inputs` does.
-    Such a part, or one of `many` dials, takes turns with the views while it shows averages.
+    While the scene is averaged, such a part, or one of `many` dials, is drawn only in the frames
+    in which the views are not.
     Its arguments after the context must be plain values, which can be compared.
     """
 

@@ -18,17 +18,19 @@ _GAP = 6
 
 def height(screen: Screen) -> float:
     """How much room the controls need. An upright window has them in two rows."""
-    return screen.finger if screen.form in ("wide", "square") else 2 * screen.finger + _GAP
+    return 2 * screen.finger + _GAP if screen.is_tall else screen.finger
 
 
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw back, run, step, the speed, the timeline with its counters, and the menu's button."""
-    panel, finger, narrow = context.panel, screen.finger, screen.form == "phone"
-    if screen.form in ("wide", "square"):
+    panel, finger, on_phone = context.panel, screen.finger, screen.form == "phone"
+    if not screen.is_tall:
         buttons, speed, middle, menu = box.columns(400, 2 * finger + 72, None, 128, gap=14)
     else:
         middle, row = box.grid(2, 1, _GAP)
-        buttons, speed, menu = row.columns(None, 2 * finger + 52, finger if narrow else 150, gap=6)
+        buttons, speed, menu = row.columns(
+            None, 2 * finger + 52, finger if on_phone else 150, gap=6
+        )
 
     def keys() -> None:
         _transport(screen, buttons, panel)
@@ -36,7 +38,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
 
     screen.unless_changed((draw, box), (panel, panel.transport.moving, panel.transport.speed), keys)
     _progress(screen, middle, context)
-    command_button(screen, menu, panel, "menu", label="☰" if narrow else "", size=24)
+    command_button(screen, menu, panel, "menu", label="☰" if on_phone else "", size=24)
 
 
 def pointer(screen: Screen, panel: Panel) -> None:

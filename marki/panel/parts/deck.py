@@ -14,7 +14,6 @@ from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cell_centres
 from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
-from marki.panel.theme import ALARM, DARK, SALMON
 from marki.scenario.problem import Records
 
 _TALL = 1.5  # a card with its mark, over its width
@@ -51,8 +50,8 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
         _cards(deck.records, deck.places, size, context.layout.picture), np.arange(count), centres
     )
     if deck.right is not None and not scene.averaged:  # marks that flicker would flash
-        radius, wrong = screen.pixels(0.2 * pitch), SALMON if theme is DARK else ALARM
-        marks = [TickOrCross(radius, False, wrong), TickOrCross(radius, True, theme.good)]
+        radius = screen.pixels(0.2 * pitch)
+        marks = [TickOrCross(radius, False, theme.wrong), TickOrCross(radius, True, theme.good)]
         screen.stamp(marks, deck.right.astype(int), cells + np.array([0, 0.52 * pitch]))
 
 

@@ -52,7 +52,7 @@ def draw(screen: Screen, panel: Panel, dialog: Dialog) -> None:
     room = screen.box.inset(8)
     if dialog == "help" and not panel.shows_keys:
         height /= 2
-    if _is_narrow(screen):
+    if screen.is_tall:
         height *= 1.75
     box = Box.around(room.centre, min(1600, room.w), min(height, room.h))
     screen.framed(box, screen.theme.pane, screen.theme.raised, radius=14)
@@ -65,10 +65,6 @@ def draw(screen: Screen, panel: Panel, dialog: Dialog) -> None:
     command_button(screen, close, panel, "close")
 
 
-def _is_narrow(screen: Screen) -> bool:
-    return screen.form in ("upright", "phone")
-
-
 def _menu(screen: Screen, box: Box, panel: Panel) -> None:
     """Every command that has a label and no button on show, with its key."""
     groups = {
@@ -76,15 +72,15 @@ def _menu(screen: Screen, box: Box, panel: Panel) -> None:
         for title, names in menu_groups().items()
     }
     groups = {title: names for title, names in groups.items() if names}
-    across = 2 if _is_narrow(screen) else 1
+    across = 2 if screen.is_tall else 1
     lines = [math.ceil(len(names) / across) for names in groups.values()]
-    if _is_narrow(screen):
+    if screen.is_tall:
         pitch = (box.h - 30 * len(groups)) / sum(lines)
         places = box.rows(*(30 + pitch * count for count in lines), gap=0)
     else:
         pitch, places = (box.h - 40) / max(lines), box.grid(1, len(groups), 20)
     for (title, names), count, place in zip(groups.items(), lines, places, strict=True):
-        heading, below = place.rows(30 if _is_narrow(screen) else 40, count * pitch - 4, gap=0)
+        heading, below = place.rows(30 if screen.is_tall else 40, count * pitch - 4, gap=0)
         screen.text(_group_title(title, panel), heading, 24, screen.theme.dim, "left")
         for name, cell in zip(names, below.grid(count, across, 5), strict=False):
             _menu_item(screen, cell, panel, COMMANDS[name], stays_open=title == KNOB_GROUP)
@@ -120,7 +116,7 @@ _bundled = cache(load)
 def _scenarios(screen: Screen, box: Box, panel: Panel) -> None:
     """The topics, and the open one's scenarios two abreast, so that pairs lie side by side."""
     theme, topics = screen.theme, list(TOPICS)
-    if _is_narrow(screen):
+    if screen.is_tall:
         rows = math.ceil(len(topics) / 2)
         side, listing = box.rows(rows * (screen.finger + 6), None, gap=20)
         tabs = side.grid(rows, 2, 5)
@@ -159,8 +155,8 @@ def _help(screen: Screen, box: Box, panel: Panel) -> None:
     if not panel.shows_keys:
         screen.paragraph(text, box, 40)
         return
-    keys, below = box.rows(None, 170 if _is_narrow(screen) else 120, gap=10)
-    columns = keys.grid(1, 1 if _is_narrow(screen) else 2, 20)
+    keys, below = box.rows(None, 170 if screen.is_tall else 120, gap=10)
+    columns = keys.grid(1, 1 if screen.is_tall else 2, 20)
     rows = math.ceil(len(help_lines(locked=False)) / len(columns))
     cells = [cell for column in columns for cell in column.grid(rows, 1, 0)]
     lines = help_lines(locked=panel.locked, can_quit=panel.can_quit)
@@ -194,13 +190,13 @@ def _setup(screen: Screen, box: Box, panel: Panel) -> None:
         (_("Dead units"), options("hardware.dead_units", _SHARES, dead, _percent)),
         (_("Sensor noise"), options("hardware.photocell_noise", _SHARES, noise, _percent)),
     ]
-    narrow = _is_narrow(screen)
-    across = 5 if narrow else 8
+    tall = screen.is_tall
+    across = 5 if tall else 8
     depths = [math.ceil(len(row) / across) for _name, row in rows]
-    pitch = (box.h - 56 - (40 if narrow else 8) * len(rows)) / sum(depths)
-    *lines, note = box.rows(*(pitch * depth + (32 if narrow else 0) for depth in depths), 56, gap=8)
+    pitch = (box.h - 56 - (40 if tall else 8) * len(rows)) / sum(depths)
+    *lines, note = box.rows(*(pitch * depth + (32 if tall else 0) for depth in depths), 56, gap=8)
     for (name, row), depth, line in zip(rows, depths, lines, strict=True):
-        label, room = line.rows(32, None, gap=0) if narrow else line.columns(190, None)
+        label, room = line.rows(32, None, gap=0) if tall else line.columns(190, None)
         screen.text(name, label, 28, screen.theme.dim, "left")
         _buttons(screen, room, row, rows=depth, columns=math.ceil(len(row) / depth))
     hint = _("Changes act from the next record on. Reset starts the knobs again.")
@@ -235,7 +231,7 @@ def _compare(screen: Screen, box: Box, panel: Panel) -> None:
     note, room = box.rows(60, None)
     words = _("Run a second machine beside this one, on the same records, with:")
     screen.paragraph(words, note, 28, screen.theme.dim)
-    across = 2 if _is_narrow(screen) else 4
+    across = 2 if screen.is_tall else 4
     _buttons(screen, room, options, rows=4 // across, columns=across)
 
 
@@ -266,7 +262,7 @@ def _language(screen: Screen, box: Box, panel: Panel) -> None:
         panel.remark = ""  # it is in the last language
         panel.close_dialog()
 
-    across = min(len(languages.offered), 2 if _is_narrow(screen) else 4)
+    across = min(len(languages.offered), 2 if screen.is_tall else 4)
     places = box.grid(math.ceil(len(languages.offered) / across), across, 6)
     for language, place in zip(languages.offered, places, strict=False):
         button, note = place.rows(None, min(34, 0.4 * place.h), gap=0)

@@ -7,6 +7,7 @@ import numpy as np
 
 from marki.exact.numerals import MINUS
 from marki.exact.scaled import Array
+from marki.geometry.polygons import clamped
 from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.canvas import Lamp
@@ -34,7 +35,7 @@ def command_button(
 
 
 @remembered
-def cabinet(screen: Screen, box: Box, title: str) -> Box:
+def cabinet_front(screen: Screen, box: Box, title: str) -> Box:
     """Draw a light cabinet with its name. Returns the room inside."""
     screen.plate(box, CABINET)
     name, inside = box.inset(14, 6).rows(min(0.1 * box.h + 6, 40), None, gap=2)
@@ -63,20 +64,9 @@ def signed_lamp(screen: Screen, centre: Point, radius: float, value: float, lege
     lamp(screen, centre, radius, colour=colour, glow=abs(value), legend=legend)
 
 
-@remembered
-def plus_or_minus(
-    screen: Screen, centre: Point, bar: tuple[float, float], colour: Colour, *, plus: bool
-) -> None:
-    """Draw a plus or a minus sign, out of bars of this length and thickness."""
-    length, thickness = bar
-    screen.fill(Box.around(centre, length, thickness), colour, 0)
-    if plus:
-        screen.fill(Box.around(centre, thickness, length), colour, 0)
-
-
 def signed_colours(theme: Theme, values: Array, ground: Colour) -> Array:
     """RGB bytes for values from −1 to +1, which fade to the ground's colour at 0."""
-    shades = np.rint(_SHADES * (1 + np.fmin(np.fmax(values, -1), 1))).astype(np.intp)
+    shades = np.rint(_SHADES * (1 + clamped(values, 1))).astype(np.intp)
     return np.asarray(_palette(theme.negative, ground, theme.positive).take(shades, axis=0))
 
 

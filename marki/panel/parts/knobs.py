@@ -95,7 +95,7 @@ def scale_marks(screen: Screen, centre: Point, radius: float, end: float) -> Non
 
 def name(context: Context, knob: int) -> str:
     """A knob's w, with the subscript of its input."""
-    rig = context.scene.problem.rig
+    rig = context.problem.rig
     return f"w{subscript(rig.x_numbers[rig.knob_inputs[knob]])}"
 
 

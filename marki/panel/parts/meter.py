@@ -22,11 +22,11 @@ def draw(screen: Screen, box: Box, context: Context, unit: int) -> None:
         scale *= 0.4  # with no figures, it may pin on a rare large sum and swing on the usual
     if min(box.w, box.h) >= screen.finger:
         explain_on_press(screen, box, context, "meter")
-    pivot, radius = _face(screen, box, context.scene.problem, scale, large=large)
+    pivot, radius = _face(screen, box, context.problem, scale, large=large)
     degrees = _degrees(float(context.instruments.glow.needles[unit]), scale)
     steps = max(radius, 1) / 30  # in a degree: the tip then moves by about half a pixel
     hub = 10 if large else min(5, box.h / 12)
-    _needle(screen, pivot, radius, round(degrees * steps) / steps, hub)
+    _needle(screen, pivot, radius, round(degrees * steps) / steps, hub, large=large)
 
 
 def _degrees(value: float, scale: float) -> float:
@@ -57,8 +57,9 @@ def _face(
 
 
 @remembered
-def _needle(screen: Screen, pivot: Point, radius: float, degrees: float, hub: float) -> None:
-    large = hub > 5
+def _needle(
+    screen: Screen, pivot: Point, radius: float, degrees: float, hub: float, *, large: bool
+) -> None:
     screen.stroke(pivot, polar(pivot, radius * 1.08, degrees), INK, 4 if large else 3)
     screen.dot(pivot, hub, INK)
     if large:

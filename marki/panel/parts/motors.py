@@ -59,11 +59,18 @@ def turn_of(scene: Scene, knob: int) -> Number:
     return entry(scene.turn, knob)
 
 
-def way(turn: Number) -> str:
+def arrow(turn: Number) -> str:
     """The arrow for a turn, or nothing for none."""
     if not turn:
         return ""
     return "↻" if turn > 0 else "↺"
+
+
+def weight_before(scene: Scene, knob: int) -> str:
+    """The words on the weight that a knob had before its turn, or nothing if it has none."""
+    if not (scene.weighed_with and turn_of(scene, knob)):
+        return ""
+    return _("was {weight}").format(weight=signed(entry(scene.weighed_with, knob)))
 
 
 def at_rest(scene: Scene, knob: int) -> str:

@@ -8,12 +8,12 @@ import numpy as np
 
 from marki.exact.scaled import Array
 from marki.language import _, ngettext
-from marki.panel.box import Box, Point, bezier
+from marki.panel.box import Box, Point, bezier, nearest
 from marki.panel.canvas import Dot, TickOrCross, Wires
 from marki.panel.hotspots import Hotspot
 from marki.panel.parts.context import Context, light, steady
 from marki.panel.parts.explanations import explain_on_press
-from marki.panel.parts.fittings import cabinet, cell_centres
+from marki.panel.parts.fittings import cabinet_front, cell_centres
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
 from marki.panel.theme import (
@@ -32,7 +32,7 @@ from marki.scenario.rigs.wiring import Wiring
 _MOST_WIRES = 12_000  # more would take too long to paint, and look the same
 _MOST_SOCKETS, _MOST_FOLLOWED = 2_500, 40
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, so that no two wires hang alike
-_CLOTH = ((34, 38, 42), (48, 52, 56), (26, 29, 32), (78, 82, 86), (122, 114, 84), (132, 136, 136))
+_GREYS = ((34, 38, 42), (48, 52, 56), (26, 29, 32), (78, 82, 86), (122, 114, 84), (132, 136, 136))
 _PULLED = mix(SALMON, GLASS, 0.35)
 _UNLIT = (mix(LAMP_LOW, GLASS, 0.4), _PULLED, mix(LAMP_HIGH, GLASS, 0.4))  # for −, pulled and +
 
@@ -43,7 +43,7 @@ class _Board(NamedTuple):
     photocells: Array
     units: Array
     curves: Array  # units × wires × four points × x and y
-    tangle: Wires
+    all_wires: Wires
 
 
 @steady(light, inputs_only=True)
@@ -51,51 +51,45 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the board, with the wires of the followed unit or the picked photocell on top."""
     scene, manual, wiring = context.scene, context.panel.manual, context.scene.wiring
     assert wiring
-    field, note = cabinet(screen, box, _("plugboard")).rows(None, 32, gap=2)
+    field, note = cabinet_front(screen, box, _("plugboard")).rows(None, 32, gap=2)
     explain_on_press(screen, box, context, "plugboard")
     board = _board(wiring, screen.size_of(field))
     corner = np.array([field.x, field.y])
     photocells, units = (
         places / screen.scale + corner for places in (board.photocells, board.units)
     )
-    screen.sprite(board.tangle, field.centre)
+    screen.sprite(board.all_wires, field.centre)
     _sockets(screen, photocells, units, context)
 
-    unit = int(scene.problem.rig.knob_inputs[manual.followed])
     if manual.photocell is None:
-        followed, end = np.arange(wiring.cells.shape[1]) + unit * wiring.cells.shape[1], units[unit]
+        unit, each = int(scene.problem.rig.knob_inputs[manual.followed]), wiring.cells.shape[1]
+        followed, end = np.arange(each) + unit * each, units[unit]
     else:
-        followed, end = (
-            np.flatnonzero(wiring.cells == manual.photocell),
-            photocells[manual.photocell],
-        )
-    screen.text(_note(context, wiring, len(followed), note, screen), note, 21, INK)
-    _follow(screen, field, board, followed[:_MOST_FOLLOWED], context)
+        followed = np.flatnonzero(wiring.cells == manual.photocell)
+        end = photocells[manual.photocell]
+    screen.text(_note(screen, note, context, wiring, len(followed)), note, 21, INK)
+    _followed_wires(screen, field, board, followed[:_MOST_FOLLOWED], context)
     screen.ring(tuple(end), 11, GREEN, 3)
 
     def press(point: Point) -> None:
         if point[0] < field.centre[0]:
-            row, column = divmod(_nearest(photocells, point), wiring.side)
+            row, column = divmod(nearest(photocells, point), wiring.side)
             manual.pick_photocell((column, row))
         else:
-            manual.pick(_nearest(units, point))  # the first response unit's knob on it
+            manual.pick(nearest(units, point))  # the first response unit's knob on it
 
     if context.hands_on:
         screen.hotspots.append(Hotspot(field, press, press, name="sockets"))
 
 
-def _nearest(places: Array, point: Point) -> int:
-    return int(np.linalg.norm(places - point, axis=1).argmin())
-
-
-def _note(context: Context, wiring: Wiring, followed: int, box: Box, screen: Screen) -> str:
+def _note(screen: Screen, box: Box, context: Context, wiring: Wiring, followed: int) -> str:
     wires, pulled = wiring.cells.size, int((wiring.signs == 0).sum())
     if context.panel.manual.photocell is not None:
         words = ngettext("{number:,} wire from it", "{number:,} wires from it", followed)
         return words.format(number=followed)
     if pulled:
         return _("{pulled:,} of {wires:,} pulled").format(pulled=pulled, wires=wires)
-    association = context.scene.problem.scenario.association
+    association = context.problem.scenario.association
     at_random = _("{wires:,} wires, plugged at random").format(wires=wires)
     if association and association.wires is None and screen.fits(at_random, box, 21):
         return at_random
@@ -113,15 +107,17 @@ def _sockets(screen: Screen, photocells: Array, units: Array, context: Context) 
         if len(places) <= _MOST_SOCKETS:
             screen.stamp(looks, np.where(scene.averaged, 0, lit), places)
     dead = np.flatnonzero(np.bincount(inputs, ~scene.dead, count) == 0)[:_MOST_SOCKETS]
-    screen.stamp([TickOrCross(screen.pixels(4), False, SALMON)], np.zeros_like(dead), units[dead])
+    screen.copies(TickOrCross(screen.pixels(4), False, SALMON), units[dead])
 
 
-def _follow(screen: Screen, field: Box, board: _Board, wires: Array, context: Context) -> None:
+def _followed_wires(
+    screen: Screen, field: Box, board: _Board, wires: Array, context: Context
+) -> None:
     """These wires, blue where they excite and orange where they inhibit, and bright while lit."""
     scene, wiring = context.scene, context.scene.wiring
     assert wiring
     curves, signs = board.curves.reshape(-1, 4, 2)[wires], wiring.signs.ravel()[wires]
-    unlit = Wires(board.tangle.size, _packed(signs + 1, curves), _UNLIT, screen.pixels(2), None)
+    unlit = Wires(board.all_wires.size, _packed(signs + 1, curves), _UNLIT, screen.pixels(2), None)
     screen.sprite(unlit, field.centre)
     if scene.averaged or context.panel.comparing:
         return
@@ -162,9 +158,9 @@ def _board(wiring: Wiring, size: tuple[int, int]) -> _Board:
     order = np.argsort(slack.ravel() * 89 % 1)[:_MOST_WIRES]
     depth = np.linspace(0, 1, len(order)) ** 9  # those on top catch the light
     shades = (np.arange(len(order)) % 3 + np.rint(3 * depth)).astype(int)
-    shades[pulled.ravel()[order]] = len(_CLOTH)
+    shades[pulled.ravel()[order]] = len(_GREYS)
     packed = _packed(shades, curves.reshape(-1, 4, 2)[order])
-    colours = (*_CLOTH, mix(_PULLED, GLASS, 0.35))
+    colours = (*_GREYS, mix(_PULLED, GLASS, 0.35))
     return _Board(photocells, units, curves, Wires(size, packed, colours, 1, GLASS))
 
 

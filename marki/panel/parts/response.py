@@ -9,36 +9,19 @@ from marki.geometry.shapes import Align
 from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.model.scene import Scene
-from marki.panel.parts import meter, wires
+from marki.panel.parts import answer_plate, meter, wires
 from marki.panel.parts.context import Context, needles, steady
 from marki.panel.parts.explanations import explain_on_press
-from marki.panel.parts.fittings import CABINET_BUTTON, cabinet, lamp, signed_lamp
-from marki.panel.parts.status import wrong_figure
+from marki.panel.parts.fittings import cabinet_front, lamp, signed_lamp
 from marki.panel.parts.wires import Terminals
 from marki.panel.screen import Screen
-from marki.panel.theme import (
-    ALARM,
-    CABINET,
-    DEAD_WIRE,
-    GLASS,
-    GREEN,
-    INK,
-    INK_GREEN,
-    INK_HIGH,
-    INK_LOW,
-    LAMP_HIGH,
-    LAMP_LOW,
-    LAMP_WHITE,
-    PAPER,
-    SALMON,
-)
+from marki.panel.theme import ALARM, CABINET, INK, INK_GREEN, LAMP_HIGH, LAMP_LOW, LAMP_WHITE
 from marki.report.names import class_name, unit_names
 from marki.report.wording import level
 
 _MOST_METERS = 10
 _LEAST_ROW = 30  # the height of one response unit's
 _GUTTER = 18  # the room that the buses take, besides the cabinet's margin
-_LONGEST_NAME = 16
 _LAMP_COLOURS = {-1: LAMP_LOW, 0: LAMP_WHITE, 1: LAMP_HIGH}
 _SIDES: dict[int, Align] = {-1: "left", 1: "right"}
 _BITS = {-1: "0", 0: "?", 1: "1"}
@@ -60,44 +43,24 @@ def draw(
         _feedback_wire(screen, context, box, lamps, feedback)
 
 
-def verdict_on_record(context: Context) -> str:
-    """The answer and whether it is right; or, when records pass too fast, how many are wrong."""
-    scene, problem = context.scene, context.scene.problem
-    if scene.averaged:
-        if not problem.scenario.training.rule.taught or context.instruments.wrong_now is None:
-            return ""
-        return _("{wrong} of {records:,} wrong").format(
-            wrong=wrong_figure(context.instruments), records=len(problem.records)
-        )
-    if scene.answer is None:
-        return ""
-    named, name = problem.units > 1 or scene.names_classes, class_name(problem, scene.answer)
-    if scene.mistake is None:
-        answer = name if named else level(problem.scenario.unit, scene.answer[0])
-        return _("answer: {answer}").format(answer=answer)
-    if len(name) > _LONGEST_NAME:
-        name = name[: _LONGEST_NAME - 1] + "…"
-    verdict = _("✗ MISTAKE") if scene.mistake else _("✓ RIGHT")
-    return f"{name}  {verdict}" if named else verdict
-
-
 def _beside_the_bay(screen: Screen, box: Box, context: Context, terminals: Terminals) -> Box:
     """Returns the room of the answer's lamps."""
     scene, large = context.scene, context.layout.association_units
-    inside = cabinet(screen, box, _("response")).inset(6, 0)
+    inside = cabinet_front(screen, box, _("response")).inset(6, 0)
     explain_on_press(screen, box, context, "lamps")
     x, y = terminals.correction
     if large:
-        units, verdict = inside.rows(None, min(0.24 * inside.h, 140), gap=10)
-        corners = [(x, y), (verdict.centre[0], y)]
+        units, plate = inside.rows(None, min(0.24 * inside.h, 140), gap=10)
+        corners = [(x, y), (plate.centre[0], y)]
     else:
-        units, verdict, _line = inside._replace(h=y - inside.y).rows(None, 74, 10, gap=10)
-        corners = [(x, y), (verdict.centre[0], y), verdict.centre]
-    wires.correction(screen, corners, live=scene.powered and not scene.averaged)
-    if scene.problem.units > 1 or terminals.buses[0][1] > verdict.y - 8:
-        verdict = verdict.columns(_GUTTER, None, gap=0)[1]
-    _verdict(screen, verdict, context)
+        units, plate, _line = inside._replace(h=y - inside.y).rows(None, 74, 10, gap=10)
+        corners = [(x, y), (plate.centre[0], y), plate.centre]
+    wires.correction(screen, corners, live=wires.is_powered(scene))
+    if scene.problem.units > 1 or terminals.buses[0][1] > plate.y - 8:
+        plate = plate.columns(_GUTTER, None, gap=0)[1]
+    answer_plate.draw(screen, plate, context)
     if scene.problem.units > 1:
+        _changes_target(screen, plate, context)
         _units_in_rows(screen, units, context, terminals.buses)
         return units
 
@@ -110,13 +73,7 @@ def _beside_the_bay(screen: Screen, box: Box, context: Context, terminals: Termi
     (x, y), riser = terminals.buses[0], face.x + 7
     wires.bus(screen, [(x, y), (riser, y), (riser, face.centre[1])], scene, 13)
     _one_meter(screen, face, reading.inset(18, 0), context)
-    if stacked:
-        answer, target = lamps.grid(2, 1, 0)
-    else:
-        answer, target = lamps.columns(None, 0.3 * lamps.w, gap=0)
-    _answer_lamps(screen, answer, context)
-    _target_lamp(screen, target, context)
-    return answer
+    return _answer_and_target(screen, lamps, context, stacked=stacked)
 
 
 def _under_the_bay(screen: Screen, box: Box, context: Context, terminals: Terminals) -> Box:
@@ -126,16 +83,16 @@ def _under_the_bay(screen: Screen, box: Box, context: Context, terminals: Termin
     explain_on_press(screen, box, context, "lamps")
     inside = box.inset(26, 12)
     left, right = inside.columns(None, (0.35 if scene.problem.units == 1 else 0.62) * inside.w)
-    verdict, lamps = left.rows(52 if scene.problem.units == 1 else left.h, None, gap=2)
-    (x, y), middle = terminals.correction, verdict.centre[0]
-    corners = [(x, y), (middle, y), verdict.centre]
-    wires.correction(screen, corners, live=scene.powered and not scene.averaged)
-    _verdict(screen, verdict, context)
+    plate, lamps = left.rows(52 if scene.problem.units == 1 else left.h, None, gap=2)
+    (x, y), middle = terminals.correction, plate.centre[0]
+    corners = [(x, y), (middle, y), plate.centre]
+    wires.correction(screen, corners, live=wires.is_powered(scene))
+    answer_plate.draw(screen, plate, context)
     if scene.problem.units > 1:
-        last = terminals.buses[-1][0]
-        ends = [(last + 4 + 3 * (n % 3), y) for n, (_x, y) in enumerate(terminals.buses[::-1])][
-            ::-1
-        ]
+        _changes_target(screen, plate, context)
+        # They run down side by side, in three tracks.
+        x, last = terminals.buses[-1][0], len(terminals.buses) - 1
+        ends = [(x + 4 + 3 * ((last - n) % 3), y) for n, (_x, y) in enumerate(terminals.buses)]
         for start, end in zip(terminals.buses, ends, strict=True):
             wires.bus(screen, [start, end], scene, 4)
         _units_in_rows(screen, right, context, ends, from_the_right=True)
@@ -145,16 +102,20 @@ def _under_the_bay(screen: Screen, box: Box, context: Context, terminals: Termin
     corners = [(x, y), (riser, y), (riser, face.centre[1]), face.centre]
     wires.bus(screen, corners, scene, 11)
     _one_meter(screen, face, reading, context)
-    answer, target = lamps.columns(None, 0.3 * lamps.w, gap=0)
+    return _answer_and_target(screen, lamps, context, stacked=False)
+
+
+def _answer_and_target(screen: Screen, box: Box, context: Context, *, stacked: bool) -> Box:
+    """Returns the room of the answer's lamps."""
+    answer, target = box.grid(2, 1, 0) if stacked else box.columns(None, 0.3 * box.w, gap=0)
     _answer_lamps(screen, answer, context)
     _target_lamp(screen, target, context)
     return answer
 
 
 def _feedback_wire(screen: Screen, context: Context, box: Box, lamps: Box, end: Point) -> None:
-    """It takes the response as a record ends, and holds it for the next."""
-    value = 0 if context.scene.averaged else np.sign(context.scene.feedback or 0)
-    colour = {1: INK_HIGH, -1: INK_LOW, 0: DEAD_WIRE}[int(value)]
+    """The wire that takes the response as a record ends, and holds it for the next."""
+    colour = wires.colour_on_cabinet(0 if context.scene.averaged else context.scene.feedback or 0)
     row = _label_and_lamps(lamps)[1]
     if end[1] > box.y:
         corners = [(row.x + 6, row.centre[1]), (box.x + 9, row.centre[1])]
@@ -177,14 +138,14 @@ def _label_and_lamps(box: Box) -> list[Box]:
 
 
 def _answer_lamps(screen: Screen, box: Box, context: Context) -> None:
-    unit = context.scene.problem.scenario.unit
+    unit = context.problem.scenario.unit
     label, row = _label_and_lamps(box)
     screen.text(_("answer y"), label, 25, INK)
-    if context.scene.problem.classes.values:
+    if context.problem.classes.values:
         _value_lamp(screen, row, context.scene, context.scene.answer)
         return
     if context.scene.names_classes and box.bottom - row.bottom >= 10:
-        names = {sign: class_name(context.scene.problem, [sign]) for sign in (-1, 1)}
+        names = {sign: class_name(context.problem, [sign]) for sign in (-1, 1)}
         places = Box(row.x + 6, row.bottom - 2, row.w - 12, 26).grid(1, 2, 16)
         if all(screen.fits(name, places[0], 21) for name in names.values()):
             for (sign, name), place in zip(names.items(), places, strict=True):
@@ -200,7 +161,7 @@ def _answer_lamps(screen: Screen, box: Box, context: Context) -> None:
 
 
 def _target_lamp(screen: Screen, box: Box, context: Context) -> None:
-    scene, problem = context.scene, context.scene.problem
+    scene, problem = context.scene, context.problem
     if not problem.classes.labels:
         return
     label, socket = _label_and_lamps(box)
@@ -226,8 +187,8 @@ def _value_lamp(screen: Screen, socket: Box, scene: Scene, ranks: list[int] | No
 
 def _changes_target(screen: Screen, box: Box, context: Context) -> None:
     if context.hands_on and (record := context.scene.record) is not None:
-        area = Box.around(box.centre, max(box.w, screen.finger), max(box.h, screen.finger))
-        screen.touch(area, partial(context.panel.manual.next_target, record), "target")
+        change = partial(context.panel.manual.next_target, record)
+        screen.touch(box.at_least(screen.finger), change, "target")
 
 
 def _units_in_rows(
@@ -250,21 +211,21 @@ def _units_in_rows(
             corners = [(x, y), (x, level_y), (row.right + 4, level_y)]
         else:
             # Those that climb turn in one order and those that fall in the other, or they cross.
-            lane = place if level_y < y else len(shown) - 1 - place
-            bend = box.x - 38 + 36 * (lane + 0.5) / len(shown)
+            order = place if level_y < y else len(shown) - 1 - place
+            bend = box.x - 38 + 36 * (order + 0.5) / len(shown)
             corners = [(x, y), (bend, y), (bend, level_y), (face.x - 2, level_y)]
         wires.bus(screen, corners, scene, 4 if from_the_right else min(22 / len(shown), 7))
 
 
 def _unit_row(screen: Screen, row: Box, context: Context, unit: int, name: str) -> Box:
     """One unit's name, meter, lamp and mark. Returns the meter's box."""
-    scene, problem = context.scene, context.scene.problem
-    reading = scene.sums and not scene.averaged
+    scene, problem = context.scene, context.problem
+    sums = None if scene.averaged else scene.sums
     if row.h > 104:
         heading, row = row.rows(32, None, gap=0)
         label, figure = heading.columns(None, 0.45 * row.w, gap=4)
-        if reading and scene.sums:
-            screen.text(short(scene.sums[unit]), figure, 26, INK, "right", "digits")
+        if sums:
+            screen.text(short(sums[unit]), figure, 26, INK, "right", "digits")
         face, socket, tick = row.columns(0.52 * row.w, None, 40, gap=4)
     else:
         widths = (
@@ -275,7 +236,7 @@ def _unit_row(screen: Screen, row: Box, context: Context, unit: int, name: str) 
     screen.text(name, label, 26, INK, "centre" if len(name) < 4 else "left", "bold")
     meter.draw(screen, face, context, unit)
     legend = ""
-    if scene.lamps and reading:
+    if scene.lamps and sums:
         sign, bits = scene.lamps[unit], context.layout.lamps_show_bits
         legend = _BITS[sign] if bits else level(problem.scenario.unit, sign)
         if scene.mistake is not None and scene.wanted:
@@ -284,34 +245,3 @@ def _unit_row(screen: Screen, row: Box, context: Context, unit: int, name: str) 
     low, _undecided, high = context.instruments.glow.lamps[unit]
     signed_lamp(screen, socket.centre, min(0.44 * min(socket.w, socket.h), 34), high - low, legend)
     return face
-
-
-def _verdict(screen: Screen, box: Box, context: Context) -> None:
-    """The plate that tells whether the answer is right. With named classes it gives the answer."""
-    scene, problem = context.scene, context.scene.problem
-    mistake = None if scene.averaged else scene.mistake
-    named = problem.units > 1 or scene.names_classes
-    if not named or scene.answer is None or scene.averaged:
-        faces = {True: ALARM, False: INK_GREEN, None: GLASS if named else CABINET_BUTTON[0]}
-        screen.fill(box, faces[mistake])
-        screen.text(verdict_on_record(context), box.inset(8, 0), 36, PAPER, face="bold")
-    else:
-        screen.framed(box, GLASS, ALARM if mistake else GLASS, 4)
-        name, outcome = class_name(problem, scene.answer), ""
-        if mistake and scene.wanted:
-            outcome = _("✗ It is {target}").format(target=class_name(problem, scene.wanted))
-        elif mistake is not None:
-            outcome = _("✓ RIGHT")
-        inside = box.inset(10, 4)
-        if not outcome:
-            answer = note = inside
-        elif (len(name) <= 2 and box.w > 200) or box.h < 60:
-            answer, note = inside.columns(0.38 * inside.w, None, gap=0)
-        else:
-            answer, note = inside.rows(None, 0.42 * inside.h, gap=0)
-        size = min(0.85 * answer.h, 1.5 * answer.w / max(len(name), 1.4))
-        screen.text(name, answer, size, PAPER, face="bold")
-        if outcome:
-            screen.text(outcome, note, 32, SALMON if mistake else GREEN, face="bold")
-    if problem.units > 1:
-        _changes_target(screen, box, context)

@@ -15,7 +15,7 @@ from marki.panel.hotspots import Hotspot
 from marki.panel.model.scene import Scene
 from marki.panel.parts.context import Context, light, steady
 from marki.panel.parts.explanations import explain_on_press
-from marki.panel.parts.fittings import CABINET_BUTTON, cabinet, cell_centres
+from marki.panel.parts.fittings import CABINET_BUTTON, cabinet_front, cell_centres
 from marki.panel.replay import remembered
 from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
@@ -30,7 +30,7 @@ _BLACK = (36, 39, 42)
 def with_camera(screen: Screen, box: Box, context: Context) -> None:
     """Draw the cabinet of photocells, with the camera below them or, in a low box, beside them."""
     assert context.layout.picture
-    inside = cabinet(screen, box, _("photocells"))
+    inside = cabinet_front(screen, box, _("photocells"))
     explain_on_press(screen, box, context, "retina")
     if inside.w > 1.1 * inside.h:
         left, rest = inside.columns(min(inside.h - 30, 0.7 * inside.w), None, gap=10)
@@ -39,7 +39,7 @@ def with_camera(screen: Screen, box: Box, context: Context) -> None:
     cells, note = left.rows(None, 32, gap=2)
     draw(screen, cells, context, context.layout.picture)
     screen.text(_count(context.scene), note, 22, INK)
-    can_draw = context.hands_on and context.scene.problem.takes_drawings
+    can_draw = context.hands_on and context.problem.takes_drawings
     if can_draw and rest.h > screen.finger:
         rest, button = rest.rows(None, screen.finger, gap=6)
         button = Box.around(button.centre, max(button.w - 24, screen.finger), button.h)
@@ -97,7 +97,7 @@ def draw(screen: Screen, box: Box, context: Context, shape: GridSize) -> None:
 
 def _unframed_drawing(context: Context, shape: GridSize) -> Array | None:
     """The cells of the drawing that is held up, if the machine sees it through a frame."""
-    held, rows = context.panel.manual.held, context.scene.problem.records.rows
+    held, rows = context.panel.manual.held, context.problem.records.rows
     if held is None or not held.drawn or lighting_of(rows).method != "framed":
         return None
     return np.array(held.values, bool).reshape(shape) if any(held.values) else None
@@ -107,10 +107,8 @@ def _show_frame(screen: Screen, field: Box, drawing: Array) -> None:
     pitch = field.w / drawing.shape[1]
     top, left, side = (length * pitch for length in frame_of(drawing))
     frame = Box(field.x + left, field.y + top, side, side)
-    corners = [(frame.x, frame.y), (frame.right, frame.y)]
-    corners += [(frame.right, frame.bottom), (frame.x, frame.bottom)]
     with screen.clipped(field):
-        for start, end in pairwise([*corners, corners[0]]):
+        for start, end in pairwise(frame.outline):
             screen.dashed(start, end, LAMP_HIGH)
 
 

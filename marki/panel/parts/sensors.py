@@ -8,33 +8,33 @@ import numpy as np
 
 from marki.exact.numerals import MINUS, Number, short, subscript
 from marki.exact.scaled import Array
+from marki.geometry.sample import bias_entries
 from marki.language import _, ngettext
 from marki.panel.box import Box, Point
 from marki.panel.canvas import Dot
 from marki.panel.hotspots import Hotspot
-from marki.panel.parts import retina, wires
+from marki.panel.parts import named_lamp, retina, wires
 from marki.panel.parts.context import Context, light, steady
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cell_centres, signed_colours, signed_lamp
-from marki.panel.replay import remembered
 from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
-from marki.panel.theme import CABINET, DEAD_WIRE, GLASS, INK, INK_HIGH, INK_LOW, LAMP_HIGH, LAMP_OFF
+from marki.panel.theme import CABINET, GLASS, INK, LAMP_HIGH, LAMP_OFF
 from marki.report.wording import column_names
 
 _MOST_LAMPS = 100  # on a switchboard; more are drawn as coloured cells
 _MOST_LINKS = 30  # wires from the sensors to the hidden units
 _MOST_HIDDEN_LAMPS = 400
 _MOST_LABELLED = 6  # such wires that can each bear their weight
-_FLAT = 8  # the most sensors in one row of a switchboard
+_MOST_IN_ONE_ROW = 8  # sensors of a switchboard
 
 
-def height(screen: Screen, box: Box, context: Context) -> float:
+def height(box: Box, context: Context) -> float:
     """How much of a box the cabinet needs."""
-    hidden = min(0.15 * box.h, 124) if context.scene.problem.rig.hidden else 0
+    hidden = min(0.15 * box.h, 124) if context.problem.rig.hidden else 0
     if context.layout.sensors != "switches":
         return 0.27 * box.h + hidden
-    worded = any(" " in name for name in column_names(context.scene.problem))
+    worded = any(" " in name for name in column_names(context.problem))
     for_names = 22 if worded and not hidden else 0  # which may take two lines
     return hidden + for_names + (96 if hidden or box.h < 700 else 126)
 
@@ -45,7 +45,7 @@ def draw(screen: Screen, box: Box, context: Context, inlets: list[float] | None)
 
     Returns where the feedback wire is to arrive, if the rig has one.
     """
-    problem, switches = context.scene.problem, context.layout.sensors == "switches"
+    problem, switches = context.problem, context.layout.sensors == "switches"
     rig, inside = problem.rig, box.inset(30, 0)
     screen.plate(box, CABINET)
     explain_on_press(
@@ -65,7 +65,7 @@ def draw(screen: Screen, box: Box, context: Context, inlets: list[float] | None)
 
 def _outlets(screen: Screen, box: Box, context: Context, inlets: list[float] | None) -> None:
     """The wires that take x down to the bay."""
-    rig = context.scene.problem.rig
+    rig = context.problem.rig
     x = wires.signals(context.scene)[: rig.x_width]
     if inlets is None:
         wires.ribbon(screen, Box(box.x + 30, box.bottom - 16, box.w - 60, 36), x)
@@ -84,14 +84,13 @@ def _over_inlets(row: Box, inlets: list[float]) -> list[Box]:
     return places
 
 
-def _bias_lamp(screen: Screen, place: Box, context: Context, *, lines: int) -> None:
-    bias = context.scene.problem.rig.bias_input
-    legend, lines = (
-        short(Fraction(bias), signed=True),
-        lines or _lines_above(screen, ("x₀",), (place,)),
+def _bias_lamp(screen: Screen, place: Box, context: Context, *, lines: int | None = None) -> None:
+    bias = context.problem.rig.bias_input
+    legend = short(Fraction(bias), signed=True)
+    named_lamp.draw(
+        screen, place, name="x₀", value=bias, legend=legend, note=_("bias"), lines=lines
     )
-    _named_lamp(screen, place, name="x₀", value=bias, legend=legend, note=_("bias"), lines=lines)
-    explain_on_press(screen, _touchable(screen, place), context, "bias")
+    explain_on_press(screen, named_lamp.touchable(screen, place), context, "bias")
 
 
 def _places(row: Box, xs: list[float]) -> list[Box]:
@@ -100,44 +99,31 @@ def _places(row: Box, xs: list[float]) -> list[Box]:
     return [Box.around((x, row.centre[1]), pitch, row.h) for x in xs]
 
 
-def _radius(place: Box) -> float:
-    return min(0.34 * place.h, 0.3 * place.w, 44)
-
-
-def _touchable(screen: Screen, place: Box) -> Box:
-    side = max(2.4 * _radius(place), screen.finger)
-    return Box.around(place.centre, side, side)
-
-
 def _switches(
     screen: Screen, places: list[Box], context: Context, *, with_bias: bool = False
 ) -> Point:
     """A level row of lamps for the last sensors, after any bias. Returns its right edge."""
-    scene, problem = context.scene, context.scene.problem
+    scene, problem = context.scene, context.problem
     names = column_names(problem)
     bias = places.pop(0) if with_bias and problem.rig.bias_input else None
     first = problem.rig.columns - len(places)
-    shown = (
-        (*names, _("last y"))[first:] if problem.rig.columns > len(names) else tuple(names[first:])
-    )
-    lines = _lines_above(screen, shown, tuple(places))
+    shown = (*names, _("last y"))[first : problem.rig.columns]
+    lines = named_lamp.lines_above(screen, shown, tuple(places))
     if bias:
-        _bias_lamp(screen, bias, context, lines=lines)
+        _bias_lamp(screen, bias, context, lines=lines or None)
     levels = None if scene.levels is None or scene.averaged else scene.levels[first:].numbers()
     for sensor, place in enumerate(places, first):
         value, legend = context.instruments.glow.levels[sensor], ""
         if levels:
-            value, legend = (
-                np.sign(value),
-                _legend(levels[sensor - first], problem.scenario.unit.low),
-            )
+            value = np.sign(value)
+            legend = _legend(levels[sensor - first], problem.scenario.unit.low)
         name = shown[sensor - first]
-        edge = _named_lamp(screen, place, name=name, value=value, legend=legend, lines=lines)
+        edge = named_lamp.draw(screen, place, name=name, value=value, legend=legend, lines=lines)
         if sensor >= len(names):
-            explain_on_press(screen, _touchable(screen, place), context, "feedback")
+            explain_on_press(screen, named_lamp.touchable(screen, place), context, "feedback")
         elif context.hands_on:
             flip = partial(context.panel.manual.flip, sensor)
-            screen.touch(_touchable(screen, place), flip, f"sensor {sensor}")
+            screen.touch(named_lamp.touchable(screen, place), flip, f"sensor {sensor}")
     return edge
 
 
@@ -147,72 +133,17 @@ def _legend(value: Number, low: int) -> str:
     return legend if len(legend) <= 5 else short(float(f"{float(value):.1g}"))
 
 
-@remembered
-def _lines_above(screen: Screen, names: tuple[str, ...], places: tuple[Box, ...]) -> int:
-    """The lines that a row's names need above their lamps, or 0 if each fits beside its own."""
-    pairs = list(zip(names, places, strict=False))
-    if all(len(name) <= 6 and screen.fits(name, *_beside(name, place)) for name, place in pairs):
-        return 0
-    return max(len(_above(screen, name, place)[0]) for name, place in pairs)
-
-
-def _beside(name: str, place: Box) -> tuple[Box, int]:
-    """The box and the size of type for a name on a lamp's left."""
-    box = Box(place.x, place.centre[1] - 20, place.w / 2 - _radius(place) - 10, 40)
-    return box, 34 if len(name) <= 2 else 24
-
-
-def _above(screen: Screen, name: str, place: Box) -> tuple[list[str], Box]:
-    """The lines of a name above a lamp, and the box of the first."""
-    box = Box(place.x + 3, place.y + 4, place.w - 6, 24)
-    return name.rsplit(" ", 1) if place.h > 110 and not screen.fits(name, box, 23) else [name], box
-
-
-def _named_lamp(
-    screen: Screen,
-    place: Box,
-    *,
-    name: str,
-    value: float,
-    legend: str,
-    note: str = "",
-    lines: int | None = None,
-) -> Point:
-    """A lamp under so many `lines` for its name, or with 0 beside it. Returns its right edge."""
-    (x, y), radius = place.centre, _radius(place)
-    if lines is None:
-        lines = _lines_above(screen, (name,), (place,))
-    if not lines:
-        left, size = _beside(name, place)
-        screen.text(name, left, size, INK, "right")
-        right = left._replace(x=x + radius + 10)
-        if not note and not screen.fits(legend, Box(0, 0, 1.75 * radius, 40), 20, "bold"):
-            note = legend  # the glass has room only for its sign
-        if note and right.w > 70:
-            screen.text(note, right, 22, INK, "left")
-    else:
-        if note and screen.fits(noted := f"{name} {note}", place.inset(3, 0), 23):
-            name = noted
-        written, above = _above(screen, name, place)
-        for number, line in enumerate(written, lines - len(written)):
-            screen.text(line, above.moved(0, 24 * number), 23, INK)
-        radius = min(radius, place.h / 2 - 8 - 12 * lines)
-        y += 13 * lines
-    signed_lamp(screen, (x, y), radius, value, legend)
-    return x + radius, y
-
-
 def _with_hidden_units(
     screen: Screen, box: Box, context: Context, inlets: list[float] | None
 ) -> Point:
     """The sensors, their fixed wires and the hidden units. Returns the last sensor's edge."""
-    scene, rig = context.scene, context.scene.problem.rig
+    scene, rig = context.scene, context.problem.rig
     assert rig.hidden
-    bias, units = abs(rig.bias_input), len(rig.hidden)
+    bias, units = bias_entries(rig), len(rig.hidden)
     levels = wires.signals(scene)[bias : bias + units]
     top, row = box.rows(None, min(0.45 * box.h, 96), gap=0)
     explain_on_press(screen, row, context, "hidden")
-    words, field = row.inset(0, 10).moved(0, -8).columns(0.24 * row.w, None)
+    words, field = row.inset(0, 10).lowered(-8).columns(0.24 * row.w, None)
     spread = np.linspace(field.x + 20, field.right - 20, _MOST_LINKS // rig.columns or 1)
     targets = inlets[bias:] if inlets else spread.tolist()
     if context.layout.sensors == "switches":
@@ -237,11 +168,11 @@ def _with_hidden_units(
         return last
     places = _over_inlets(row, inlets)
     if bias:
-        _bias_lamp(screen, places.pop(0), context, lines=0)
+        _bias_lamp(screen, places.pop(0), context)
     for unit, place in enumerate(places):
         level, low = levels[unit], scene.problem.scenario.unit.low
         legend = "" if scene.x is None or scene.averaged else _legend(float(level), low)
-        _named_lamp(screen, place, name=f"h{subscript(unit + 1)}", value=level, legend=legend)
+        named_lamp.draw(screen, place, name=f"h{subscript(unit + 1)}", value=level, legend=legend)
     return last
 
 
@@ -249,13 +180,12 @@ def _links(
     screen: Screen, starts: list[Point], ends: list[Point], context: Context, *, labelled: bool
 ) -> None:
     """A wire from each sensor to each hidden unit. A few bear their fixed weights."""
-    scene, layer = context.scene, context.scene.problem.rig.hidden
+    scene, layer = context.scene, context.problem.rig.hidden
     assert layer
-    levels = [0] * len(starts) if scene.averaged else np.sign(context.instruments.glow.levels)
-    colours = {1: INK_HIGH, -1: INK_LOW, 0: DEAD_WIRE}
+    levels = np.zeros(len(starts)) if scene.averaged else context.instruments.glow.levels
     for start, level in zip(starts, levels, strict=True):
         for end in ends:
-            screen.line(start, end, colours[int(level)], 5 if labelled else 2)
+            screen.line(start, end, wires.colour_on_cabinet(level), 5 if labelled else 2)
     if not labelled or len(starts) * len(ends) > _MOST_LABELLED:
         return
     for (x1, y1), (bias, *weights) in zip(ends, layer.rows(), strict=True):
@@ -283,9 +213,9 @@ def _hidden_lamps(screen: Screen, box: Box, levels: Array) -> None:
 
 def _picture(screen: Screen, box: Box, context: Context) -> Point:
     """Many sensors in rows and columns, between the bias and any feedback. Returns their edge."""
-    problem = context.scene.problem
+    problem = context.problem
     sensors, bias = problem.records.rows.width, problem.rig.bias_input
-    rows = math.ceil((sensors / _FLAT) ** 0.5)
+    rows = math.ceil((sensors / _MOST_IN_ONE_ROW) ** 0.5)
     shape = context.layout.picture or (rows, math.ceil(sensors / rows))
     field = box.inset(0.2 * box.w, 0).fitting(shape[1] / shape[0])
     if context.layout.sensors == "retina":
@@ -295,7 +225,7 @@ def _picture(screen: Screen, box: Box, context: Context) -> Point:
     left = Box(box.x, box.centre[1] - 55, field.x - box.x - 16, 110)
     right = left._replace(x=field.right + 16)
     if bias and not problem.rig.hidden:
-        _named_lamp(
+        named_lamp.draw(
             screen, left, name=_("x₀ bias"), value=bias, legend=short(Fraction(bias), signed=True)
         )
     if problem.scenario.unit.feedback:
@@ -305,10 +235,9 @@ def _picture(screen: Screen, box: Box, context: Context) -> Point:
 
 
 def _switchboard(screen: Screen, field: Box, context: Context, shape: GridSize) -> None:
-    (rows, columns), records = shape, context.scene.problem.records
-    values = context.instruments.glow.levels[: records.rows.width] / (
-        records.inputs.largest / records.inputs.per or 1
-    )
+    (rows, columns), records = shape, context.problem.records
+    largest = records.inputs.largest / records.inputs.per or 1
+    values = context.instruments.glow.levels[: records.rows.width] / largest
     screen.fill(field.inset(-4), GLASS)
     if len(values) > _MOST_LAMPS:
         padded = np.pad(values, (0, rows * columns - len(values))).reshape(shape)
@@ -319,14 +248,8 @@ def _switchboard(screen: Screen, field: Box, context: Context, shape: GridSize) 
         legend = ""
         if value and not context.scene.averaged and cell.w > 1.4 * screen.least_type:
             legend = "+" if value > 0 else MINUS
-        # A picture reads best with its low cells dark.
-        signed_lamp(
-            screen,
-            cell.centre,
-            0.44 * cell.w,
-            max(value, 0) if records.rows.shape else value,
-            legend,
-        )
+        glow = max(value, 0) if records.rows.shape else value  # a picture's low cells are dark
+        signed_lamp(screen, cell.centre, 0.44 * cell.w, glow, legend)
 
     def press(point: Point) -> None:
         nearest = min(cells, key=lambda cell: math.dist(cell.centre, point))

@@ -15,15 +15,15 @@ _PADDING = 13  # a button keeps 6 units clear on each side of its label, and pix
 
 def chosen_view(screen: Screen, box: Box, context: Context) -> None:
     """Draw the chosen view, under its tabs unless the panel is captioned."""
-    viewing, problem = context.panel.viewing, context.scene.problem
+    viewing, problem = context.panel.viewing, context.problem
     if not context.panel.captioned:
         top, box = box.rows(screen.finger + 8, None, gap=0)
         screen.fill(top._replace(h=top.h + 20), screen.theme.pane)  # the view's ground joins it
-        row, corner = top.inset(3, 4).moved(0, 4).columns(None, screen.finger, gap=_GAP)
-        version = viewing, problem, viewing.current(problem), viewing.alone
+        row, corner = top.inset(3, 4).lowered(4).columns(None, screen.finger, gap=_GAP)
+        version = viewing, problem, context.view, viewing.alone
         screen.unless_changed((_tabs, row), version, partial(_tabs, screen, row, context))
         screen.button("⇲" if viewing.alone else "⇱", corner, viewing.switch_alone, name="alone")
-    draw_view(screen, box, context, viewing.current(problem))
+    draw_view(screen, box, context, context.view)
 
 
 def curve(screen: Screen, box: Box, context: Context) -> None:
@@ -31,7 +31,7 @@ def curve(screen: Screen, box: Box, context: Context) -> None:
     if not context.panel.captioned:
         screen.fill(box, screen.theme.pane)
         box, side = box.columns(None, screen.finger + 8, gap=0)
-        first = partial(context.panel.viewing.choose, offered(context.scene.problem)[0])
+        first = partial(context.panel.viewing.choose, offered(context.problem)[0])
         place = Box(side.x, side.y + 8, screen.finger, screen.finger)
         screen.button("⇱", place, first, name="views")
     draw_view(screen, box, context, "error")
@@ -51,8 +51,7 @@ def machine_or_view(screen: Screen, box: Box, context: Context) -> None:
 
 def _tabs(screen: Screen, box: Box, context: Context) -> None:
     """A tab for each view, as wide as its name; or the stepper, if they would not fit."""
-    viewing, problem = context.panel.viewing, context.scene.problem
-    views = offered(problem)
+    viewing, views = context.panel.viewing, offered(context.problem)
     names = [_(TAB_NAMES[view]) for view in views]
     widths = [screen.width_of(name, screen.least_type) for name in names]
     widths = [max(width + _PADDING, screen.finger) for width in widths]
@@ -63,19 +62,20 @@ def _tabs(screen: Screen, box: Box, context: Context) -> None:
     places = box.columns(*(width + spare for width in widths), gap=_GAP)
     size = screen.least_type * min(1 + spare / max(widths), 1.25)
     for view, name, place in zip(views, names, places, strict=True):
-        lit, choose = view == viewing.current(problem), partial(viewing.choose, view)
+        lit, choose = view == context.view, partial(viewing.choose, view)
         screen.button(name, place, choose, lit=lit, size=size, name=f"view {view}")
 
 
 def _stepper(screen: Screen, box: Box, context: Context, *, fills_window: bool) -> None:
-    viewing, problem = context.panel.viewing, context.scene.problem
+    viewing, problem = context.panel.viewing, context.problem
 
     def go(by: int) -> None:
         viewing.choose_next(problem, by)
-        viewing.alone |= fills_window
+        if fills_window:
+            viewing.alone = True
 
     back, middle, on = box.columns(screen.finger, None, screen.finger, gap=_GAP)
-    view, lit = viewing.current(problem), viewing.alone or not fills_window
+    view, lit = context.view, viewing.alone or not fills_window
     screen.button("‹", back, partial(go, -1), size=32, name="previous view")
     screen.button(_(TAB_NAMES[view]), middle, partial(go, 0), lit=lit, name=f"view {view}")
     screen.button("›", on, partial(go, 1), size=32, name="next view")

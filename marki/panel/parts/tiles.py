@@ -2,11 +2,10 @@
 
 import math
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
-from marki.language import _
 from marki.panel.box import Box, Point, polar
-from marki.panel.model.scene import entry
 from marki.panel.parts import knobs, motors, wires
 from marki.panel.parts.context import Context, steady
 from marki.panel.parts.equations import signed
@@ -60,7 +59,7 @@ def _gear(screen: Screen, knob: Point, radius: float, degrees: int) -> None:
 @steady()
 def _wired_tiles(screen: Screen, box: Box, context: Context) -> wires.Terminals:
     """All but the knobs and their values."""
-    scene, units, tiles = context.scene, context.scene.problem.units, _tiles_of(box, context)
+    scene, units, tiles = context.scene, context.problem.units, _tiles_of(box, context)
     powered = [scene.powered and bool(turns) for turns in scene.turns_of_units()]
     inputs = wires.signals(scene).tolist()
     for knob, tile in enumerate(tiles):
@@ -72,22 +71,22 @@ def _wired_tiles(screen: Screen, box: Box, context: Context) -> wires.Terminals:
     for knob, tile in enumerate(tiles):
         _figures(screen, tile, context, knob)
 
-    firsts = {tile.row: tile for tile in reversed(tiles)}
+    firsts = [next(row) for _number, row in groupby(tiles, key=lambda tile: tile.row)]
     right, last = max(tile.box.right for tile in tiles), tiles[-1]
-    for row, tile in sorted(firsts.items()):
+    for tile in firsts:
         y = tile.correction
         corners = [(tile.box.x + 14, y), (right + 8, y), (right + 8, last.correction)]
-        wires.correction(screen, corners, live=powered[row % units], width=4)
+        wires.correction(screen, corners, live=powered[tile.row % units], width=4)
         corners = [(tile.box.right - 20, tile.bus), (right + 19, tile.bus)]
         if units == 1:
             corners.append((right + 19, last.bus))
         wires.bus(screen, corners, scene, min(tile.correction - tile.bus - 2, 9))
-    buses = [(right + 19, tile.bus) for _row, tile in sorted(firsts.items())]
+    buses = [(right + 19, tile.bus) for tile in firsts]
     return wires.Terminals(buses[-units:], (right + 8, last.correction))
 
 
 def _tiles_of(box: Box, context: Context) -> list[_Tile]:
-    problem, picture = context.scene.problem, context.layout.knob_picture
+    problem, picture = context.problem, context.layout.knob_picture
     if problem.units > 1:
         return _laid_out(box, problem.knobs, problem.units, crossbar=True)
     if picture:
@@ -103,9 +102,8 @@ def _laid_out(
     """On a crossbar, one input's wire runs down through the knobs of every row."""
     tiles: list[_Tile] = []
     columns = math.ceil(count / rows)
-    for row, line in enumerate(
-        Box(box.x + 20, box.y + 22, box.w - 52, box.h - 40).grid(rows, 1, 0)
-    ):
+    inside = Box(box.x + 20, box.y + 22, box.w - 52, box.h - 40)
+    for row, line in enumerate(inside.grid(rows, 1, 0)):
         foot = min(0.17 * line.h, 40)
         cells = line._replace(h=line.h - foot).grid(1, columns, 5)
         for cell in cells[1:] if bias_apart and row else cells:
@@ -159,26 +157,25 @@ def _figures(screen: Screen, tile: _Tile, context: Context, knob: int) -> None:
         screen.text(knobs.name(context, knob), lines.pop(0), 24, theme.dim)
     lines.remove(tile.value)
     turn, faulty = motors.turn_of(scene, knob), scene.is_faulty(knob)
-    if len(lines) > 1 and turn and scene.weighed_with:
-        _was(screen, lines.pop(0), signed(entry(scene.weighed_with, knob)))
+    if len(lines) > 1 and (words := motors.weight_before(scene, knob)):
+        _was(screen, lines.pop(0), words)
     elif len(lines) > 1 or (lines and not turn and not faulty):
         knobs.product(screen, lines.pop(0), scene, knob, size=22)
     if lines and turn:
-        _turn(screen, lines[0], motors.way(turn), signed(turn), theme.signed(float(turn)))
+        _turn(screen, lines[0], motors.arrow(turn), signed(turn), theme.signed(float(turn)))
     elif lines and faulty:
         screen.text(motors.at_rest(scene, knob), lines[0], 22, theme.dim)
 
 
 @remembered
-def _was(screen: Screen, box: Box, weight: str) -> None:
+def _was(screen: Screen, box: Box, words: str) -> None:
     """The weight before the turn, in place of its product, which no longer holds."""
-    words = _("was {weight}").format(weight=weight)
     if screen.fits(words, box, 22):
         screen.text(words, box, 22, screen.theme.dim)
 
 
 @remembered
-def _turn(screen: Screen, box: Box, way: str, figure: str, colour: Colour) -> None:
-    labels = (f"{way} {figure}", f"{way}{figure.lstrip('+−')}")
-    label = next((each for each in labels if screen.fits(each, box, 24, "bold")), way)
+def _turn(screen: Screen, box: Box, arrow: str, figure: str, colour: Colour) -> None:
+    labels = (f"{arrow} {figure}", f"{arrow}{figure.lstrip('+−')}")
+    label = next((each for each in labels if screen.fits(each, box, 24, "bold")), arrow)
     screen.text(label, box, 24, colour, face="bold")

@@ -1,5 +1,6 @@
 """The buttons with which the trainer forces the right answer. They appear with a record in hand."""
 
+from collections.abc import Callable
 from functools import partial
 
 from marki.language import _
@@ -14,20 +15,20 @@ _WIDEST = 190  # of a button
 
 def is_wanted(context: Context) -> bool:
     """A record is held up by hand, or there is none at all, and there are answers to give."""
-    panel, problem = context.panel, context.scene.problem
+    panel, problem = context.panel, context.problem
     waiting = panel.manual.held is not None or not len(problem.records)
     return context.hands_on and waiting and bool(problem.classes.labels)
 
 
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw a button for each answer, or one that asks where there are many."""
-    problem, manual = context.scene.problem, context.panel.manual
+    problem, manual = context.problem, context.panel.manual
     drawing, (labels, *other_columns) = problem.takes_drawings, problem.classes.labels
     ask = partial(context.panel.toggle_dialog, "teach")
     names = [label_name(problem, label.text) for label in labels]
     if not (drawing or len(labels) > 2 or problem.classes.named(problem.scenario.unit.low)):
         names = [level(problem.scenario.unit, -1), level(problem.scenario.unit, 1)]
-    buttons = [(_("Teach as…"), partial(ask))]
+    buttons: list[tuple[str, Callable[[], object]]] = [(_("Teach as…"), ask)]
     if not other_columns and len(labels) <= box.w / _WIDEST:
         if drawing:
             names = [
@@ -38,7 +39,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
             buttons.append(("…", ask))
     lit = len(buttons)
     if drawing:
-        buttons.append((_("Clear"), partial(manual.clear)))
+        buttons.append((_("Clear"), manual.clear))
     row = box._replace(w=min(box.w, _WIDEST * len(buttons)))
     places = row.grid(1, len(buttons), 6)
     for number, ((label, action), place) in enumerate(zip(buttons, places, strict=True)):

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from marki.exact.numerals import MINUS
 from marki.language import _
 from marki.panel.box import Box
 from marki.panel.parts import knobs, motors, wires
 from marki.panel.parts.context import Context, dials, light, steady
 from marki.panel.parts.explanations import explain_on_press
-from marki.panel.parts.fittings import fault_label, plus_or_minus
+from marki.panel.parts.fittings import fault_label
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
 from marki.panel.theme import DARK, GLASS, PAPER, mix
@@ -18,7 +19,7 @@ from marki.scenario.rigs.wiring import Wiring
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the followed unit. In a tall box its knob lies under its wires, and else beside them."""
     knob = context.panel.manual.followed
-    unit = int(context.scene.problem.rig.knob_inputs[knob])
+    unit = int(context.problem.rig.knob_inputs[knob])
     screen.fill(box, screen.theme.pane)
     explain_on_press(screen, box, context, "wires")
     inside = box.inset(14, 10)
@@ -47,13 +48,15 @@ def _sockets(screen: Screen, field: Box, context: Context, unit: int) -> None:
 @remembered
 def _signs(screen: Screen, field: Box, wiring: Wiring, unit: int) -> None:
     side = wiring.side
-    bar = max(field.w / 14, 7), max(field.w / 50, 2.5)
+    length, thickness = max(field.w / 14, 7), max(field.w / 50, 2.5)
     for cell, sign in zip(wiring.cells[unit].tolist(), wiring.signs[unit].tolist(), strict=True):
         if sign:  # a pulled wire has none
             down, across = divmod(cell, side)
             x = field.x + (across + 0.5) * field.w / side
             y = field.y + (down + 0.5) * field.h / side
-            plus_or_minus(screen, (x, y), bar, DARK.signed(sign), plus=sign > 0)
+            screen.fill(Box.around((x, y), length, thickness), DARK.signed(sign), 0)
+            if sign > 0:
+                screen.fill(Box.around((x, y), thickness, length), DARK.signed(sign), 0)
 
 
 @steady(inputs_only=True)
@@ -71,7 +74,7 @@ def _count(screen: Screen, box: Box, context: Context, unit: int, knob: int) -> 
         screen.text(exciting, excite, 26, theme.positive, "left")
         screen.text(inhibiting, inhibit, 26, theme.negative, "left")
         result = _("= {net}, so it fires") if scene.firing[knob] else _("= {net}: no signal")
-        result = result.format(net=str(int(lit.sum())).replace("-", "−"))
+        result = result.format(net=str(int(lit.sum())).replace("-", MINUS))
     screen.text(fault_label(scene, knob) or result, outcome, 26, align="left")
 
 
@@ -84,7 +87,7 @@ def _machinery(screen: Screen, box: Box, context: Context, knob: int) -> None:
     x, y = motors.draw(screen, place, context, knob)
     turn = motors.turn_of(scene, knob)
     wires.correction(screen, [(x, y), (x, y + 22)], live=scene.powered and bool(turn))
-    screen.text(motors.way(turn), Box(x + 10, y, 1.4 * height, 36), 36, theme.signed(float(turn)))
+    screen.text(motors.arrow(turn), Box(x + 10, y, 1.4 * height, 36), 36, theme.signed(float(turn)))
     knobs.draw(screen, centre, radius, context, knob)
     figure = Box(
         centre[0] - 1.25 * radius - 20, centre[1] + 1.05 * radius + 2, 2.5 * radius + 30, 32

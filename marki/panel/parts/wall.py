@@ -9,7 +9,7 @@ import numpy as np
 
 from marki.exact.scaled import Array
 from marki.language import _
-from marki.panel.box import Box, Point
+from marki.panel.box import Box, Point, nearest
 from marki.panel.canvas import Dial, RoundedBox, TickOrCross
 from marki.panel.hotspots import Hotspot
 from marki.panel.parts import close_up, wires
@@ -58,14 +58,14 @@ def draw(screen: Screen, box: Box, context: Context) -> list[float]:
 
     Knobs too many for dials are coloured cells, under the dials of one response unit if those fit.
     """
-    problem, picture = context.scene.problem, context.layout.knob_picture
+    problem, picture = context.problem, context.layout.knob_picture
     everything = range(problem.knobs)
     if picture:
-        plan = _as_picture(box, picture, biased=bool(problem.rig.bias_input))
+        places = _as_picture(box, picture, biased=bool(problem.rig.bias_input))
     else:
-        plan = _in_modules(box, min(problem.knobs, _MOST_DIALS + 1))
-    if _is_legible(screen, plan):
-        centres = _with_dials(screen, box, context, plan, everything)
+        places = _in_modules(box, min(problem.knobs, _MOST_DIALS + 1))
+    if _is_legible(screen, places):
+        centres = _with_dials(screen, box, context, places, everything)
     else:
         if problem.units > 1 and context.layout.association_units:
             box = _one_unit_above(screen, box, context)
@@ -75,62 +75,61 @@ def draw(screen: Screen, box: Box, context: Context) -> list[float]:
     return list((totals / np.diff(problem.bounds)).tolist())
 
 
-def _is_legible(screen: Screen, plan: _DialPlaces) -> bool:
-    return _in_pixels(screen, plan) >= _SMALLEST_DIAL and len(plan.centres) <= _MOST_DIALS
+def _is_legible(screen: Screen, places: _DialPlaces) -> bool:
+    return _in_pixels(screen, places) >= _SMALLEST_DIAL and len(places.centres) <= _MOST_DIALS
 
 
-def _in_pixels(screen: Screen, plan: _DialPlaces) -> int:
-    return int(plan.radius * screen.scale + 0.4)
+def _in_pixels(screen: Screen, places: _DialPlaces) -> int:
+    return int(places.radius * screen.scale + 0.4)
 
 
 def _one_unit_above(screen: Screen, box: Box, context: Context) -> Box:
     """The modules of the followed knob's response unit, if they fit. Returns the room left."""
-    problem = context.scene.problem
+    problem = context.problem
     unit = bisect_right(problem.bounds, context.panel.manual.followed) - 1
     own = range(problem.bounds[unit], problem.bounds[unit + 1])
     name, modules, rest = box.rows(28, None, max(0.2 * box.h, screen.finger), gap=4)
-    plan = _in_modules(modules, min(len(own), _MOST_DIALS + 1))
-    if not _is_legible(screen, plan):
+    places = _in_modules(modules, min(len(own), _MOST_DIALS + 1))
+    if not _is_legible(screen, places):
         return box
     words = _("The knobs of {unit}. Below: all {units} sets.")
     words = words.format(unit=unit_names(problem)[unit], units=problem.units)
     screen.text(words, name, 22, DARK.dim)
-    _with_dials(screen, modules, context, plan, own)
+    _with_dials(screen, modules, context, places, own)
     return rest
 
 
 def _with_dials(
-    screen: Screen, box: Box, context: Context, plan: _DialPlaces, knobs: range
+    screen: Screen, box: Box, context: Context, places: _DialPlaces, knobs: range
 ) -> Array:
     """Returns the dials' middles."""
     own = slice(knobs.start, knobs.stop)
-    if plan.modules:
-        _modules(screen, plan, context, own)
+    if places.modules:
+        _modules(screen, places, context, own)
     else:
         screen.fill(box, GLASS)
-    _dials(screen, plan, context, own)
-    _marks_and_touch(screen, box, context, plan, knobs)
-    return plan.centres
+    _dials(screen, places, context, own)
+    _marks_and_touch(screen, box, context, places, knobs)
+    return places.centres
 
 
 def _marks_and_touch(
-    screen: Screen, box: Box, context: Context, plan: _DialPlaces, knobs: range
+    screen: Screen, box: Box, context: Context, places: _DialPlaces, knobs: range
 ) -> None:
     """Crosses on faulty knobs, a ring round the followed one, and the hotspot that picks one."""
     scene, manual, scale = context.scene, context.panel.manual, context.instruments.knob_scale
-    centres, size = plan.centres, max(plan.radius, 5)
+    centres, size = places.centres, max(places.radius, 5)
     dead = np.flatnonzero(scene.dead[knobs.start : knobs.stop]).tolist()
     jammed = [knobs.index(knob) for knob in scene.problem.scenario.hardware.jammed if knob in knobs]
     for faulty, colour in ((dead, SALMON), (jammed, LAMP_WHITE)):
-        places = centres[faulty[:_MOST_CROSSES]]
         cross = TickOrCross(screen.pixels(0.8 * size), False, colour)
-        screen.stamp([cross], np.zeros(len(places), int), places)
+        screen.copies(cross, centres[faulty[:_MOST_CROSSES]])
     followed = manual.followed if context.layout.association_units else manual.picked
     if followed is not None and followed in knobs and not context.panel.comparing:
         screen.ring(tuple(centres[knobs.index(followed)]), size + 5, GREEN, 3)
 
     def press(point: Point) -> None:
-        manual.pick(knobs[int(np.linalg.norm(centres - point, axis=1).argmin())])
+        manual.pick(knobs[nearest(centres, point)])
 
     def drag(point: Point) -> None:
         if (knob := manual.followed) in knobs:
@@ -144,28 +143,28 @@ def _marks_and_touch(
             close_up.draw(screen, box, context, picked, tuple(centres[knobs.index(picked)]))
 
 
-def _modules(screen: Screen, plan: _DialPlaces, context: Context, own: slice) -> None:
+def _modules(screen: Screen, places: _DialPlaces, context: Context, own: slice) -> None:
     """The modules, and a motor under each dial. Those that run for this record are red."""
     scene = context.scene
-    running = np.zeros(len(plan.centres), int)
-    if scene.turn is not None and scene.powered and not scene.averaged:
+    running = np.zeros(len(places.centres), int)
+    if scene.turn is not None and wires.is_powered(scene):
         running = (scene.turn.counts[own] != 0).astype(int)
     busy = np.maximum.reduceat(running, np.arange(0, len(running), _IN_A_MODULE))
-    assert plan.module_centres is not None
-    size, corner = screen.size_of(plan.modules[0]), screen.pixels(4)
+    assert places.module_centres is not None
+    size, corner = screen.size_of(places.modules[0]), screen.pixels(4)
     faces = [
         RoundedBox(size, corner, _MODULE, DARK.raised),
         RoundedBox(size, corner, mix(_MODULE, ALARM, 0.14), mix(ALARM, SALMON, 0.25)),
     ]
-    screen.stamp(faces, busy, plan.module_centres)
-    size = screen.pixels(1.1 * plan.radius), screen.pixels(0.9 * plan.radius)
+    screen.stamp(faces, busy, places.module_centres)
+    size = screen.pixels(1.1 * places.radius), screen.pixels(0.9 * places.radius)
     motors = [RoundedBox(size, size[1] // 4 or 1, colour, colour) for colour in (_MOTOR, SALMON)]
-    screen.stamp(motors, running, plan.centres + np.array([0, 1.6 * plan.radius]))
+    screen.stamp(motors, running, places.centres + np.array([0, 1.6 * places.radius]))
 
 
-def _dials(screen: Screen, plan: _DialPlaces, context: Context, own: slice) -> None:
-    scene, radius = context.scene, _in_pixels(screen, plan)
-    lit: Array = np.zeros(len(plan.centres))
+def _dials(screen: Screen, places: _DialPlaces, context: Context, own: slice) -> None:
+    scene, radius = context.scene, _in_pixels(screen, places)
+    lit: Array = np.zeros(len(places.centres))
     if context.layout.association_units:
         lit = context.instruments.glow.firing[own]
     elif scene.problem.rig.hidden and scene.x is not None and not scene.averaged:
@@ -177,15 +176,16 @@ def _dials(screen: Screen, plan: _DialPlaces, context: Context, own: slice) -> N
     looks = np.flatnonzero(np.bincount(codes - codes.min())) + codes.min()
     choices = looks.searchsorted(codes)
     sprites = [_dial(radius, *divmod(look, len(_STATES))) for look in looks.tolist()]
-    screen.stamp(sprites, choices, plan.centres)
+    screen.stamp(sprites, choices, places.centres)
 
 
 def _cells(screen: Screen, box: Box, context: Context) -> Array:
-    """Knobs too many for dials, as coloured cells in a band a unit. Returns the middles."""
-    scene, problem = context.scene, context.scene.problem
+    """Knobs too many for dials, as coloured cells, in a band for each unit. Returns the middles."""
+    scene, problem = context.scene, context.problem
     most, turns = math.ceil(problem.knobs / problem.units), scene.turns_of_units()
     rows = max(round((problem.knobs * box.h / box.w) ** 0.5 / problem.units), 1)
-    columns, band = math.ceil(most / rows), rows + (rows > 2)  # a row is left empty between bands
+    columns = math.ceil(most / rows)
+    band = rows + 1 if rows > 2 else rows  # a row is left empty between deep bands
     sizes = np.diff(problem.bounds)
     starts = np.arange(problem.units) * band * columns - problem.bounds[:-1]
     slots, shape = np.arange(problem.knobs) + starts.repeat(sizes), (band * problem.units, columns)
@@ -195,9 +195,8 @@ def _cells(screen: Screen, box: Box, context: Context) -> Array:
     screen.picture(box, signed_colours(DARK, cells, DARK.raised))
     for unit, strip in enumerate(box.grid(problem.units, 1, 0) if scene.powered else []):
         if turns[unit] and strip.h > 8:  # its motors run
-            x, y, w, h = strip._replace(h=strip.h * rows / band).inset(1)
-            frame = [(x, y), (x + w, y), (x + w, y + h), (x, y + h), (x, y)]
-            wires.correction(screen, frame, live=True, width=2)
+            frame = strip._replace(h=strip.h * rows / band).inset(1)
+            wires.correction(screen, frame.outline, live=True, width=2)
     return cell_centres(box, shape, slots)
 
 

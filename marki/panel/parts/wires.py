@@ -11,7 +11,7 @@ from marki.panel.box import Box, Point
 from marki.panel.model.scene import Scene
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
-from marki.panel.theme import ALARM, COPPER, DEAD_WIRE, PAPER, Colour, mix
+from marki.panel.theme import ALARM, COPPER, DEAD_WIRE, LIGHT, PAPER, Colour, mix
 
 LIVE_RED = mix(ALARM, (255, 70, 55), 0.55)
 _MOST_STRANDS = 25
@@ -29,6 +29,11 @@ def signals(scene: Scene) -> Array:
     if scene.x is None or scene.averaged:
         return np.zeros(scene.problem.knobs)
     return scene.x.floats()
+
+
+def is_powered(scene: Scene) -> bool:
+    """Whether the correction line is shown live. It is not while it would flash."""
+    return scene.powered and not scene.averaged
 
 
 def wire(screen: Screen, corners: Sequence[Point], colour: Colour, width: float) -> None:
@@ -49,14 +54,20 @@ def signal_colour(screen: Screen, value: float) -> Colour:
     return screen.theme.signed(value) if value else DEAD_WIRE
 
 
+def colour_on_cabinet(value: float) -> Colour:
+    """As `signal_colour`, for a wire on a cabinet's front, which is light in either theme."""
+    return LIGHT.signed(value) if value else DEAD_WIRE
+
+
 def product_colour(screen: Screen, scene: Scene, knob: int) -> Colour:
     """The colour of the wire from a knob to the bus."""
     return signal_colour(screen, float(scene.products[knob].value) if scene.products else 0)
 
 
 @remembered
-def arrow(screen: Screen, tip: Point, colour: Colour, size: float = 11) -> None:
+def arrow(screen: Screen, tip: Point, colour: Colour) -> None:
     """Draw an arrowhead that points down a wire."""
+    size = 11
     for side in (-size, size):
         screen.stroke((tip[0] + side, tip[1] - 1.2 * size), tip, colour, 0.45 * size)
 
@@ -73,10 +84,10 @@ def bus(screen: Screen, corners: Sequence[Point], scene: Scene, width: float) ->
         wire(screen, shine, mix(COPPER, PAPER, 0.55), width / 4)
 
 
-def joint(screen: Screen, centre: Point, scene: Scene, radius: float) -> None:
+def joint(screen: Screen, centre: Point, scene: Scene) -> None:
     """Draw the blob of solder where a product joins the bus."""
     lit = scene.sums is not None
-    screen.dot(centre, radius, mix(COPPER, PAPER, 0.5) if lit else mix(COPPER, DEAD_WIRE, 0.45))
+    screen.dot(centre, 12, mix(COPPER, PAPER, 0.5) if lit else mix(COPPER, DEAD_WIRE, 0.45))
 
 
 def correction(screen: Screen, corners: Sequence[Point], *, live: bool, width: float = 6) -> None:

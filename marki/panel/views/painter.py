@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from marki.exact.scaled import Array
-from marki.geometry.polygons import Frame
+from marki.geometry.polygons import Frame, clamped
 from marki.geometry.shapes import (
     LARGE_MARKER,
     Annotation,
@@ -26,8 +26,6 @@ from marki.panel.parts.fittings import signed_colours
 from marki.panel.screen import Screen
 from marki.panel.theme import DARK, Colour, Theme, mix, rgb
 
-_ON_DARK = {"change": rgb(0xFF7A66), "bus": rgb(0xC98A4B)}
-_ON_LIGHT = {"change": rgb(0xB3261E), "bus": rgb(0x8A5A2B)}
 # Pale colours turn grey in a dark shade, so deeper ones stand in.
 _DEEP = {DARK.positive: rgb(0x38AEF5), DARK.good: rgb(0x36C98A)}
 _BADGE, _ON_BADGE = rgb(0xC4352A), rgb(0xFFFFFF)
@@ -39,10 +37,7 @@ _FAR = 4000  # panel units beyond which nothing is drawn
 @lru_cache(200)
 def colour_of(theme: Theme, ink: Ink, shade: float = 1) -> Colour:
     """The colour of an ink on a plot's ground."""
-    if isinstance(ink, int):
-        colour = theme.of_class(ink)
-    else:
-        colour = (_ON_DARK if theme is DARK else _ON_LIGHT).get(ink) or getattr(theme, ink)
+    colour = theme.of_class(ink) if isinstance(ink, int) else getattr(theme, ink)
     if theme is DARK and shade < 0.5:
         colour = _DEEP.get(colour, colour)
     return mix(theme.well, colour, shade)
@@ -61,8 +56,7 @@ class PlotArea:
 
     def places(self, points: Array) -> Array:
         """Where rows of two numbers lie on the screen."""
-        places = (points - self._corner) * self._stretch + self._origin
-        return np.asarray(np.fmin(np.fmax(places, -_FAR), _FAR))
+        return clamped((points - self._corner) * self._stretch + self._origin, _FAR)
 
     def place(self, point: Point) -> Point:
         """Where one point lies on the screen."""
@@ -146,7 +140,7 @@ class PlotArea:
                 self._labels.append((arrow.label, place, colour, "bold"))
 
     def _label(self, label: Annotation) -> None:
-        """It is moved, if need be, so as to lie inside the box."""
+        """Note an annotation for `write_labels`, moved inside the box if need be."""
         screen, box, (x, y) = self._screen, self.box.inset(3, 0), self.place(label.point)
         width = min(screen.width_of(label.text, self._size) + 4, box.w)
         height = 1.25 * self._size
@@ -178,7 +172,7 @@ def draw_markers(screen: Screen, markers: Markers, places: Array, zoom: float) -
     edge = max(screen.scale * (2.6 if symbol == "ring" else 1.8) * zoom, 1) if hollow else 0
     outline = "disc" if symbol in ("ring", "wrong") else symbol
     marker = Marker(pixels, outline, colour, edge, "" if hollow else legend, ink)
-    screen.stamp([marker], np.zeros(len(places), int), places)
+    screen.copies(marker, places)
 
 
 def _dashes(points: Array, dash: float) -> Iterator[tuple[Point, Point]]:

@@ -10,7 +10,7 @@ from marki.geometry.markers import class_markers
 from marki.geometry.moment import Moment
 from marki.geometry.sample import class_signs
 from marki.language import _
-from marki.panel.box import Box, Point
+from marki.panel.box import Box, Point, nearest
 from marki.panel.hotspots import Hotspot
 from marki.panel.model.manual import ERASER
 from marki.panel.parts.context import Context
@@ -24,7 +24,7 @@ _REACH = 22  # panel units from a point within which a press takes it
 
 def pens(screen: Screen, box: Box, context: Context) -> None:
     """Draw a pen for each of the first classes, and the eraser, down a box or along it."""
-    panel, problem = context.panel, context.scene.problem
+    panel, problem = context.panel, context.problem
     classes, manual = problem.classes, panel.manual
     count = min(len(classes.codes), _MOST_PENS) if classes.labels else 1
     side = screen.finger
@@ -60,16 +60,16 @@ def hotspot(field: PlotArea, moment: Moment, context: Context) -> Hotspot:
     def press(point: Point) -> None:
         nonlocal held
         held = None
-        places = field.places(moment.drawn.values[:, inputs]).tolist()
-        distance, row = min((math.dist(place, point), row) for row, place in enumerate(places))
-        nearest = int(moment.drawn.places[row])
+        places = field.places(moment.drawn.values[:, inputs])
+        row = nearest(places, point)
+        distance, record = math.dist(places[row], point), int(moment.drawn.places[row])
         # Among many points there would be no room to add one, so a pen needs a nearer press.
         crowded = len(places) > 40 and manual.pen not in (None, ERASER)
         on_a_point = distance < field.zoom * (_REACH / 4 if crowded else _REACH)
         if on_a_point and manual.pen == ERASER:
-            manual.remove(nearest)
+            manual.remove(record)
         elif on_a_point:
-            held = nearest
+            held = record
         elif manual.pen in (None, ERASER):
             explain(context.panel, "boundary")
         else:

@@ -18,7 +18,7 @@ from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import EXPLANATIONS
 from marki.panel.screen import Screen
 from marki.panel.views import points, table
-from marki.panel.views.chart import Drawn, draw_chart
+from marki.panel.views.chart import DrawnChart, draw_chart
 
 TAB_NAMES = {
     "boundary": N_("Boundary"),
@@ -55,16 +55,16 @@ def draw_view(screen: Screen, box: Box, context: Context, view: str) -> None:
     if view == "scope":
         _scope(screen, inside, context)
         return
-    charts = _makers(view, context.scene.problem)
+    charts = _makers(view, context.problem)
     places = _places(inside, len(charts))
     if view == "hidden" and len(places) == 2:  # from the inputs to what the units make of them
         charts = charts[::-1]
     viewing = context.panel.viewing
-    paged = len(places) < len(charts) and view == viewing.current(context.scene.problem)
+    paged = len(places) < len(charts) and view == context.view
     first = viewing.page % len(charts) if paged else 0
     for number, place in enumerate(places):
         drawn = _chart(screen, place, context, charts[(first + number) % len(charts)])
-    if paged and not drawn.plan.low and not context.panel.captioned:
+    if paged and not drawn.layout.low and not context.panel.captioned:
         _pager(screen, drawn, context, f"{first + 1}/{len(charts)} ▸")
 
 
@@ -91,7 +91,7 @@ def _places(box: Box, charts: int) -> list[Box]:
     return [box]
 
 
-def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> Drawn:
+def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> DrawnChart:
     moment, viewing = context.instruments.view_data.moment, context.panel.viewing
     editable = maker is boundary and context.hands_on
     spare = screen.finger + 8 if editable else 0
@@ -99,16 +99,16 @@ def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> Drawn:
     drawn = screen.unless_changed((maker, box, spare), moment, afresh)
     if editable:
         screen.hotspots.append(points.hotspot(drawn.field, moment, context))
-        manual, tools = context.panel.manual, drawn.plan.tools
+        manual, tools = context.panel.manual, drawn.layout.tools
         pens = partial(points.pens, screen, tools, context)
         screen.unless_changed((points.pens, tools), (manual, manual.pen, moment.problem), pens)
     elif maker is cube:
         screen.hotspots.append(_turning(drawn.field.box, viewing))
     if drawn.chart.across.choice and not context.panel.captioned:
         screen.touch(
-            _reachable(screen, drawn.across_name), partial(viewing.next_across, 1), "across"
+            drawn.across_name.at_least(screen.finger), partial(viewing.next_across, 1), "across"
         )
-        screen.touch(_reachable(screen, drawn.up_name), partial(viewing.next_up, 1), "up")
+        screen.touch(drawn.up_name.at_least(screen.finger), partial(viewing.next_up, 1), "up")
     return drawn
 
 
@@ -135,14 +135,10 @@ def _turning(box: Box, viewing: Viewing) -> Hotspot:
     return Hotspot(box, press, drag, name="plot")
 
 
-def _pager(screen: Screen, drawn: Drawn, context: Context, label: str) -> None:
+def _pager(screen: Screen, drawn: DrawnChart, context: Context, label: str) -> None:
     """The button that brings on a view's other charts."""
-    title, size = drawn.plan.title, drawn.plan.size
+    title, size = drawn.layout.title, drawn.layout.size
     place = Box(title.right - 3.4 * size, title.y, 3.4 * size, 1.4 * size)
     screen.fill(place, screen.theme.raised, 6)
     screen.text(label, place, size)
-    screen.touch(_reachable(screen, place), context.panel.viewing.next_page, "next chart")
-
-
-def _reachable(screen: Screen, box: Box) -> Box:
-    return Box.around(box.centre, max(box.w, screen.finger), max(box.h, screen.finger))
+    screen.touch(place.at_least(screen.finger), context.panel.viewing.next_page, "next chart")

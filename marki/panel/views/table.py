@@ -42,7 +42,7 @@ _LEFT_OUT = (
 )
 _NO_MARK, _WRONG_MARK = "  ", " ✗"
 
-_cells = lru_cache(500)(cells)  # most of a table is as it was
+_length = lru_cache(500)(cells)  # in letters; most of a table is as it was
 Cells = dict[str, str]  # a row's text in each column
 
 
@@ -60,14 +60,11 @@ def _table(screen: Screen, box: Box, context: Context) -> dict[str, int]:
     large = inside.w > 1000 and inside.h > 500
     scene, timeline = context.scene, context.instruments.timeline
     table = WorkedTable(scene.problem, brief=scene.problem.knobs > WIDEST, show=short)
-    top, *lines = inside.rows(
-        *[None] * max(int(inside.h / (_LARGE_LINE if large else _LINE)), 2), gap=0
-    )
+    count = max(int(inside.h / (_LARGE_LINE if large else _LINE)), 2)
+    top, *lines = inside.grid(count, 1, 0)
     steps = list(timeline.recent)
-    rows = [
-        _finished(step, table.brief, current())
-        for step in steps[max(len(steps) - (len(lines) - 1), 0) :]
-    ]
+    last_steps = steps[max(len(steps) - (len(lines) - 1), 0) :]  # one line is for the next record
+    rows = [_finished(step, table.brief, current()) for step in last_steps]
     on_show = None  # the row of the record on the sensors
     if scene.levels is not None and not scene.touched:
         on_show = len(rows) if scene.step is None else len(rows) - 1
@@ -80,34 +77,34 @@ def _table(screen: Screen, box: Box, context: Context) -> dict[str, int]:
     # Columns only ever widen, so that the table does not jitter.
     earlier = context.instruments.column_widths
     widths = {
-        name: max(earlier.get(name, 0), *(_cells(row.get(name, "")) for row in (heading, *rows)))
+        name: max(earlier.get(name, 0), *(_length(row.get(name, "")) for row in (heading, *rows)))
         for name in heading
     }
     columns, size = _fitted(screen, inside.w - 8, widths, large=large)
 
-    _write(screen, top, heading, columns, (size, theme.dim))
+    _write(screen, top, heading, columns, size, theme.dim)
     for number, (row, line) in enumerate(zip(rows, lines, strict=False)):
         if number == on_show and not scene.averaged:
             screen.fill(line.inset(-6, 1), theme.raised, 5)
         coming = number == len(rows) - 1 and number != on_show
-        _write(screen, line, row, columns, (size, theme.dim if coming else theme.text))
+        _write(screen, line, row, columns, size, theme.dim if coming else theme.text)
     return widths
 
 
 def _write(
-    screen: Screen, line: Box, row: Cells, columns: dict[str, int], look: tuple[int, Colour]
+    screen: Screen, line: Box, row: Cells, columns: dict[str, int], size: int, ink: Colour
 ) -> None:
     """Write a row's cells, each to the right of its column, in a size and a colour."""
     joined = "".join(row.get(name, "").rjust(width) for name, width in columns.items())
-    if all(_cells(cell) == len(cell) for cell in row.values()):
-        screen.text(joined, line, *look, face="mono")
+    if all(_length(cell) == len(cell) for cell in row.values()):
+        screen.text(joined, line, size, ink, face="mono")
         return
     # Chinese characters do not keep to the letters' pitch.
-    pitch = _pitch(screen, look[0])
+    pitch = _pitch(screen, size)
     whole = Box.around(line.centre, pitch * sum(columns.values()), line.h)
     places = whole.columns(*(pitch * width for width in columns.values()), gap=0)
     for name, place in zip(columns, places, strict=True):
-        screen.text(row.get(name, ""), place, *look, "right", "mono")
+        screen.text(row.get(name, ""), place, size, ink, "right", "mono")
 
 
 def _pitch(screen: Screen, size: int) -> float:
