@@ -11,7 +11,7 @@ from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame, Point, crossing
 from marki.geometry.regions import MOST_EXACT_UNITS, InputPlane, Regions, input_plane
-from marki.geometry.sample import bias_entries, wear_at
+from marki.geometry.sample import wear_at
 from marki.geometry.shapes import Area, Arrow, Axis, Chart, Polyline, Shape
 from marki.geometry.trail import drawable
 from marki.language import _, pgettext
@@ -148,7 +148,7 @@ def _arrows(moment: Moment, plane: InputPlane, frame: Frame, aspect: float) -> I
 def _weight_arrows(moment: Moment, plane: InputPlane, room: float) -> Iterator[Arrow]:
     """The arrows of w and Δw, at the axes' own scale if they fit, or else by a power of 2."""
     ahead = moment.path if moment.foreseen is None else np.vstack([moment.path, moment.foreseen])
-    knobs = np.add(inputs_on_show(moment), bias_entries(moment.problem.rig))
+    knobs = np.add(inputs_on_show(moment), moment.problem.rig.bias_entries)
     reach = float(abs(ahead[:, knobs]).max()) or room
     scale = 1.0 if room / 4 <= reach <= room else 2.0 ** math.floor(math.log2(room / reach))
 

@@ -12,7 +12,7 @@ from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame
 from marki.geometry.regions import straight_regions, sum_planes
-from marki.geometry.sample import Sample, bias_entries
+from marki.geometry.sample import Sample
 from marki.geometry.shapes import Axis, Chart, Polyline
 from marki.language import _
 from marki.report.wording import level
@@ -81,7 +81,7 @@ def _edge_on(moment: Moment) -> Chart:
     shapes = shaded_regions(moment, regions)
     shapes += [Polyline(edge, "text", 4) for edge in regions.edges]
     shapes += record_markers(moment, places)
-    units = problem.rig.x_width - bias_entries(problem.rig)
+    units = problem.rig.x_width - problem.rig.bias_entries
     caption = _("Behind {number:,} units the boundary is flat.").format(number=units)
     return Chart(
         _("Hidden space, seen edge on"),

@@ -10,7 +10,6 @@ from marki.exact.scaled import Array, Scaled
 from marki.geometry.polygons import Floats
 from marki.results.scoring import Scorer
 from marki.scenario.problem import Problem, Records
-from marki.scenario.rigs import Rig
 
 MOST_COLUMNS_TOLD_APART = 3  # of targets
 _SCORES_KEPT = 4
@@ -77,11 +76,6 @@ class Sample:
 def contents(values: Array) -> Hashable:
     """A vector as a value that can be hashed and compared."""
     return tuple(values.tolist()) if values.dtype == object else (values.dtype, values.tobytes())
-
-
-def bias_entries(rig: Rig) -> int:
-    """How many entries at the start of x are the bias input: 1 or 0."""
-    return 1 if rig.bias_input else 0
 
 
 def wear_at(problem: Problem, step: int) -> int:

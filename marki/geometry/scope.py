@@ -9,7 +9,6 @@ import numpy as np
 from marki.exact.numerals import short, subscript
 from marki.exact.scaled import Array
 from marki.geometry.polygons import Floats, Frame
-from marki.geometry.sample import bias_entries
 from marki.geometry.shapes import Annotation, Area, Axis, Chart, Ink, Markers, Polyline, Shape
 from marki.language import _
 from marki.machine.machine import Machine
@@ -90,7 +89,7 @@ class Oscillogram:
         """Each channel's signal in the trace, its name and its colour, as the signals flow."""
         problem, rig = self._problem, self._problem.rig
         knobs = trace.knobs.tolist()
-        sensors = (rig.knob_inputs[knobs] - bias_entries(rig)).tolist()
+        sensors = (rig.knob_inputs[knobs] - rig.bias_entries).tolist()
         sensors = [s for s in trace.sensors.tolist() if rig.weighs_columns and s in sensors]
         for sensor in sensors or trace.sensors[:1].tolist():
             name = _("photocell") if rig.has_retina else _("sensor")

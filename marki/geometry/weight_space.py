@@ -17,7 +17,7 @@ from marki.geometry.polygons import (
     cut,
     pieces,
 )
-from marki.geometry.sample import Sample, bias_entries
+from marki.geometry.sample import Sample
 from marki.geometry.shapes import Annotation, Area, Arrow, Axis, Chart, Markers, Polyline, Shape
 from marki.language import _
 from marki.report.wording import knob_names
@@ -31,7 +31,7 @@ class KnobPlane:
 
     def __init__(self, moment: Moment, aspect: float, landmark: Floats) -> None:
         self._moment, knobs = moment, moment.problem.knobs
-        self.knobs = moment.axis_choice.pair(knobs, first=bias_entries(moment.problem.rig))
+        self.knobs = moment.axis_choice.pair(knobs, first=moment.problem.rig.bias_entries)
         weights = [moment.path, landmark[np.newaxis]]
         if moment.foreseen is not None:
             weights.append(moment.foreseen)

@@ -9,7 +9,6 @@ from marki.exact.scaled import Scaled
 from marki.geometry.curves import axis_end, bar_outline, resting_between
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame
-from marki.geometry.sample import bias_entries
 from marki.geometry.shapes import (
     NO_AXIS,
     Annotation,
@@ -83,7 +82,7 @@ def pictures(moment: Moment, aspect: float) -> Chart:
     )
     shapes: list[Shape] = []
     for place, (weights, name) in enumerate(zip(units, unit_names(problem), strict=False)):
-        cells = _traced_back(wiring, weights) if wiring else weights[bias_entries(problem.rig) :]
+        cells = _traced_back(wiring, weights) if wiring else weights[problem.rig.bias_entries :]
         values = cells[: math.prod(shape)].reshape(shape)  # a feedback knob has no cell
         left, top = 1.1 * (place % across), -pitch * (place // across)
         strength = 0.8 * abs(values).max() or 1

@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from marki.exact.numerals import short
-from marki.geometry.sample import bias_entries
 from marki.geometry.weights import sensor_grid
 from marki.language import Language, _, current, pgettext
 from marki.report.names import RULE, SYSTEM
@@ -69,7 +68,7 @@ def _teaching(problem: Problem) -> RigLayout:
     elif problem.units <= _MOST_ROWS_OF_TILES and problem.knobs <= _MOST_TILES:
         knobs = "tiles"
 
-    one_for_each_cell = problem.knobs == rows.width + bias_entries(problem.rig)
+    one_for_each_cell = problem.knobs == rows.width + problem.rig.bias_entries
     knob_picture = picture if one_for_each_cell else None
     training = problem.scenario.training
     return RigLayout(

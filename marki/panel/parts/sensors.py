@@ -8,7 +8,6 @@ import numpy as np
 
 from marki.exact.numerals import MINUS, Number, short, subscript
 from marki.exact.scaled import Array
-from marki.geometry.sample import bias_entries
 from marki.language import _, ngettext
 from marki.panel.box import Box, Point
 from marki.panel.canvas import Dot
@@ -139,7 +138,7 @@ def _with_hidden_units(
     """The sensors, their fixed wires and the hidden units. Returns the last sensor's edge."""
     scene, rig = context.scene, context.problem.rig
     assert rig.hidden
-    bias, units = bias_entries(rig), len(rig.hidden)
+    bias, units = rig.bias_entries, len(rig.hidden)
     levels = wires.signals(scene)[bias : bias + units]
     top, row = box.rows(None, min(0.45 * box.h, 96), gap=0)
     explain_on_press(screen, row, context, "hidden")
