@@ -6,7 +6,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from marki.analysis.census import census
 from marki.errors import InputError, missing_extra
 from marki.exact.scaled import Array
 from marki.files import SAVED_MACHINE, check_kind, check_output
@@ -16,7 +15,6 @@ from marki.results.prediction import new_records
 from marki.results.run import Run
 from marki.runs.saved import Saved, write_saved
 from marki.runs.setup import Named, set_up, standing
-from marki.scenario.scenario import Scenario
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,20 +25,6 @@ if TYPE_CHECKING:
     from marki.results.verify import Verification
     from marki.sweeps.result import SweepResult
     from marki.web.notebook import NotebookPanel
-
-__all__ = [
-    "Result",
-    "Scenario",
-    "analyze",
-    "census",
-    "check",
-    "grade",
-    "load",
-    "run",
-    "sweep",
-    "verify",
-    "watch",
-]
 
 
 class Result(Run):
@@ -171,6 +155,19 @@ def analyze(scenario: Named = "or", **settings: Any) -> "AnalysisResult":
     from marki.analysis.report import AnalysisResult
 
     return AnalysisResult(set_up(scenario, settings, may_prepare=False))
+
+
+def census(inputs: int) -> list[str]:
+    """The verdict on every Boolean function of up to four inputs, under the default rule.
+
+    Bit r of a function's place in the list is its target for row r of the truth table.
+
+    >>> census(2)[0b0110]  # XOR
+    'cycling'
+    """
+    from marki.analysis.census import verdicts
+
+    return verdicts(inputs)
 
 
 def check(scenario: Named, table: str | Path, **settings: Any) -> "Marks":

@@ -15,14 +15,8 @@ from marki.scenario.scenario import Scenario
 _MOST_INPUTS = 4  # five have 2³² functions
 
 
-def census(inputs: int) -> list[str]:
-    """The verdict on every Boolean function of so many inputs, under the default rule.
-
-    Bit r of a function's place in the list is its target for row r of the truth table.
-
-    >>> census(2)[0b0110]  # XOR
-    'cycling'
-    """
+def verdicts(inputs: int) -> list[str]:
+    """The verdict on each function of so many inputs, in the order that `marki.census` gives."""
     with naming("The number of inputs", colon=False):
         inputs = checks.whole(1, _MOST_INPUTS)(inputs)
     rows = np.array(list(product((-1, 1), repeat=inputs)))

@@ -70,4 +70,5 @@ class Scale:
 
 
 def _divided(counts: Array, per: int) -> Array:
+    """Unlike those of a `Scaled`, these counts may be floats, as they are during a turn."""
     return np.asarray((counts if per < ROOM else counts.astype(object)) / per, float)

@@ -52,7 +52,7 @@ class Numeric:
         problem, log, arithmetic = self.problem, self.log, self._arithmetic
         self.run_on(skip)
         ahead = 8
-        arithmetic.expect(0 if log.until_verdict and log.judges else self._steps_left)
+        arithmetic.expect(0 if log.open_ended else self._steps_left)
         while endless or not log.finished:
             ahead = min(2 * ahead, _STEPS_AHEAD, _WEIGHTS_AHEAD // problem.knobs + 8)
             before = arithmetic.scaled(arithmetic.w).counts
@@ -156,7 +156,7 @@ class Numeric:
     def _chunks(self, *, trail: bool = False) -> Iterator[tuple[Array, Outcome, int]]:
         """Run to the end. Give the records shown in each chunk, its outcome, and its epoch ends."""
         log, length = self.log, self.problem.epoch_length
-        open_ended = log.until_verdict and log.judges
+        open_ended = log.open_ended
         self._arithmetic.expect(min(length, self._steps_left) if open_ended else self._steps_left)
         entries = self.problem.units + self.problem.knobs // max(length, 1)
         most = min(_MOST_ENTRIES // entries + 1, _LONGEST_CHUNK)

@@ -119,7 +119,7 @@ def endings(
             flags = (called.any(axis=0), moved.any(axis=0), repeated)
             verdicts[running] = _VERDICT[tuple(flag.view(np.int8) for flag in flags)]
         epoch_starts = np.vstack([epoch_starts, now.T[np.newaxis]])
-        if log.until_verdict:
+        if log.open_ended:
             going = verdicts[running] == "stopped"
             if not going.any():
                 break

@@ -53,8 +53,7 @@ def _is_short(setup: Setup) -> bool:
         return True
     # Only a trial tells how soon a verdict comes, or how often a record is read again.
     trial = Numeric(problem, state, compiled=False)
-    open_ended = trial.log.until_verdict and trial.log.judges
-    if steps > affordable and (not open_ended or problem.epoch_length > affordable):
+    if steps > affordable and (not trial.log.open_ended or problem.epoch_length > affordable):
         return False
     while not trial.log.finished and trial.readings <= affordable:
         trial.run_on(min(trial.log.step - state.step + 16, affordable + 1 - trial.readings))

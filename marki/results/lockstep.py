@@ -5,51 +5,29 @@ worked table, the signals during each record and after it, the clock, the counts
 state. The rule has no clock, so the times come from the timetable.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from marki.exact.numerals import Number, count, pretty
+from marki.exact.numerals import count
 from marki.exact.scaled import Array, Scaled
 from marki.machine.machine import Machine
 from marki.machine.signals import Signals
 from marki.machine.timer import Beat
 from marki.numeric.engine import Numeric
+from marki.results.findings import Finding, contrast, deviations, differences, in_seconds
 from marki.results.readout import Classifier
 from marki.rules import Factor
 from marki.runs.committee import Committee
 from marki.runs.logbook import Logbook
 from marki.runs.setup import Setup
-from marki.runs.state import TIE, State
+from marki.runs.state import State
 from marki.runs.step import Step
 from marki.scenario.problem import Problem
 
 _LOOKS = 3  # at a record's first reading, its first turn, and the reading after that
-# What each signal of a trace is called in a sentence, for knob {0} or response unit {1}
-_PHRASES = {
-    "sensor": "sensor {0}",
-    "hidden": "hidden unit {0}",
-    "x": "the signal at knob {0}",
-    "w": "knob {0}",
-    "motor": "the speed of motor {0}",
-    "sum": "the sum{1}",
-    "needle": "the needle{1}",
-    "lamp": "the output{1}",
-    "target": "the target{1}",
-    "relay": "the relay{1}",
-}
-
-
-class Finding(NamedTuple):
-    """A difference in words, the signal that shows it, and the machine time at which it does."""
-
-    text: str
-    signal: str
-    time: int
 
 
 @dataclass(frozen=True)
@@ -89,15 +67,15 @@ def lockstep(setup: Setup) -> tuple[int, str | None]:
             or _in_the_count(machine.log.corrections, corrections, clock)
         )
         if finding:
-            return agreed, f"{_place(seen.step)}: {_sentence(finding)}"
+            return agreed, f"{_place(seen.step)}: {finding}"
         agreed, ending = agreed + 1, ending or _ending(rule.log)
     if ending != (own := _ending(machine.log)):
         rule_does = f"ends {ending}" if ending else "goes on"
-        return agreed, f"at {_seconds(clock)} the machine ends {own}; the rule {rule_does}."
+        return agreed, f"at {in_seconds(clock)} the machine ends {own}; the rule {rule_does}."
     # The twin has run ahead of its log, so the final state comes from a run of its own.
     final = replace(ideal_twin(setup.problem, start).finish(), clock=clock)
     if text := next(_in_the_state(machine.state(), final), None):
-        return agreed, f"in the final state, at {_seconds(clock)}, {text}."
+        return agreed, f"in the final state, at {in_seconds(clock)}, {text}."
     return agreed, _running_free(machine, Classifier(rule.problem, final, Committee()))
 
 
@@ -111,7 +89,7 @@ def _running_free(machine: Machine, rule: Classifier) -> str | None:
     for number, (ours, theirs) in enumerate(pairs, 1):
         if ours != theirs:
             levels = problem.level(ours[0]), problem.level(theirs[0])
-            return f"running free, at {which} {number}, {_contrast('the output', *levels)}."
+            return f"running free, at {which} {number}, {contrast('the output', *levels)}."
     return None
 
 
@@ -168,23 +146,23 @@ def _in_the_table(machine: Step, rule: Step, began: dict[Beat, int]) -> Iterator
     if (machine.number, machine.epoch, machine.record) != (rule.number, rule.epoch, rule.record):
         yield Finding(f"the rule is at {_place(rule)}", "record", presented)
     if machine.wanted != rule.wanted:
-        yield from _exactly("target", machine.targets, rule.targets, presented)
+        yield from differences("target", machine.targets, rule.targets, presented)
     x = rule.signal.take(rule.problem.rig.knob_inputs)
     if np.count_nonzero(machine.signal != x):
-        per = 1 if rule.knobs.continuous else rule.problem.records.inputs.per
+        per = rule.per_signal
         signals = Scaled(machine.signal, per).numbers(), Scaled(x, per).numbers()
-        yield from _exactly("x", *signals, held)
+        yield from differences("x", *signals, held)
     if machine.readings != rule.readings:
-        yield from _exactly("sum", machine.sums, rule.sums, read)
+        yield from differences("sum", machine.sums, rule.sums, read)
     if machine.answers != rule.answers:
-        yield from _exactly("lamp", machine.outputs, rule.outputs, read)
+        yield from differences("lamp", machine.outputs, rule.outputs, read)
     for ours, theirs, time in (
         (machine.before, rule.before, presented),
         (machine.after, rule.after, ended),
     ):
         if machine.per != rule.per or np.count_nonzero(ours != theirs):
             weights = Scaled(ours, machine.per).numbers(), Scaled(theirs, rule.per).numbers()
-            yield from _exactly("w", *weights, time)
+            yield from differences("w", *weights, time)
     if machine.called != rule.called:
         who = "the machine" if machine.called else "the rule"
         yield Finding(f"only {who} calls for a correction", "relay0", read)
@@ -198,7 +176,7 @@ def _on_the_clock(ours: list[tuple[Beat, int]], theirs: list[tuple[Beat, int]]) 
         if (beat, time) != (due_beat, due):
             text = (
                 f"the machine begins to {beat.name.lower()}, "
-                f"and by the timetable it should {due_beat.name.lower()} at {_seconds(due)}"
+                f"and by the timetable it should {due_beat.name.lower()} at {in_seconds(due)}"
             )
             return Finding(text, "beat", time)
     return None
@@ -210,38 +188,38 @@ def _in_the_signals(seen: Watched, rule: Step) -> Iterator[Finding]:
     reading, turning, *read_again = seen.halfway
     rest = seen.at_rest
     before, after = Scaled(rule.before, rule.per).floats(), rule.knobs.floats()
-    per = 1 if rule.knobs.continuous else problem.records.inputs.per
+    per = rule.per_signal
     x = Scaled(rule.signal.take(rig.knob_inputs), per).floats()
     sums = np.array([a / (per * rule.per) for a in rule.readings])
     still, open_relays = np.zeros(rig.knobs), [0] * problem.units
-    nearly = partial(_nearly, least=1 if rule.knobs.continuous else 0)
+    check = partial(deviations, least=1 if rule.knobs.continuous else 0)
 
     levels = np.rint(reading.levels) if rig.has_retina else reading.levels
-    yield from nearly("sensor", levels, problem.records.inputs[rule.shown].floats(), reading)
+    yield from check("sensor", levels, problem.records.inputs[rule.shown].floats(), reading)
     if rig.hidden:
-        yield from nearly("hidden", reading.hidden, x[-len(rig.hidden) :], reading)
-    yield from nearly("x", reading.x, x, reading)
-    yield from nearly("target", reading.targets, rule.wanted, reading)
-    yield from nearly("w", reading.dials, before, reading)
-    yield from nearly("sum", reading.sums, sums, reading)
-    yield from nearly("needle", reading.needles, sums, reading)
-    yield from nearly("lamp", reading.lamps, rule.answers, reading)
-    yield from nearly("relay", reading.relays, open_relays, reading)
+        yield from check("hidden", reading.hidden, x[-len(rig.hidden) :], reading)
+    yield from check("x", reading.x, x, reading)
+    yield from check("target", reading.targets, rule.wanted, reading)
+    yield from check("w", reading.dials, before, reading)
+    yield from check("sum", reading.sums, sums, reading)
+    yield from check("needle", reading.needles, sums, reading)
+    yield from check("lamp", reading.lamps, rule.answers, reading)
+    yield from check("relay", reading.relays, open_relays, reading)
 
     # Of repeated corrections, the first ends where the dials stand at the next reading.
     end = read_again[0].dials if read_again else after
     began, ended = (time for _, time in seen.beats[3:5])
     turn, seconds = end - before, (ended - began) / 1e6
     halfway = before + turn * ((turning.time - began) / (ended - began))
-    yield from nearly("w", turning.dials, halfway, turning, among=(before, end))
+    yield from check("w", turning.dials, halfway, turning, among=(before, end))
     speeds = (before / seconds, end / seconds)
-    yield from nearly("motor", turning.motors, turn / seconds, turning, among=speeds)
-    yield from nearly("relay", turning.relays, _polarities(rule, x, turn, turning), turning)
-    yield from nearly("lamp", turning.lamps, rule.answers, turning)
+    yield from check("motor", turning.motors, turn / seconds, turning, among=speeds)
+    yield from check("relay", turning.relays, _polarities(rule, x, turn, turning), turning)
+    yield from check("lamp", turning.lamps, rule.answers, turning)
 
-    yield from nearly("w", rest.dials, after, rest)
-    yield from nearly("motor", rest.motors, still, rest)
-    yield from nearly("relay", rest.relays, open_relays, rest)
+    yield from check("w", rest.dials, after, rest)
+    yield from check("motor", rest.motors, still, rest)
+    yield from check("relay", rest.relays, open_relays, rest)
 
 
 def _polarities(rule: Step, x: Array, turn: Array, turning: Signals) -> list[int]:
@@ -261,7 +239,7 @@ def _polarities(rule: Step, x: Array, turn: Array, turning: Signals) -> list[int
 def _in_the_count(ours: int, theirs: int, time: int) -> Finding | None:
     if ours == theirs:
         return None
-    return Finding(_contrast("the count of corrections", ours, theirs), "corrections", time)
+    return Finding(contrast("the count of corrections", ours, theirs), "corrections", time)
 
 
 def _in_the_state(ours: State, theirs: State) -> Iterator[str]:
@@ -279,68 +257,7 @@ def _in_the_state(ours: State, theirs: State) -> Iterator[str]:
             yield f"the {name.replace('_', ' ')} is {a} on the machine and {b} by the rule"
     for name, prefix in (("knobs", ""), ("stored", "the change stored for ")):
         numbers = getattr(ours, name).numbers(), getattr(theirs, name).numbers()
-        yield from (prefix + finding.text for finding in _exactly("w", *numbers, 0))
-
-
-def _exactly(
-    signal: str, ours: Sequence[Number], theirs: Sequence[Number], time: int
-) -> Iterator[Finding]:
-    """Where two rows of numbers differ at all, or by more than a tie if they are floats."""
-    for place, (a, b) in enumerate(zip(ours, theirs, strict=True)):
-        tolerance = 0.0 if isinstance(a, Fraction) else TIE
-        if a != b and not -tolerance <= a - b <= tolerance:
-            yield _finding(signal, place, len(ours), (a, b), time)
-
-
-def _nearly(
-    signal: str,
-    ours: Any,
-    theirs: Any,
-    seen: Signals,
-    *,
-    least: float,
-    among: tuple[Array, ...] = (),
-) -> Iterator[Finding]:
-    """Where an instrument is off by more than rounding explains.
-
-    That is a tiny share of the largest of its values, of those `among`, and of `least`.
-    """
-    same = ours == theirs if isinstance(ours, list) else ours.tobytes() == theirs.tobytes()
-    if same:
-        return
-    if len(ours) != len(theirs):
-        text = f"the machine shows {count(len(ours), signal)} of {len(theirs)}"
-        yield Finding(text, f"{signal}0", seen.time)
-        return
-    with np.errstate(invalid="ignore"):
-        size = max(np.abs([theirs, *among]).max(), least)
-        close = (np.abs(np.subtract(ours, theirs)) <= TIE * size) | np.equal(ours, theirs)
-    for place in np.flatnonzero(~close).tolist():
-        yield _finding(
-            signal, place, len(ours), (float(ours[place]), float(theirs[place])), seen.time
-        )
-
-
-def _finding(
-    signal: str, place: int, in_all: int, values: tuple[Number, Number], time: int
-) -> Finding:
-    unit = f" of R{place + 1}" if in_all > 1 else ""
-    return Finding(
-        _contrast(_PHRASES[signal].format(place, unit), *values), f"{signal}{place}", time
-    )
-
-
-def _contrast(what: str, ours: Any, theirs: Any) -> str:
-    a, b = (ours, theirs) if pretty(ours) == pretty(theirs) else (pretty(ours), pretty(theirs))
-    return f"{what} is {a} on the machine and {b} by the rule"
-
-
-def _sentence(finding: Finding) -> str:
-    return f"{finding.text} ({finding.signal} at {_seconds(finding.time)})."
-
-
-def _seconds(time: int) -> str:
-    return f"{pretty(Fraction(time, 1_000_000))} s"
+        yield from (prefix + finding.text for finding in differences("w", *numbers, 0))
 
 
 def _place(step: Step) -> str:

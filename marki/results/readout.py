@@ -35,6 +35,11 @@ class Score(NamedTuple):
     wrong: int
     records: int
 
+    @classmethod
+    def of(cls, outputs: Signs, records: Records) -> "Score":
+        """The score of these answers. A record is wrong if any response unit misses its target."""
+        return cls(int((outputs != records.targets).any(axis=1).sum()), len(records))
+
     @property
     def accuracy(self) -> float:
         """The share that is right."""
@@ -86,8 +91,7 @@ class Classifier:
             rng = generator(self.problem.scenario.training.seed, Stream.SAMPLE)
             sample = rng.choice(len(records), affordable, replace=False)
             records = records.pick(sorted(sample.tolist()))
-        wrong = (self._outputs(records) != records.targets).any(axis=1)
-        return Score(int(wrong.sum()), len(records))
+        return Score.of(self._outputs(records), records)
 
     def tally(self, scorer: Scorer) -> NDArray[np.int64]:
         """Σ cᵢ·sign(wᵢ·x) for each record and response unit."""

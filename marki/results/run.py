@@ -160,7 +160,7 @@ class Run:
     def accuracy(self) -> float | None:
         """The share of the training records that the final weights get right."""
         records = len(self.problem.records)
-        return None if self.wrong_now is None else (records - self.wrong_now) / records
+        return None if self.wrong_now is None else Score(self.wrong_now, records).accuracy
 
     @property
     def readout(self) -> str:
@@ -194,7 +194,7 @@ class Run:
         """The share of the `[test]` records that the read-out gets right. None with no test."""
         if (test := self.problem.test) is None:
             return None
-        return int((self._test_outputs == test.targets).all(axis=1).sum()) / len(test)
+        return Score.of(self._test_outputs, test).accuracy
 
     @property
     def confusion(self) -> dict[str, dict[str, int]] | None:

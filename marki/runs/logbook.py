@@ -8,7 +8,6 @@ import numpy as np
 
 from marki.errors import InputError
 from marki.exact.scaled import ROOM, Array, magnitude
-from marki.rules import When
 from marki.runs.state import EpochStart, State
 from marki.scenario.problem import Problem
 
@@ -39,7 +38,7 @@ class Logbook:
         self.verdict, self.period = state.verdict, state.period
         self.first_clean = state.first_clean
         self.epoch_length, self.last_step = problem.epoch_length, state.last_step
-        self.judges = training.rule.when != When.ALWAYS and not problem.leaves_records_out
+        self.judges = problem.has_verdicts
         self.until_verdict = not training.fixed_length
 
         # Chance or leakage may free a stuck machine, and only an exact repeat proves a cycle.
@@ -52,6 +51,11 @@ class Logbook:
         self._timing = problem.scenario.timing if hardware.slow else None
         if self.judges and self.place == 0 and not self._seen:
             self._period(state.knobs.counts, state.slack.counts, None)
+
+    @property
+    def open_ended(self) -> bool:
+        """Whether a verdict may end the run before its last step."""
+        return self.until_verdict and self.judges
 
     @property
     def finished(self) -> bool:

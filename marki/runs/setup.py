@@ -8,7 +8,6 @@ from typing import Any
 
 from marki.data.labels import folded
 from marki.errors import InputError, warn
-from marki.rules import When
 from marki.runs.committee import Committee
 from marki.runs.saved import Saved, is_saved, read_saved
 from marki.runs.state import State
@@ -76,8 +75,7 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
     saved = read_saved(path)
     old, state = saved.problem, saved.state
     scenario = old.scenario
-    judged = scenario.training.rule.when != When.ALWAYS and not old.leaves_records_out
-    if judged and not scenario.prepared:
+    if old.has_verdicts and not scenario.prepared:
         scenario = scenario.with_settings({"training.max_epochs": scenario.training.max_epochs})
     changed = set(settings) - {*LENGTHS, *CAPTIONS, "training.readout"}
     scenario = scenario.with_settings(settings)

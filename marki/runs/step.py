@@ -76,11 +76,14 @@ class Step(Sequence[int | float]):
         return 0 if self.shown is None else self.problem.record_numbers[self.shown]
 
     @property
+    def per_signal(self) -> int:
+        """How many counts of `signal` make an input of 1."""
+        return 1 if self.knobs.continuous else self.problem.records.inputs.per
+
+    @property
     def x(self) -> list[Number]:
         """The inputs, with the bias input first. Association or hidden units replace them."""
-        problem = self.problem
-        per = 1 if self.knobs.continuous else problem.records.inputs.per
-        return Scaled(self.signal[: problem.rig.x_width], per).numbers()
+        return Scaled(self.signal[: self.problem.rig.x_width], self.per_signal).numbers()
 
     @property
     def sums(self) -> list[Number]:

@@ -131,6 +131,11 @@ class Problem:
         order = self.scenario.training.order
         return not isinstance(order, str) and len(set(order)) < len(self.records)
 
+    @property
+    def has_verdicts(self) -> bool:
+        """Whether an epoch can prove anything. It cannot if the rule acts on every record."""
+        return self.scenario.training.rule.when != When.ALWAYS and not self.leaves_records_out
+
     def level(self, sign: int) -> Fraction:
         """The number that a target or an output stands for: the coding's level, or its value."""
         if self.classes.values and sign:

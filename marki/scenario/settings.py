@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from marki import limits
+from marki.data.generated import STIMULI, TYPEFACES
 from marki.data.generated.gates import GATES
 from marki.data.generated.points import POINTS
 from marki.data.pictures.lighting import METHODS
@@ -17,7 +18,6 @@ from marki.scenario import checks
 
 T = TypeVar("T")
 
-STIMULI = ("letters", "bars", "shapes", "marks")
 SOURCES = ("gate", "inputs", "file", "images", "stimuli", "patterns", "points", "split")
 ORDERS = ("table", "reverse", "shuffle", "mistakes")
 READOUTS = ("last", "best", "pocket", "averaged", "voted", "bayesian")
@@ -84,7 +84,7 @@ class Source:
     columns: Annotated[tuple[str | int, ...], checks.several(checks.column)] = ()
     images: Annotated[Path | None, checks.path] = None
     stimuli: Annotated[str | None, checks.word(STIMULI)] = None
-    typeface: Annotated[tuple[str, ...], checks.several(checks.word(("sans", "serif")))] = ("sans",)
+    typeface: Annotated[tuple[str, ...], checks.several(checks.word(TYPEFACES))] = ("sans",)
     count: Annotated[int, checks.whole(1, limits.RECORDS)] = 1
     shift: Annotated[int, checks.whole(0, limits.RETINA_SIDE)] = 0
     rotation: Annotated[Fraction, _degrees] = ZERO

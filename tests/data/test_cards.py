@@ -10,7 +10,8 @@ from PIL import ExifTags, Image, ImageDraw, ImageFilter
 from sklearn.datasets import load_digits
 
 from marki import limits
-from marki.data.generated.stimuli import KINDS, draw_stimuli
+from marki.data.generated import STIMULI
+from marki.data.generated.stimuli import draw_stimuli
 from marki.data.pictures.images import read_classes, read_image, read_unlabelled
 from marki.data.pictures.resampling import resample
 from marki.data.pictures.text_art import read_art, write_art
@@ -124,7 +125,7 @@ def test_noise_flips_its_share():
     assert flipped.mean() == pytest.approx(0.1, abs=0.005)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", STIMULI)
 @pytest.mark.parametrize("side", [4, 33])
 def test_the_seed_decides_the_deck(kind, side):
     one, same, other = (

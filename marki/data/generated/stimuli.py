@@ -1,28 +1,20 @@
 """Generated cards: letters, bars, shapes and marks, moved, turned and speckled."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from string import ascii_uppercase
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from marki import limits
+from marki.data.generated import STIMULI, TYPEFACES
 from marki.data.pictures import Cards
 from marki.data.pictures.resampling import resample
 from marki.data.pictures.text_art import read_art
 from marki.errors import InputError, quote, suggest
 
-CLASSES = {
-    "letters": tuple(ascii_uppercase),
-    "bars": ("horizontal", "vertical"),
-    "shapes": ("circle", "diamond", "square"),
-    "marks": ("left", "right"),
-}
-KINDS = tuple(CLASSES)
-TYPEFACES = ("sans", "serif")
 _BATCH_CELLS = 1_000_000  # keeps the working arrays small beside many cards
 
 
@@ -70,7 +62,7 @@ def draw_stimuli(
     return Cards(cells=cells, labels=labels, names=[])
 
 
-def _choose(words: Sequence[str], known: Sequence[str], what: str) -> list[str]:
+def _choose(words: Sequence[str], known: Collection[str], what: str) -> list[str]:
     """The words in their proper spelling, each once."""
     spelling = {name.casefold(): name for name in known}
     if not words:
@@ -86,8 +78,8 @@ def _originals(
     kind: str, classes: tuple[str, ...] | None, typefaces: tuple[str, ...], side: int
 ) -> tuple[str, list[str], NDArray[np.bool_], NDArray[np.bool_]]:
     """The kind and the classes as they are spelt, the figures unmoved, and their `_windows`."""
-    [kind] = _choose([kind], KINDS, "kind of stimulus")
-    names = _choose(CLASSES[kind] if classes is None else classes, CLASSES[kind], "class")
+    [kind] = _choose([kind], STIMULI, "kind of stimulus")
+    names = _choose(STIMULI[kind] if classes is None else classes, STIMULI[kind], "class")
     if kind == "letters":
         faces = _choose(typefaces, TYPEFACES, "typeface")
         figures = np.array([_letter(face, name, side) for face in faces for name in names])
