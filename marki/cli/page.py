@@ -12,14 +12,12 @@ from marki.cli.tours import named_tour, tour_of
 from marki.errors import InputError
 from marki.exact.numerals import count
 from marki.files import write_text
-from marki.language import Language
 from marki.language.offer import offer
 from marki.runs.setup import Setup, set_up
 from marki.scenario.catalogue import is_bundled
 
 if TYPE_CHECKING:
     from marki.panel.tours.tour import Tour
-    from marki.web.packing.page import FirstPictures
 
 _WIDE, _UPRIGHT = (1920, 1048), (585, 1200)  # pixels of the first pictures
 
@@ -50,7 +48,7 @@ def command(
     It opens on the first of the SCENARIOS: bundled names, .toml files, tables, folders of images or
     saved machines. The bundled scenarios are always in it. Name a tour, and it is an exhibit.
     """
-    from marki.web.packing.page import PAGE, page_text
+    from marki.web.packing.page import PAGE
 
     if file.suffix.casefold() not in (".html", ".htm"):
         raise InputError(f"Cannot write a page as {file}. End with its name, such as marki.html.")
@@ -62,24 +60,21 @@ def command(
     if settings and not scenarios:
         raise InputError("Name the scenarios that these settings are for.")
     toured = ["tour"] if exhibit and not scenarios else scenarios
+    named, tour = {}, None
     if tour_file := named_tour(toured, settings, drawn_here=False):
-        played: Tour | None = tour_file.tour
-        inputs, named = tour_file.inputs, {}
-        setups = [stop.setup for stop in tour_file.tour.stops if stop.setup]
+        tour, inputs = tour_file
+        setups = [stop.setup for stop in tour.stops if stop.setup]
         scenarios = tuple(setup.problem.scenario.source for setup in setups)
     else:
         names = _names(scenarios)
         setups = [read(scenario, settings, deck=False) for scenario in scenarios]
         inputs = list(chain.from_iterable(map(input_paths, scenarios, setups)))
-        named = {} if exhibit else dict(zip(names, setups, strict=True))
-        played = tour_of(setups) if exhibit else None
+        if exhibit:
+            tour = tour_of(setups)
+        else:
+            named = dict(zip(names, setups, strict=True))
     check_file(file, PAGE, inputs, force=force)
-    languages = offer(language, captioned=played.languages if played else ())
-    first = setups[0] if setups else set_up("or")
-    pictures = _first_pictures(first, played, languages.first)
-    with progress("Packing"):
-        text = page_text(named, pictures, notice, tour=played, languages=languages)
-    _write(file, text)
+    _write(file, language, named, tour=tour)
     for scenario, setup in zip(scenarios, setups, strict=True):
         problem = setup.problem
         records = sum(map(len, filter(None, (problem.records, problem.test, problem.unlabelled))))
@@ -94,7 +89,7 @@ def _write_practice(
     scenario: str, file: Path, settings: dict[str, Any], language: tuple[str, ...], *, force: bool
 ) -> None:
     """The page holds the course's conventions, and none of its records."""
-    from marki.web.packing.page import PAGE, page_text
+    from marki.web.packing.page import PAGE
     from marki.web.practice import packed_course
 
     if {"epochs", "steps"} & set(settings):
@@ -102,24 +97,29 @@ def _write_practice(
     setup = read(scenario, settings, deck=False, quiet=True, may_prepare=False)
     course = packed_course(setup.problem.scenario)
     check_file(file, PAGE, input_paths(scenario, setup), force=force)
-    languages = offer(language)
-    pictures = _first_pictures(set_up("or"), None, languages.first)
-    with progress("Packing"):
-        text = page_text({}, pictures, notice, languages=languages, course=course)
-    _write(file, text)
+    _write(file, language, {}, course=course)
 
 
-def _first_pictures(setup: Setup, tour: "Tour | None", language: Language) -> "FirstPictures":
+def _write(
+    file: Path,
+    language: tuple[str, ...],
+    setups: dict[str, Setup],
+    *,
+    tour: "Tour | None" = None,
+    course: str | None = None,
+) -> None:
+    """Write the page that `page_text` makes of these, with pictures of its first frame."""
     from marki.desktop.first_picture import first_picture
-    from marki.web.packing.page import FirstPictures
+    from marki.web.packing.page import FirstPictures, page_text
 
-    return FirstPictures(
-        wide=first_picture(setup, tour, language, _WIDE),
-        upright=first_picture(setup, tour, language, _UPRIGHT),
+    languages = offer(language, captioned=tour.languages if tour else ())
+    first = next(iter(setups.values()), None) or set_up("or")
+    pictures = FirstPictures(
+        wide=first_picture(first, tour, languages.first, _WIDE),
+        upright=first_picture(first, tour, languages.first, _UPRIGHT),
     )
-
-
-def _write(file: Path, text: str) -> None:
+    with progress("Packing"):
+        text = page_text(setups, pictures, notice, languages=languages, tour=tour, course=course)
     write_text(file, text)
     notice(f"Wrote {file} ({len(text) / 1e6:.1f} MB). Open it in a browser, or put it on any site.")
 

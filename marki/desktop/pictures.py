@@ -7,10 +7,9 @@ import numpy as np
 import pygame
 from PIL import Image, ImageOps
 
+from marki.panel import cards
 from marki.panel.box import bezier
-from marki.panel.theme import INK, PAPER, Colour, mix
-
-_FIGURE = 0.86  # of a card's shorter side
+from marki.panel.theme import INK, PAPER, Colour
 
 
 @lru_cache(200)
@@ -19,17 +18,15 @@ def card(
 ) -> pygame.Surface:
     """A white card with the photograph on it, or with its cells if there is none to be read."""
     surface = pygame.Surface(size)
-    surface.fill(mix(PAPER, INK, 0.45))  # an edge, for a light ground
+    surface.fill(cards.EDGE)
     surface.fill(PAPER, surface.get_rect().inflate(-2, -2))
     picture = _photograph(photograph, max(size)) if photograph else None
     if picture is None:
-        inked = np.frombuffer(cells, np.uint8).reshape(shape).T[..., None]
         picture = pygame.Surface(shape[::-1], depth=32)
-        pygame.surfarray.blit_array(picture, np.where(inked, INK, PAPER))
+        pygame.surfarray.blit_array(picture, cards.inked(shape, cells).swapaxes(0, 1))
         # Enlarged with square edges first, so that smoothing does not blur the cells.
         picture = pygame.transform.scale_by(picture, max(size) // max(shape) + 1)
-    zoom = _FIGURE * min(size[0] / picture.width, size[1] / picture.height)
-    picture = pygame.transform.smoothscale_by(picture, zoom)
+    picture = pygame.transform.smoothscale_by(picture, cards.zoom(size, picture.size))
     surface.blit(picture, picture.get_rect(center=surface.get_rect().center))
     return surface
 

@@ -4,13 +4,21 @@ import re
 from pathlib import Path
 
 _FOLDER = Path(__file__).with_name("script")
-_SHARED = ("painter", "sound", "files", "speech", "camera", "kiosk", "pump")
+_IMPORT = re.compile(r'^import .* from "\./(\w+)\.js";\n', re.MULTILINE)
 
 
 def script(entry: str) -> str:
-    """One JavaScript module: those that both uses share, and then "page" or "notebook"."""
-    texts = ((_FOLDER / f"{name}.js").read_text("utf-8") for name in (*_SHARED, entry))
-    return re.sub(r"^import .* from .*;\n", "", "\n".join(texts), flags=re.MULTILINE)
+    """One JavaScript module, of an entry such as "page" and, before it, all that it imports."""
+    texts: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        text = (_FOLDER / f"{name}.js").read_text("utf-8")
+        for imported in _IMPORT.findall(text):
+            add(imported)
+        texts[name] = _IMPORT.sub("", text)
+
+    add(entry)
+    return "\n".join(texts.values())
 
 
 def style(*names: str) -> str:

@@ -3,11 +3,13 @@
 import json
 import string
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from marki.language import Language, Languages, _
+from marki.language import Language, Languages
 from marki.panel import layout, sounds
 from marki.panel.calls import CallList
 from marki.panel.model.commands import COMMANDS
@@ -15,38 +17,15 @@ from marki.panel.model.events import Event, EventHandler, Key, Move, Press, Rele
 from marki.panel.model.panel import LONGEST_FRAME, Panel
 from marki.panel.screen import Screen
 from marki.panel.visitor.camera import Camera
-from marki.runs.saved import setup_file
 from marki.runs.setup import Setup
-from marki.scenario.problem import Problem
 from marki.web import speech
 from marki.web.encoder import Encoder
-from marki.web.widths import Advances, Widths
+from marki.web.host import BrowserHost
+from marki.web.widths import Advances, text_width
 from marki.web.words import page_words
 
-_BETWEEN_WORDS = 2  # seconds for which a screen reader is left alone while the machine moves
+_BETWEEN_SENTENCES = 2  # seconds for which a screen reader is left alone while the machine moves
 _TYPING_KEYS = ("backspace", *string.ascii_lowercase)  # for the name of a class
-
-
-class BrowserHost:
-    """The panel's `Host`. It gathers `orders` for the browser, which go with the next frame."""
-
-    def __init__(self) -> None:
-        self.orders: list[list[Any]] = []
-
-    def start_sound(self) -> bool:
-        """Hand the browser the sounds."""
-        self.orders.append(["sounds", sounds.RATE, sounds.click(), sounds.hum()])
-        return True
-
-    def save_setup(self, problem: Problem) -> str:
-        """Have the browser download a set-up file. Raises InputError if it is too large."""
-        suffix, text = setup_file(problem)
-        self.download(name := f"marki-setup{suffix}", text)
-        return _("Downloaded the set-up as {name}. Drop it here to open it.").format(name=name)
-
-    def download(self, name: str, text: str) -> None:
-        """Have the browser download a text file."""
-        self.orders.append(["download", name, text.encode(errors="replace")])
 
 
 class Driver:
@@ -55,9 +34,7 @@ class Driver:
     A `job` is long work, which is done a piece in each frame until it ends or the user acts.
     """
 
-    def __init__(
-        self, setup: Setup, advances: Advances, languages: Languages | None = None
-    ) -> None:
+    def __init__(self, setup: Setup, advances: Advances, languages: Languages) -> None:
         self.host = BrowserHost()
         self.panel = Panel(setup, self.host, languages=languages)
         self.camera, self._camera_on = Camera(), False
@@ -67,7 +44,7 @@ class Driver:
         self.screen: Screen | None = None
         self._handler = EventHandler(self.panel, lambda: self._draw()[0])
         self._listener = sounds.Listener()
-        self._text_width = Widths(advances).text_width
+        self._text_width = partial(text_width, advances)
         self._encoder = Encoder(self._text_width)
         self._size, self._density = (0, 0), 1.0
         self._unspoken_for = 0.0
@@ -100,11 +77,9 @@ class Driver:
         for event in message["events"]:
             changed |= self._pass_on(event, buffers, stale=changed)
         if self.job:
-            job, self.job, changed = self.job, None, True
+            changed = True
             with panel.guarded():
-                for _piece in job:
-                    self.job = job
-                    break
+                self.work_on(self.job)
         reply: dict[str, Any] = {"cue": self._listener.follow(panel.heard, on=panel.sound_on)}
         reply["moving"] = moving = panel.moving or self.job is not None
         reply["waiting"] = bool(panel.remark or panel.front)  # for time to pass
@@ -113,25 +88,26 @@ class Driver:
         if changed:
             screen, listed = self._draw()
             reply["frame"] = self._encoder.encode(listed.calls)
-            if not moving or message["events"] or self._unspoken_for > _BETWEEN_WORDS:
+            if not moving or message["events"] or self._unspoken_for > _BETWEEN_SENTENCES:
                 self._unspoken_for = 0
-                reply |= {"sentence": self._sentence(), "controls": speech.controls(screen)}
+                reply |= {"sentence": speech.sentence(panel), "controls": speech.controls(screen)}
         self._order_changes()
         reply["orders"] = self.host.orders + [[request] for request in panel.requests]
         self.host.orders, panel.requests = [], []
         return reply
+
+    def work_on(self, job: Iterator[None]) -> None:
+        """Do the next piece of a job, and keep it as the `job` unless it has ended or failed."""
+        self.job = None
+        with suppress(StopIteration):
+            next(job)
+            self.job = job
 
     def leave_game(self) -> None:
         """Close the drawing game, and any camera, unless the page is an exhibit."""
         if not self.panel.locked:
             self.panel.front = None
             self.camera.switch(on=False)
-
-    def _sentence(self) -> str:
-        front = self.panel.front
-        if front and (front.covers or front.sentence):
-            return front.sentence
-        return speech.sentence(self.panel)
 
     def _order_changes(self) -> None:
         """Have the browser follow the panel's language, and its wish for the camera."""
@@ -178,7 +154,7 @@ class Driver:
                     open_files(self.panel, event["files"], buffers)
                 return True
             case "control" if self.panel.front:  # which must see it, as it sees a touch
-                for spot in [spot for spot in screen.hotspots if spot.name == event["name"]][-1:]:
+                if spot := speech.by_name(screen).get(event["name"]):
                     self._handler.handle(Press(spot.box.centre), screen)
                     self._handler.handle(Release(), screen)
                 return True

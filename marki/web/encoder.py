@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
+from marki.panel import cards
 from marki.panel.calls import CanvasCall
 from marki.panel.canvas import Card, Measure, Sprite, Wires
 from marki.panel.shading import shaded
-from marki.panel.theme import INK, PAPER, mix
+from marki.panel.theme import INK, PAPER
 
 _KEPT_PIXELS = 24_000_000  # of sprites, before those out of use are dropped
 _LEAST_PIXELS = 10_000  # that a sprite counts as, since even a small one costs the browser a canvas
@@ -70,9 +69,8 @@ def described(sprite: Sprite) -> list[Any]:
     if isinstance(sprite, Wires):
         return ["wires", *sprite, INK]
     if isinstance(sprite, Card):
-        inked = np.frombuffer(sprite.cells, np.uint8)[:, None]
-        cells = np.where(inked, INK, PAPER).astype(np.uint8).tobytes()
-        return ["card", sprite.size, sprite.shape[::-1], cells, PAPER, mix(PAPER, INK, 0.45)]
+        grid, cells = sprite.shape[::-1], cards.inked(sprite.shape, sprite.cells).tobytes()
+        return ["card", sprite.size, grid, cells, cards.zoom(sprite.size, grid), PAPER, cards.EDGE]
     picture = shaded(sprite)
     return ["pixels", picture.shape[1::-1], picture.tobytes()]
 

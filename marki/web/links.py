@@ -9,7 +9,7 @@ import json
 import re
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
@@ -65,17 +65,23 @@ def word_for_panel(panel: Panel) -> str:
     """The word that opens a panel as it now is, paused. Raises InputError if it is too large."""
     timeline, held = panel.transport.timeline, panel.manual.held
     # A drag leaves an action for each frame, of which only the last counts.
-    followed = pairwise([*timeline.actions, None])
-    lasting = [this for this, then in followed if this and not (then and _replaces(then, this))]
+    lasting = [this for this, then in pairwise(timeline.actions) if not _replaces(then, this)]
+    lasting += timeline.actions[-1:]
     return _packed(
         {
             "machines": [_machine(each.timeline.setup, each.label) for each in panel.instruments],
             "actions": [[step, *_written(action)] for step, action in lasting],
             "step": timeline.position,
-            "held": held and _written_record(held),
+            "held": _written_record(held) if held else None,
             "view": panel.viewing.current(panel.problem),
         }
     )
+
+
+def page_contents(entries: Iterable[tuple[str, str, str]]) -> str:
+    """The name, title and word of each of a page's own set-ups, as JSON to stand in its HTML."""
+    contents = [{"name": name, "title": title, "word": word} for name, title, word in entries]
+    return json.dumps(contents).replace("<", r"\u003c")
 
 
 def holds_records(panel: Panel) -> bool:
@@ -90,25 +96,26 @@ def inflated_size(word: str) -> int:
     return len(zlib.decompress(base64.urlsafe_b64decode(word + "==")))
 
 
-def setups_in(word: str, limit: int) -> list[Setup]:
-    """Each machine's set-up. Raises InputError if the word is damaged or over `limit` bytes."""
+def setup_in(word: str) -> Setup:
+    """The first machine's set-up, in a word that came with the page. Raises InputError."""
     with _reading():
-        return [_setup(machine) for machine in _unpacked(word, limit)["machines"][:2]]
+        return _setup(_unpacked(word, limits.FILE_BYTES)["machines"][0])
 
 
 def follow(panel: Panel, word: str, limit: int) -> Iterator[None]:
     """Open a word's set-ups and play them to its step, yielding often enough to draw frames.
 
-    Raises InputError as `setups_in` does.
+    Raises InputError if the word is damaged, or holds more than `limit` bytes.
     """
     with _reading():
         state = _unpacked(word, limit)
-        first, *others = (_setup(machine) for machine in state["machines"][:2])
+        machines = state["machines"][:2]
+        first, *others = map(_setup, machines)
         panel.save_edits()
         panel.load(first)
-        for other in others:
-            labels = [checks.text(machine["label"]) for machine in state["machines"][:2]]
-            panel.compare(other, (labels[0], labels[1]))
+        if others:
+            label, other_label = (checks.text(machine["label"]) for machine in machines)
+            panel.compare(others[0], (label, other_label))
         if state.get("running"):
             return
         if "view" in state:
@@ -118,7 +125,7 @@ def follow(panel: Panel, word: str, limit: int) -> Iterator[None]:
             panel.manual.act(_action(written, panel.problem))
             yield
         yield from _play_to(panel, _step(state["step"]))
-        panel.manual.held = state["held"] and _record(state["held"], panel.problem)
+        panel.manual.held = _record(state["held"], panel.problem) if state["held"] else None
         panel.mark_saved()
 
 
@@ -200,7 +207,7 @@ def _written(action: Action) -> list[Any]:
         case ChangeSettings(settings):
             return ["change", storable(settings)]
         case SetRecord(record, raw):
-            return ["set", record, raw and _written_record(raw)]
+            return ["set", record, _written_record(raw) if raw else None]
         case ShowRecord(raw):
             return ["show", _written_record(raw)]
 

@@ -17,10 +17,9 @@ class NotebookPanel(anywidget.AnyWidget):
     _esm = bundle.script("notebook")
     _css = bundle.style("stage")
 
-    def __init__(self, setup: Setup, *, paused: bool, languages: Languages | None = None) -> None:
+    def __init__(self, setup: Setup, *, paused: bool, languages: Languages) -> None:
         super().__init__()
-        self._setup, self._paused = setup, paused
-        self._languages = languages or Languages()
+        self._setup, self._paused, self._languages = setup, paused, languages
         self._drivers: dict[str, Driver] = {}
         self.on_msg(self._receive)
 

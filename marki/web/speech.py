@@ -64,7 +64,9 @@ _SPOKEN = {
 
 
 def sentence(panel: Panel) -> str:
-    """The remark or the narration of the last frame."""
+    """The words of whatever stands in front of the panel, or else its remark or narration."""
+    if panel.front and (panel.front.covers or panel.front.sentence):
+        return panel.front.sentence
     scene = panel.instruments[0].scene
     running = panel.transport.running
     return panel.remark or narrate(scene, rig_layout(scene.problem), running=running)
@@ -74,7 +76,7 @@ def controls(screen: Screen) -> list[tuple[str, str, list[int]]]:
     """Each named hotspot's name, its label and its rectangle in pixels."""
     lines = [(text.replace("\u200a", ""), *box.centre) for text, box in screen.written]
     listed = []
-    for name, spot in _named(screen).items():
+    for name, spot in by_name(screen).items():
         left, top, right, bottom = spot.box.x, spot.box.y, spot.box.right, spot.box.bottom
         words = [text for text, x, y in lines if left < x < right and top < y < bottom]
         rectangle = [round(length * screen.scale) for length in spot.box]
@@ -84,12 +86,13 @@ def controls(screen: Screen) -> list[tuple[str, str, list[int]]]:
 
 def activate(panel: Panel, screen: Screen, name: str) -> None:
     """Press the middle of a control, if it is still there."""
-    if spot := _named(screen).get(name):
+    if spot := by_name(screen).get(name):
         panel.remark = ""
         spot.press(spot.box.centre)
 
 
-def _named(screen: Screen) -> dict[str, Hotspot]:
+def by_name(screen: Screen) -> dict[str, Hotspot]:
+    """The hotspots that have a name. Of two with the same, it is the one on top."""
     return {spot.name: spot for spot in screen.hotspots if spot.name}
 
 

@@ -1,8 +1,6 @@
 """What the page's own script asks of Python: its scenarios, links, tables and `marki.*` names."""
 
-import base64
 import json
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,6 +9,7 @@ from marki.errors import InputError, quote
 from marki.exact.numerals import to_json
 from marki.exact.scaled import Array
 from marki.language import Languages, _
+from marki.panel.tours.packing import unpacked
 from marki.runs.setup import Setup, set_up
 from marki.runs.step import by_unit, worked_columns
 from marki.scenario.catalogue import is_bundled
@@ -25,30 +24,33 @@ _ONLY_LOOKING = ("state", "edited", "run")  # methods that an exhibit, or an ope
 class Tab:
     """The panel in a page. `ask` calls any public method by its name.
 
-    `contents` is JSON, with a `name` and a `word` for each of the page's own set-ups. So are the
-    fonts' `advances`, and any packed `languages` and `tour`.
+    `contents` is JSON, with a `name` and a `word` for each of the page's own set-ups. So are
+    the fonts' `advances`, the packed `languages`, and an exhibit's packed `tour`, or else "".
     """
 
-    def __init__(self, contents: str, advances: str, languages: str = "", tour: str = "") -> None:
+    def __init__(self, contents: str, advances: str, languages: str, tour: str) -> None:
         self._own: dict[str, str] = {each["name"]: each["word"] for each in json.loads(contents)}
-        offer = Languages.unpacked(languages) if languages else None
-        self.driver = Driver(set_up("or"), json.loads(advances), offer)
+        self.driver = Driver(set_up("or"), json.loads(advances), Languages.unpacked(languages))
         self.panel = self.driver.panel
-        self._tour = json.loads(tour) if tour else None
-        self._pictures: dict[bytes, Array] = {}  # the pixels of each of the tour's files
+        self._tour = unpacked(json.loads(tour), links.setup_in) if tour else None
+        self._pixels: dict[bytes, Array] = {}  # of each of the tour's picture files
 
     def ask(self, method: str, *arguments: str) -> str:
-        """JSON of a method's `answer`, or of the `refusal` for bad input, which the panel shows."""
+        """JSON of a method's `answer`, or of the `refusal` for bad input, which the panel shows.
+
+        `changed` says whether the panel needs drawing again.
+        """
+        changes = method not in _ONLY_LOOKING
         with self.panel.languages.speaking():
+            if changes and self.panel.locked:
+                return to_json({"refusal": _("An exhibit shows only its tour.")})
+            if changes:
+                self.driver.leave_game()
             try:
-                if method not in _ONLY_LOOKING:
-                    if self.panel.locked:
-                        return to_json({"refusal": _("An exhibit shows only its tour.")})
-                    self.driver.leave_game()
-                return to_json({"answer": getattr(self, method)(*arguments)})
+                return to_json({"answer": getattr(self, method)(*arguments), "changed": changes})
             except InputError as error:
                 self.panel.say(str(error))
-                return to_json({"refusal": str(error)})
+                return to_json({"refusal": str(error), "changed": True})
 
     def languages(self) -> str:
         """JSON of the code and the name of each language on offer."""
@@ -58,26 +60,23 @@ class Tab:
         """Stop offering a language that the browser has no font for."""
         self.panel.languages.withdraw(code)
 
-    def pictures(self) -> str:
-        """JSON of the tour's picture files, in base 64. Give each back to `take_picture`."""
-        return json.dumps(self._picture_files)
+    def pictures(self) -> list[bytes]:
+        """The tour's picture files. Give each one's pixels back to `take_picture`."""
+        assert self._tour
+        return [stop.picture.content for stop in self._tour.stops if stop.picture]
 
     def take_picture(self, number: int, width: int, height: int, rgba: bytes) -> None:
         """Keep the pixels of one of the `pictures`, counted from 0."""
         pixels = np.frombuffer(rgba, np.uint8).reshape(height, width, 4)
-        self._pictures[base64.b64decode(self._picture_files[number])] = pixels[..., :3].copy()
+        self._pixels[self.pictures()[number]] = pixels[..., :3].copy()
 
     def begin_exhibit(self) -> None:
         """Lock the panel and play the tour, whose pictures must have been taken."""
-        from marki.panel.tours.packing import unpacked
         from marki.panel.visitor.exhibit import Exhibit
 
         assert self._tour
-        tour = unpacked(self._tour, lambda word: links.setups_in(word, limits.FILE_BYTES)[0])
-        pixels, self._tour = self._pictures, None
-        Exhibit(
-            self.panel, tour, camera=self.driver.camera, decode=lambda file: pixels[file.content]
-        )
+        camera, pixels = self.driver.camera, self._pixels
+        Exhibit(self.panel, self._tour, camera=camera, decode=lambda file: pixels[file.content])
 
     def play(self) -> None:
         """Put the drawing game in front of the panel, which waits as it is."""
@@ -93,13 +92,13 @@ class Tab:
         name = name or next(iter(self._own), "or")
         self.driver.job = None
         if name in self._own:
-            self._begin(links.follow(self.panel, self._own[name], limits.FILE_BYTES))
+            self.driver.work_on(links.follow(self.panel, self._own[name], limits.FILE_BYTES))
         else:
             self.panel.open(_bundled(name))
 
     def follow(self, word: str) -> None:
         """Open the state that a link holds."""
-        self._begin(links.follow(self.panel, word, limits.SCENARIO_BYTES))
+        self.driver.work_on(links.follow(self.panel, word, limits.SCENARIO_BYTES))
 
     def link(self) -> dict[str, object]:
         """The `word` for an address, and whether it holds `records` of the user's."""
@@ -109,12 +108,10 @@ class Tab:
         return {"word": word, "records": links.holds_records(self.panel)}
 
     def page(self) -> dict[str, object]:
-        """As `link`, of any size, with the `title` for a new page."""
-        return {
-            "word": links.word_for_panel(self.panel),
-            "records": links.holds_records(self.panel),
-            "title": self.panel.problem.scenario.title,
-        }
+        """The `contents` and `title` of a new page, and whether it holds the user's `records`."""
+        title, word = self.panel.problem.scenario.title, links.word_for_panel(self.panel)
+        contents = links.page_contents([("saved", title, word)])
+        return {"contents": contents, "title": title, "records": links.holds_records(self.panel)}
 
     def pause(self) -> None:
         """Stop the machine where it is."""
@@ -162,19 +159,9 @@ class Tab:
         self.driver.host.download("marki-table.csv", "\n".join(lines) + "\n")
         self.panel.say(remark.format(most=most))
 
-    @property
-    def _picture_files(self) -> list[str]:
-        stops = self._tour["stops"] if self._tour else []
-        return [stop["picture"]["content"] for stop in stops if stop["picture"]]
-
-    def _begin(self, job: Iterator[None]) -> None:
-        self.driver.job = None
-        next(job, None)  # so that a refusal comes at once
-        self.driver.job = job
-
     def _setup(self, name: str) -> Setup:
         if name in self._own:
-            return links.setups_in(self._own[name], limits.FILE_BYTES)[0]
+            return links.setup_in(self._own[name])
         return set_up(_bundled(name))
 
 

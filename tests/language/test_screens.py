@@ -21,9 +21,8 @@ from marki.panel.template import template
 from marki.panel.theme import DARK
 from marki.report.typefaces import lacking
 from marki.scenario.catalogue import bundled_names
-from marki.web import speech
+from marki.web import speech, widths
 from marki.web.typefaces import subsets
-from marki.web.widths import Widths
 
 WIDE, UPRIGHT, SQUARE, PHONE = (1920, 1080), (1080, 1920), (1024, 768), (390, 844)
 ALL_SIZES, TIGHTEST = (WIDE, UPRIGHT, SQUARE, PHONE), (SQUARE, PHONE)
@@ -52,7 +51,7 @@ def disguised():
 
 @cache
 def browser_width():
-    return Widths(subsets()[1]).text_width
+    return partial(widths.text_width, subsets()[1])
 
 
 def drawn(panel, size, measure=text_width):

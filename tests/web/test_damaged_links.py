@@ -10,6 +10,7 @@ import random
 import zlib
 from fractions import Fraction
 
+from marki.language import Languages
 from marki.web.tab import Tab
 
 LINKS = int(os.environ.get("MARKI_FUZZ", 100))
@@ -24,7 +25,7 @@ VALUES += [{"unit.coding": "binary"}, {"training.order": [9]}, {"hardware.motor_
 
 def worked_link(name, *, compared=False):
     """What the link holds after some of everything that an operator can do."""
-    tab = Tab("[]", NO_FONTS)
+    tab = Tab("[]", NO_FONTS, Languages().packed(), "")
     tab.open(name)
     panel = tab.panel
     if compared:
@@ -64,7 +65,7 @@ def damage(state, rng):
 def test_no_damaged_link_escapes_as_another_error():
     seeds = [worked_link(name) for name in ("or", "xor-hidden", "logistic", "three-classes")]
     seeds.append(worked_link("and", compared=True))
-    rng, tab, opened = random.Random(0), Tab("[]", NO_FONTS), 0
+    rng, tab, opened = random.Random(0), Tab("[]", NO_FONTS, Languages().packed(), ""), 0
     for _ in range(LINKS):
         state = json.loads(rng.choice(seeds))
         for _ in range(rng.choice([1, 1, 2])):

@@ -13,6 +13,7 @@ import pytest
 
 import marki
 from marki import limits
+from marki.language import Languages
 from marki.panel.canvas import Canvas, Card, Dot, Sprite, Wires
 from marki.panel.shading import SHADERS
 from marki.runs.setup import set_up
@@ -25,7 +26,7 @@ PETS = b"fur,purrs,kind\n1,1,cat\n1,0,dog\n0,0,dog\n"
 
 
 def new_tab(name="or"):
-    tab = Tab("[]", NO_FONTS)
+    tab = Tab("[]", NO_FONTS, Languages().packed(), "")
     tab.open(name)
     tab.pause()
     return tab
@@ -59,7 +60,9 @@ def unpacked(word):
 
 
 def painters(table):
-    source = re.search(rf"^const {table} = {{$(.*?)^}};$", bundle.script("page"), re.M | re.S)[1]
+    source = re.search(
+        rf"^export const {table} = {{$(.*?)^}};$", bundle.script("page"), re.M | re.S
+    )[1]
     return {name: names.count(",") for name, names in re.findall(r"^  (\w+)\((.*)\)", source, re.M)}
 
 

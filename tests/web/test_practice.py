@@ -68,7 +68,7 @@ def test_a_slip_is_named_at_once_and_the_panel_goes_on_from_it():
     assert slip["marks"] == ["right", "right", "wrong", "", ""]
     assert slip["slip"].startswith("w₀ is wrong. It looks like correcting the wrong way")
     assert view["rows"][first + 1]["marks"][:2] == ["right", "right"]
-    (setup,) = links.setups_in(sheet.step_word(first + 1), 10**6)
+    setup = links.setup_in(sheet.step_word(first + 1))
     assert (setup.state.step, setup.state.knobs.numbers()) == (first + 1, own[first].after)
     assert "no worked-out value" in json.loads(sheet.enter(0, 0, "1+1"))["rows"][0]["slip"]
     assert "not a number" in json.loads(sheet.enter(0, 0, "−"))["rows"][0]["slip"]
@@ -116,7 +116,7 @@ def test_a_row_follows_the_last_of_the_longest_exercise():
         for column, text in enumerate(cells_of(rows[number % len(rows)])):
             view = json.loads(sheet.enter(number, column, text))
         assert len(view["rows"]) == number + 2
-    (setup,) = links.setups_in(sheet.step_word(17), 10**6)
+    setup = links.setup_in(sheet.step_word(17))
     assert setup.state.step == 17 < setup.state.last_step
 
 

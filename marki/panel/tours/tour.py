@@ -105,14 +105,11 @@ class Tour:
         words = [self.title, *(each for stop in self.stops for each in (stop.title, stop.caption))]
         return list(dict.fromkeys(code for each in words for code in each.written if code))
 
-    def plan_runs(self) -> dict[int, Pacing]:
-        """Each run's pacing, by the number of its stop. The stops keep them, so none stalls later.
+    def plan_runs(self) -> None:
+        """Work out each stop's `pacing` now, so that the tour will neither stall nor fail later.
 
         Raises InputError, naming the stop, if a run cannot be shown.
         """
-        plans = {}
         for number, stop in enumerate(self.stops, 1):
             with naming(f"stop {number}:", colon=False):
-                if stop.pacing:
-                    plans[number] = stop.pacing
-        return plans
+                _kept = stop.pacing

@@ -17,7 +17,7 @@ from marki.panel.tours.packing import packed
 from marki.panel.tours.tour import Tour
 from marki.runs.setup import Setup
 from marki.web import bundle
-from marki.web.links import word_for_setup
+from marki.web.links import page_contents, word_for_setup
 from marki.web.packing.parts import parts
 from marki.web.words import page_words
 
@@ -39,9 +39,9 @@ def page_text(
     pictures: FirstPictures,
     tell: Callable[[str], None],
     *,
-    tour: Tour | None = None,
-    languages: Languages | None = None,
-    course: str | None = None,
+    languages: Languages,
+    tour: Tour | None,
+    course: str | None,
 ) -> str:
     """A page with these set-ups by name, and the bundled scenarios. It opens on the first.
 
@@ -49,14 +49,11 @@ def page_text(
     exercises. `tell` hears of any long wait. Raises InputError if a tool is missing or a set-up too
     large.
     """
-    languages = languages or Languages()
-    contents = [
-        {"name": name, "title": setup.problem.scenario.title, "word": word_for_setup(setup)}
-        for name, setup in setups.items()
-    ]
+    titles = [setup.problem.scenario.title for setup in setups.values()]
+    contents = page_contents(zip(setups, titles, map(word_for_setup, setups.values()), strict=True))
     with languages.speaking():
         words = page_words()
-        title = contents[0]["title"] if len(contents) == 1 else words["name"]
+        title = titles[0] if len(titles) == 1 else words["name"]
         if tour and tour.title:
             title = tour.title.shown(languages.first.code)
     texts = {
@@ -72,7 +69,7 @@ def page_text(
     kind = "exhibit" if tour else "panel"
     if course:
         kind, title = "practice", "Perceptron practice"
-        modules.append((_HERE.parent / "script" / "practice.js").read_text("utf-8"))
+        modules.append(bundle.script("practice"))
         styles.append("practice")
         sheet = _template("practice").substitute(course=html.escape(course))
     hashes = (_base64(hashlib.sha256(module.encode()).digest()) for module in modules)
@@ -87,7 +84,7 @@ def page_text(
         style=bundle.style(*styles),
         wide=_base64(pictures.wide),
         upright=_base64(pictures.upright),
-        contents=json.dumps(contents).replace("<", r"\u003c"),
+        contents=contents,
         parts="\n".join(scripts),
         modules="\n".join(f'<script type="module">{module}</script>' for module in modules),
         hashes=" ".join(f"'sha256-{each}'" for each in hashes),

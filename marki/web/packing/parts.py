@@ -61,10 +61,12 @@ def parts(tell: Callable[[str], None]) -> Files:
         downloads.fetch(folder, tell)
         return {"marki": lzma.compress(_zipped(_compiled(own, folder)))}
 
-    return _kept(folder, "foreign", recipe, foreign) | _kept(folder, "marki", recipe | own, marki)
+    return _cached(folder, "foreign", recipe, foreign) | _cached(
+        folder, "marki", recipe | own, marki
+    )
 
 
-def _kept(folder: Path, name: str, sources: Files, make: Callable[[], Files]) -> Files:
+def _cached(folder: Path, name: str, sources: Files, make: Callable[[], Files]) -> Files:
     """What `make` gives, gzipped, or what it last gave if its sources were the same."""
     path, digest = folder / f"{name}.zip", hashlib.sha256(_zipped(sources)).digest()
     if path.is_file():
@@ -99,7 +101,7 @@ def _foreign_parts(folder: Path) -> Files:
         part: _zipped({name: compiled[name] for name in map(_compiled_name, group)})
         for part, group in groups.items()
     }
-    # Python opens these two, and it has a stronger means than the browser's gzip.
+    # Python opens these two, and it has a stronger compression than the browser's gzip.
     archives |= {part: lzma.compress(archives[part]) for part in ("libraries", "readers")}
     lock = {"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}
     faces, advances = typefaces.subsets()
@@ -124,7 +126,7 @@ def _licences(folder: Path) -> bytes:
         for name, text in wheels.items()
         if re.search(r"\.dist-info/(licenses/|LICENSE)", name)
     }
-    return b"\n\n".join(b"==== %s ====\n\n%s" % (name.encode(), texts[name]) for name in texts)
+    return b"\n\n".join(f"==== {name} ====\n\n".encode() + text for name, text in texts.items())
 
 
 def _compiled(files: Files, folder: Path) -> Files:

@@ -20,7 +20,7 @@ export class Camera {
     Object.assign(this, { send, busy });
   }
 
-  /** Start the camera, which asks the user's leave, or stop it. */
+  /** Start the camera, which asks the user's permission, or stop it. */
   async switch(on) {
     this.#session?.abort();
     this.#session = on ? new AbortController() : null;

@@ -16,8 +16,8 @@ export function lockBrowser() {
 
 /** Decode each of the tour's pictures for Python. What is clear turns white. */
 export async function decodeSlides(tab, python) {
-  for (const [number, text] of JSON.parse(tab.pictures()).entries()) {
-    const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt());
+  const files = tab.pictures();
+  for (const [number, bytes] of files.toJs().entries()) {
     const picture = await createImageBitmap(new Blob([bytes]));
     const size = [picture.width, picture.height];
     const pixels = pixelsOf(picture, size, SLIDE_SIDE, "white");
@@ -26,4 +26,5 @@ export async function decodeSlides(tab, python) {
     tab.take_picture(number, ...pixels.size, content);
     content.destroy();
   }
+  files.destroy();
 }

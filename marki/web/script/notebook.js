@@ -1,6 +1,6 @@
 // The panel as a notebook's widget. The kernel runs it: see marki/web/notebook.py.
 
-import { loadFaces } from "./painter.js";
+import { loadFaces } from "./calls.js";
 import { Pump } from "./pump.js";
 
 const asBytes = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);

@@ -1,63 +1,17 @@
-// The page: starts Python from the parts inside it, and works the bar and the `marki.*` names.
+// The page: starts the panel, opens what the address asks for, and offers the `marki.*` names.
 
-import { download } from "./files.js";
+import { element, wireBar } from "./bar.js";
+import { loadFaces } from "./calls.js";
 import { decodeSlides, lockBrowser } from "./kiosk.js";
-import { loadFaces } from "./painter.js";
+import { bytesOf, install, part, startPython } from "./parts.js";
 import { Pump } from "./pump.js";
 
-const element = (id) => document.getElementById(id);
-const original = [...document.body.children].map((child) =>
-  child.matches("script") ? child : child.cloneNode(true),
-);
 const contents = JSON.parse(element("contents").textContent);
 const exhibit = document.body.matches(".exhibit");
 const RESTART_AFTER = 10_000; // milliseconds for which an exhibit shows an error
-const INSTALL = `
-import importlib, io, lzma, site, zipfile
-zipfile.ZipFile(io.BytesIO(lzma.decompress(archive))).extractall(site.getsitepackages()[0])
-importlib.invalidate_caches()
-`;
 
 /** Bad input, of which the panel has already told the user. */
 class Refusal extends Error {}
-
-/** One of the parts that are packed into the page, as a Blob. */
-async function part(name, type = "") {
-  const text = element(`part-${name}`).textContent;
-  const packed =
-    Uint8Array.fromBase64?.(text) ?? Uint8Array.from(atob(text), (c) => c.charCodeAt());
-  const bytes = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(bytes, { headers: { "content-type": type } }).blob();
-}
-
-const addressOf = async (name, type) => URL.createObjectURL(await part(name, type));
-const bytesOf = async (name) => (await part(name)).arrayBuffer();
-
-async function startPython() {
-  const parts = Promise.all([
-    addressOf("loader", "text/javascript"),
-    addressOf("engine", "text/javascript"),
-    addressOf("wasm", "application/wasm"),
-    addressOf("standard"),
-  ]);
-  const archives = ["libraries", "marki"].map(bytesOf);
-  const [loader, engine, wasm, standard] = await parts;
-  const python = await (await import(loader)).loadPyodide({
-    indexURL: `${wasm}#`, // the file's name, which Pyodide adds, then counts for nothing
-    stdLibURL: standard,
-    lockFileContents: await (await part("lock")).text(),
-    createPyodideModule: (await import(engine)).default,
-  });
-  for (const address of await parts) URL.revokeObjectURL(address);
-  for (const archive of archives) install(python, await archive);
-  return python;
-}
-
-function install(python, archive) {
-  const locals = python.toPy({ archive: new Uint8Array(archive) });
-  python.runPython(INSTALL, { locals });
-  locals.destroy();
-}
 
 function fail(error) {
   console.error(error);
@@ -125,8 +79,8 @@ async function start() {
   const pump = new Pump(element("stage"), { exchange, fail, translate });
   pump.locked = exhibit;
   function ask(method, ...values) {
-    const { answer, refusal } = JSON.parse(tab.ask(method, ...values));
-    if (refusal) pump.send({ kind: "redraw" });
+    const { answer, refusal, changed } = JSON.parse(tab.ask(method, ...values));
+    if (changed) pump.send({ kind: "redraw" });
     if (refusal) throw new Refusal(refusal);
     return answer;
   }
@@ -142,90 +96,10 @@ async function attempt(action) {
   }
 }
 
-async function openAddress({ ask, pump }) {
+function openAddress({ ask }) {
   const name = new URLSearchParams(location.hash.slice(1));
   if (name.get("s")) ask("follow", name.get("s"));
   else ask("open", name.keys().next().value ?? "");
-  pump.send({ kind: "redraw" });
-}
-
-async function copyLink({ ask, pump }) {
-  const { word, records } = ask("link");
-  const address = `${location.href.split("#")[0]}#s=${word}`;
-  const { words } = pump;
-  let text = words.copied;
-  try {
-    await navigator.clipboard.writeText(address);
-  } catch {
-    text = words.not_copied;
-    element("address").value = address;
-    element("copy").showModal();
-    element("address").select();
-  }
-  if (location.protocol === "file:") text += ` ${words.local_link}`;
-  pump.send({ kind: "remark", text: records ? `${text} ${words.holds_records}` : text });
-}
-
-function saveAsPage({ ask, pump }) {
-  const { word, records, title } = ask("page");
-  const head = document.head.cloneNode(true);
-  head.querySelector("title").textContent = title;
-  const body = original.map((child) => {
-    const copy = child.cloneNode(true);
-    if (copy.id === "contents") {
-      copy.textContent = JSON.stringify([{ name: "saved", title, word }]).replaceAll(
-        "<",
-        "\\u003c",
-      );
-    } else if (copy.id === "stage") {
-      copy.querySelector("source").remove();
-      copy.querySelector("img").src = pump.canvas.toDataURL("image/webp");
-      copy.querySelector("picture").prepend(document.createElement("source"));
-    }
-    return copy.outerHTML;
-  });
-  const html = `<!doctype html>\n<html lang="${document.documentElement.lang}">${head.outerHTML}<body>${body.join("\n")}</body></html>`;
-  download("marki-page.html", html);
-  const { saved, holds_records } = pump.words;
-  pump.send({ kind: "remark", text: records ? `${saved} ${holds_records}` : saved });
-}
-
-function wireBar(page) {
-  const { ask, pump } = page;
-  const on = (id, type, action) =>
-    element(id).addEventListener(type, ({ target }) => {
-      pump.canvas.focus({ preventScroll: true });
-      attempt(() => action(target));
-    });
-  for (const kind of ["files", "folder"]) {
-    on(`open-${kind}`, "click", () => element(kind).click());
-    on(kind, "change", async (input) => {
-      await pump.open([...input.files].map((file) => [file.webkitRelativePath || file.name, file]));
-      input.value = "";
-    });
-  }
-  on("play", "click", () => {
-    ask("play");
-    pump.send({ kind: "redraw" });
-  });
-  on("link", "click", () => copyLink(page));
-  on("save", "click", () => saveAsPage(page));
-  on("table", "click", () => {
-    ask("table");
-    pump.send({ kind: "redraw" });
-  });
-  on("about", "click", async () => {
-    element("licences").textContent = await (await part("licences")).text();
-    element("about-dialog").showModal();
-  });
-  on("own", "change", (list) => {
-    const name = list.value;
-    list.selectedIndex = 0; // the panel names the one on show
-    return marki.open(name);
-  });
-  element("own").append(...contents.map(({ name, title }) => new Option(title, name)));
-  element("own").hidden = contents.length < 2;
-  element("bar").disabled = false;
 }
 
 /** Open what the address asks for, and let the user work the bar. */
@@ -233,7 +107,7 @@ async function openPanel(page) {
   await attempt(() => page.ask("open", ""));
   if (location.hash) await attempt(() => openAddress(page));
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) page.ask("pause");
-  wireBar(page);
+  wireBar(page, contents, attempt);
   addEventListener("hashchange", () => attempt(() => openAddress(page)));
   addEventListener("beforeunload", (event) => page.ask("edited") && event.preventDefault());
 }
@@ -252,7 +126,6 @@ started.catch(fail);
 async function change(action) {
   const page = await started;
   action(page);
-  page.pump.send({ kind: "redraw" });
   await page.pump.frame();
 }
 

@@ -3,35 +3,23 @@
 
 import { Camera } from "./camera.js";
 import { download, droppedFiles, filesEvent } from "./files.js";
+import { Input } from "./input.js";
 import { Painter } from "./painter.js";
 import { Sound } from "./sound.js";
 import { Speech } from "./speech.js";
 
 const MOST_PIXELS = 3840 * 2160;
-const NOTCH = 50; // pixels of a trackpad's scrolling
-const KEY_NAMES = { " ": "space", enter: "return", contextmenu: "menu" };
-
-/** As marki/panel/model/commands.py names keys. A layout with no Latin letters has them by place. */
-function keyName({ key, code }) {
-  if (/^Key/.test(code) && /^[^\p{Script=Latin}\p{ASCII}]$/u.test(key))
-    return code[3].toLowerCase();
-  const name = key.toLowerCase().replace(/^arrow/, "");
-  return KEY_NAMES[name] ?? name;
-}
 
 export class Pump {
   locked = false; // no file is opened
   words = {}; // of marki/web/words.py, in the panel's language
   #events = [];
-  #keys = [];
   #sound = new Sound();
   #camera = new Camera(
     (event) => this.send(event),
     () => this.#events.some(({ kind }) => kind === "camera"),
   );
   #inSight = true;
-  #inking = false; // every point of a stroke counts, and not only the last of each frame
-  #pressed = null; // the id of the newest pointer that is down, which alone is followed
   #asked = 0; // the animation frame that has been asked for
   #timer = 0;
   #last = performance.now();
@@ -50,8 +38,12 @@ export class Pump {
     this.canvas.setAttribute("role", "application");
     this.painter = new Painter(this.canvas);
     this.speech = new Speech(stage, (name) => this.send({ kind: "control", name }));
-    this.#listenToKeys();
-    this.#listenToPointer();
+    this.input = new Input(
+      this.canvas,
+      (type, listener) => this.#listen(this.canvas, type, listener),
+      (event) => this.send(event),
+    );
+    this.#listenToDrops();
     this.#listenToWindow();
   }
 
@@ -73,7 +65,7 @@ export class Pump {
   frame(now) {
     this.#frames++;
     this.#done = this.#done.then(async () => {
-      const reply = await this.#turn(now ?? performance.now()).catch(this.fail);
+      const reply = await this.#exchangeFrame(now ?? performance.now()).catch(this.fail);
       this.#frames--;
       clearTimeout(this.#timer);
       if (reply?.moving || this.#events.length) return this.#wake();
@@ -91,7 +83,7 @@ export class Pump {
     });
   }
 
-  async #turn(now) {
+  async #exchangeFrame(now) {
     const { clientWidth, clientHeight } = this.stage;
     const points = [Math.max(clientWidth, 200), Math.max(clientHeight, 150)];
     const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / points[0] / points[1]));
@@ -110,14 +102,14 @@ export class Pump {
     if (reply.controls) this.speech.show(reply.sentence, reply.controls, density);
     for (const [order, ...values] of reply.orders) this.#orders[order](...values);
     this.#sound.follow(reply.cue);
-    this.#inking = reply.inking;
+    this.input.inking = reply.inking;
     return reply;
   }
 
   #orders = {
     download,
     keys: (keys) => {
-      this.#keys = keys;
+      this.input.keys = keys;
     },
     words: (words, language) => {
       this.words = words;
@@ -129,9 +121,8 @@ export class Pump {
     sounds: (...values) => this.#sound.load(...values),
     screenshot: () => this.canvas.toBlob((picture) => download("marki.png", picture)),
     fullscreen: async () => {
-      // A finger's press reaches the panel at once, but gives the page leave only as it lifts.
-      if (this.#pressed !== null)
-        await new Promise((lifted) => addEventListener("pointerup", lifted, { once: true }));
+      // A finger's press reaches the panel at once, but allows full screen only as it lifts.
+      await this.input.lifted();
       try {
         await (document.fullscreenElement
           ? document.exitFullscreen()
@@ -146,53 +137,7 @@ export class Pump {
     target.addEventListener(type, listener, { signal: this.signal, passive: false });
   }
 
-  #listenToKeys() {
-    let leaving = false; // Tab picks a knob, so there must be another way out for the keyboard
-    this.#listen(this.canvas, "keydown", (event) => {
-      const name = keyName(event);
-      const theirs = event.ctrlKey || event.metaKey || event.altKey || (leaving && name === "tab");
-      if (name !== "shift") leaving = name === "escape";
-      if (theirs || !this.#keys.includes(name)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      this.send({ kind: "key", name, shift: event.shiftKey, repeated: event.repeat });
-    });
-  }
-
-  #listenToPointer() {
-    const canvas = this.canvas;
-    const sendAt = (kind, event, details) => {
-      const box = canvas.getBoundingClientRect();
-      const x = ((event.clientX - box.left) * canvas.width) / box.width;
-      const y = ((event.clientY - box.top) * canvas.height) / box.height;
-      this.send({ kind, x, y, ...details });
-    };
-    this.#listen(canvas, "pointerdown", (event) => {
-      this.#pressed = event.pointerId;
-      canvas.setPointerCapture(event.pointerId);
-      canvas.focus({ preventScroll: true });
-      sendAt("press", event, { primary: event.button === 0 });
-    });
-    this.#listen(canvas, "pointermove", (event) => {
-      if (!event.buttons || event.pointerId !== this.#pressed) return;
-      const path = this.#inking ? event.getCoalescedEvents?.() : [];
-      for (const each of path?.length ? path : [event]) sendAt("move", each, { pressed: true });
-    });
-    this.#listen(canvas, "lostpointercapture", (event) => {
-      if (event.pointerId !== this.#pressed) return;
-      this.#pressed = null;
-      sendAt("release", event);
-    });
-    let scrolled = 0;
-    this.#listen(canvas, "wheel", (event) => {
-      // A reader who is only scrolling past the panel must not turn its knobs.
-      if (event.ctrlKey || !canvas.matches(":focus")) return;
-      event.preventDefault();
-      scrolled += event.deltaMode ? event.deltaY * NOTCH : event.deltaY;
-      if (Math.abs(scrolled) < NOTCH) return;
-      sendAt("wheel", event, { notches: -Math.sign(scrolled) });
-      scrolled = 0;
-    });
+  #listenToDrops() {
     this.#listen(this.stage, "dragover", (event) => event.preventDefault());
     this.#listen(this.stage, "drop", async (event) => {
       event.preventDefault();

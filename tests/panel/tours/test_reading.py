@@ -21,7 +21,7 @@ from marki.language import Language, Languages
 from marki.panel.tours import packing
 from marki.panel.tours.reading import BUNDLED_FILE, is_tour, read_tour
 from marki.panel.tours.tour import Words
-from marki.web.links import setups_in, word_for_setup
+from marki.web.links import setup_in, word_for_setup
 
 TOUR = """
 title = { en = "Knobs", de = "Knöpfe" }
@@ -68,7 +68,7 @@ def test_a_tour_holds_all_that_it_shows_once_its_files_are_gone(folder):
     assert {path.name for path in inputs} == {"tour.toml", "photo.png", "pets.csv"}
     shutil.rmtree(folder)
     sent = json.loads(json.dumps(packing.packed(tour, word_for_setup)))
-    for each in (tour, packing.unpacked(sent, lambda word: setups_in(word, 10**6)[0])):
+    for each in (tour, packing.unpacked(sent, setup_in)):
         photo, pets, gate, game = each.stops
         assert [stop.kind for stop in each.stops] == ["picture", "run", "run", "game"]
         assert (photo.length, gate.length, game.length, each.idle) == (2.5, 12, 20, 30)
