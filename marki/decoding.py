@@ -38,16 +38,19 @@ def decode(source: str, data: bytes, encoding: str | None = None) -> Decoded:
     chosen = encoding or chardet.detect(
         data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
     ).get("encoding")
+    refusal = f"{source} is not text. Save it again, as UTF-8."
+    if encoding:
+        refusal = (
+            f"{source} cannot be read as {quote(encoding)}. "
+            "Give --encoding another name, such as utf-8, cp1252 or gbk."
+        )
+    if not chosen:
+        raise InputError(refusal)
     try:
-        text = data.decode(chosen or "").replace("\ufeff", "")
+        text = data.decode(chosen).replace("\ufeff", "")
     except (LookupError, ValueError) as error:
-        if encoding:
-            raise InputError(
-                f"{source} cannot be read as {quote(encoding)}. "
-                "Give --encoding another name, such as utf-8, cp1252 or gbk."
-            ) from error
-        raise InputError(f"{source} is not text. Save it again, as UTF-8.") from error
-    certain = encoding or str(chosen).startswith("utf") or text.isascii()
+        raise InputError(refusal) from error
+    certain = encoding or chosen.startswith("utf") or text.isascii()
     return Decoded(text, None if certain else chosen)
 
 

@@ -2,7 +2,7 @@
 
 import signal
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -56,8 +56,12 @@ def suggest(word: str, known: Iterable[str]) -> str:
     choices = list(known)
     if nearest := get_close_matches(word.casefold(), choices, n=1):
         return f"Did you mean {nearest[0]!r}?"
-    more = ", …" if len(choices) > 20 else ""
-    return f"Choose from: {', '.join(choices[:20])}{more}."
+    return f"Choose from: {first_of(choices, 20)}."
+
+
+def first_of(items: Sequence[str], most: int) -> str:
+    """The first few items with commas between, and an ellipsis if there are more."""
+    return ", ".join([*items[:most], "…"] if len(items) > most else items)
 
 
 def quote(value: object) -> str:

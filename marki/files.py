@@ -122,6 +122,21 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", errors="replace")
 
 
+def create(path: Path, data: bytes) -> None:
+    """Write a new file, whole or not at all. With nothing to lose, it need not wait for the disk.
+
+    Raises `InputError` on failure, and if the file is there already.
+    """
+    with _writing(path):
+        file = path.open("xb")
+        try:
+            with file:
+                file.write(data)
+        except BaseException:
+            path.unlink()
+            raise
+
+
 @contextmanager
 def _writing(path: Path) -> Iterator[None]:
     try:

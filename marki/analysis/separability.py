@@ -59,10 +59,7 @@ class UnitGroup:
     @property
     def share_done(self) -> float:
         """Roughly how much of the work on the proof and the margin is done, from 0 to 1."""
-        if "margin_squared" in vars(self):
-            return 1
-        proved = 1 if "proof" in vars(self) else self._proving.share
-        return (proved + self._measuring.share) / 2
+        return (self._proving.share + self._measuring.share) / 2
 
     @cached_property
     def proof(self) -> Proof:
@@ -71,6 +68,8 @@ class UnitGroup:
             return self._prove()
         except TooHardError:
             return Proof()
+        finally:
+            self._proving.reach(1)
 
     @cached_property
     def radius_squared(self) -> Fraction:
@@ -88,14 +87,16 @@ class UnitGroup:
 
         It is 0 where only a tie or the threshold parts the records.
         """
-        if not self.proof.separable:
-            return None
         try:
-            if isinstance(self._about_zero, dict):
+            if not self.proof.separable:
+                return None
+            if isinstance(self._decided_at_zero, dict):
                 return Fraction(0)
             return 1 / (Search(self._system, self._measuring).shortest() * self.x.per**2)
         except TooHardError:
             return None
+        finally:
+            self._measuring.reach(1)
 
     @property
     def bound(self) -> Fraction | None:
@@ -114,12 +115,12 @@ class UnitGroup:
         return Inequalities(self.x.counts, records, signs, np.ones(len(records), np.int64))
 
     @cached_property
-    def _about_zero(self) -> Array | Multipliers:
+    def _decided_at_zero(self) -> Array | Multipliers:
         """A solution of `_system`, or multipliers that show it has none."""
         return Search(self._system, self._proving).decide()
 
     def _prove(self) -> Proof:
-        found = self._about_zero
+        found = self._decided_at_zero
         if not isinstance(found, dict):
             # Scaled up, these weights clear any threshold and band.
             unit, least = self.settings, int(self._system.times(found).min())
@@ -129,9 +130,9 @@ class UnitGroup:
         total = sum(requirement.least * times for requirement, times in requirements.items())
         if total > 0 or (total == 0 and any(requirement.strict for requirement in requirements)):
             return Proof(contradiction=requirements)
-        return self._prove_without_bias()
+        return self._prove_by_threshold()
 
-    def _prove_without_bias(self) -> Proof:
+    def _prove_by_threshold(self) -> Proof:
         """Here the threshold or the tie rule may help. The weights are w/s, for a new s > 0."""
         records = len(self.x)
         requirements = [self._requirement(i) for i in range(records)]

@@ -51,8 +51,7 @@ class Analysis:
                 "there are no classes to separate. To take them as classes, give --rule hebbian."
             )
         self.groups = list(unit_groups(problem))
-        engine = quickest(problem)
-        self.run = Run(_shortened(setup), engine)
+        self.run = Run(_shortened(setup), quickest(problem))
         self._whole_length = setup.state.last_step
 
     @property
@@ -82,18 +81,15 @@ class Analysis:
     @property
     def margin(self) -> float | None:
         """γ, the widest margin, or None. Of response units that learn apart, the narrowest γ."""
-        squares = [group.margin_squared for group in self.groups]
-        return (
-            None
-            if None in squares
-            else min(square_root(square or Fraction(0)) for square in squares)
-        )
+        squares = [g.margin_squared for g in self.groups if g.margin_squared is not None]
+        return square_root(min(squares)) if len(squares) == len(self.groups) else None
 
     @property
     def mistake_bound(self) -> Fraction | None:
         """Novikoff's (R/γ)², added up over response units that learn apart, if it applies."""
-        bounds = (group.bound for group in self.groups)
-        return None if self.no_bound_because else sum(filter(None, bounds), Fraction(0))
+        if self.no_bound_because:
+            return None
+        return sum((group.bound for group in self.groups if group.bound), Fraction(0))
 
     @cached_property
     def no_bound_because(self) -> str | None:

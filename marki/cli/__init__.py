@@ -11,6 +11,7 @@ from importlib import import_module
 
 import click
 
+from marki.cli.output import notice
 from marki.cli.signals import raising_terminated
 from marki.errors import InputError, InputWarning, exit_status, quote, suggest
 from marki.report import escaping
@@ -106,7 +107,7 @@ def _set_encodings() -> None:
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     """As a plain notice: a file's name and line would mean nothing to the user."""
-    print(escaping.terminal(str(message)), file=sys.stderr)
+    notice(str(message))
 
 
 def _drop_output() -> None:
@@ -115,5 +116,5 @@ def _drop_output() -> None:
 
 
 def _fail(message: str) -> None:
-    print(f"marki: {escaping.terminal(message)}", file=sys.stderr)
+    notice(f"marki: {message}")
     sys.exit(2)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from marki.errors import InputError
-from marki.files import check_output, replacing
+from marki.files import check_output, create, replacing
 
 
 def write_all(
@@ -39,17 +39,4 @@ def write_all(
             with replacing(path) as draft:
                 draft.write_bytes(data)
         else:
-            _create(path, data)
-
-
-def _create(path: Path, data: bytes) -> None:
-    """A new file is whole or gone. It has nothing to lose, so it need not wait for the disk."""
-    file = path.open("xb")
-    try:
-        with file:
-            file.write(data)
-    except BaseException as error:
-        path.unlink()
-        if isinstance(error, OSError):
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-        raise
+            create(path, data)

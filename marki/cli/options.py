@@ -1,6 +1,5 @@
 """The options that every command with a scenario shares."""
 
-import re
 import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -11,12 +10,8 @@ import click
 
 from marki.cli.output import notice, progress
 from marki.errors import InputError, InputWarning, quote
-from marki.language import Languages
-from marki.language.offer import offer
-from marki.report.typefaces import lacking
 from marki.runs.setup import Setup, set_up
 from marki.scenario.catalogue import own_path, parse_toml
-from marki.scenario.changes import overlaid
 
 Command = Callable[..., Any]
 FILE = click.Path(path_type=Path)
@@ -61,7 +56,8 @@ def read_assignment(text: str, option: str) -> tuple[str, str]:
     return name.strip(), value.strip()
 
 
-def _read_assignments(texts: Sequence[str], option: str) -> dict[str, Any]:
+def read_assignments(texts: Sequence[str], option: str) -> dict[str, Any]:
+    """Several of `table.key=VALUE` as settings, with their values read as TOML."""
     pairs = (read_assignment(text, option) for text in texts)
     return {name: read_option(value) for name, value in pairs}
 
@@ -71,7 +67,7 @@ def scenario_options(command: Command) -> Command:
 
     @wraps(command)
     def gathered(assignments: tuple[str, ...], **arguments: Any) -> Any:
-        settings = _read_assignments(assignments, "--set")
+        settings = read_assignments(assignments, "--set")
         for name in _SHORT_FORMS:
             if (text := arguments.pop(name)) is not None:
                 settings[name] = read_short_form(name, text)
@@ -111,16 +107,6 @@ def read(
     return setup
 
 
-def read_versus(
-    scenario: str, settings: dict[str, Any], versus: Sequence[str]
-) -> tuple[Setup, str] | None:
-    """The second machine that --versus asks for, with its label. None if it asks for none."""
-    if not versus:
-        return None
-    changes = _read_assignments(versus, "--versus")
-    return set_up(scenario, overlaid(settings, changes)), ", ".join(versus)
-
-
 def input_paths(scenario: str, *setups: Setup) -> list[Path]:
     """The files and folders that a scenario's set-ups came from, which no output may replace."""
     return [*own_path(scenario), *(path for setup in setups for path in setup.problem.files)]
@@ -130,48 +116,6 @@ def format_option(*formats: str) -> Callable[[Command], Command]:
     """The --format option, whose default is the first of `formats`."""
     choice = click.Choice(formats, case_sensitive=False)
     return click.option("--format", "style", type=choice, default=formats[0], show_default=True)
-
-
-def _size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    match = re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", text.casefold())
-    size = (int(match[1]), int(match[2])) if match else (0, 0)
-    if not (320 <= max(size) <= 7680 and 180 <= min(size) <= 4320):
-        raise InputError(
-            f"--size takes pixels from 320x180 to 7680x4320, wide or upright, not {quote(text)}."
-        )
-    return size
-
-
-SIZE = click.option("--size", metavar="WxH", callback=_size, help="In pixels, such as 1920x1080.")
-VIEW = click.option(
-    "--view",
-    metavar="NAME",
-    help="The view to show: boundary, hidden, weights, proof, error, table or scope.",
-)
-ALONE = click.option("--alone", is_flag=True, help="Let the view fill the picture.")
-VERSUS = click.option(
-    "--versus",
-    multiple=True,
-    metavar="TABLE.KEY=VALUE",
-    help="Run a second machine beside it, with this changed.",
-)
-THEME = click.option(
-    "--theme", type=click.Choice(["dark", "light"]), default="dark", show_default=True
-)
-LANGUAGE = click.option(
-    "--language",
-    multiple=True,
-    metavar="CODE_OR_FILE",
-    help="The panel's language: en, the model-translated de, ru or zh, or a .po file. "
-    "Repeat it to offer only those named.",
-)
-
-
-def languages_for(choices: Sequence[str], captioned: Sequence[str] = ()) -> Languages:
-    """The offer for --language and a tour's codes, as far as this computer's fonts can draw it."""
-    return offer(choices, lacking, captioned)
 
 
 def read_short_form(name: str, text: str) -> Any:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from marki.cli.options import FILE, LANGUAGE, input_paths, read, scenario_options
+from marki.cli.options import FILE, input_paths, read, scenario_options
 from marki.cli.output import check_file, notice, progress
+from marki.cli.panel_options import LANGUAGE
 from marki.cli.tours import named_tour, tour_of
 from marki.errors import InputError
 from marki.exact.numerals import count

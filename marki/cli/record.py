@@ -7,21 +7,18 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from marki import limits
-from marki.cli.options import (
+from marki.cli.options import FILE, input_paths, read, scenario_options
+from marki.cli.output import check_file, notice, progress
+from marki.cli.panel_options import (
     ALONE,
-    FILE,
     LANGUAGE,
     SIZE,
     THEME,
     VERSUS,
     VIEW,
-    input_paths,
     languages_for,
-    read,
     read_versus,
-    scenario_options,
 )
-from marki.cli.output import check_file, notice, progress
 from marki.cli.tours import checked_tour
 from marki.errors import InputError
 from marki.files import PICTURE_KINDS, FileKind, check_distinct

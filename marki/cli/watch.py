@@ -4,7 +4,9 @@ from typing import Any
 
 import click
 
-from marki.cli.options import (
+from marki.cli.options import read, scenario_options
+from marki.cli.output import notice
+from marki.cli.panel_options import (
     ALONE,
     LANGUAGE,
     SIZE,
@@ -12,11 +14,8 @@ from marki.cli.options import (
     VERSUS,
     VIEW,
     languages_for,
-    read,
     read_versus,
-    scenario_options,
 )
-from marki.cli.output import notice
 from marki.cli.tours import named_tour, tour_of
 from marki.errors import InputError
 from marki.geometry.catalogue import require

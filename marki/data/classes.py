@@ -11,11 +11,11 @@ import numpy as np
 
 from marki import limits
 from marki.data.labels import Label, LabelColumn, distinct, in_order, places_of
-from marki.errors import InputError, quote
+from marki.errors import InputError, first_of, quote
 from marki.exact.numerals import plain, pretty
 from marki.exact.scaled import Array, Signs
 
-RESPONSE_UNITS = 8  # reported
+RESPONSE_UNITS = 8  # the Mark I's, as reported
 _LOW_AND_HIGH = Label("low", "low"), Label("high", "high")
 
 
@@ -97,7 +97,8 @@ class Classes:
     def answer(self, outputs: Sequence[int]) -> list[Label | None]:
         """The label that these outputs name, for each target column."""
         if self.scheme == "values":
-            return [self.labels[0][outputs[0] - 1] if outputs[0] else None]
+            (rank,) = outputs
+            return [self.labels[0][rank - 1] if rank else None]
         codes = self.codes.tolist()
         parts = [list(outputs)] if len(self.labels) <= 1 else [[output] for output in outputs]
         return [
@@ -186,4 +187,4 @@ def _pair(labels: Sequence[Label]) -> tuple[Label, ...]:
 
 
 def _sample(labels: Sequence[Label]) -> str:
-    return ", ".join(label.text for label in labels[:10]) + (", …" if len(labels) > 10 else "")
+    return first_of([label.text for label in labels], 10)

@@ -24,8 +24,6 @@ def filled(rows: Rows, low: int, trained: Rows | None = None) -> Rows:
     The words and the medians are those of the `trained` rows, or else of these. A gap among words,
     or a word that was not met in training, leaves all that column's inputs low.
     """
-    if not rows.gaps and not rows.word_cells:
-        return rows
     words = trained.words if trained is not None else _words_of(rows)
     medians = {column: _median(rows, column, trained) for column in rows.gaps}
     counts, per = _with_room(rows.values, list(medians.values()))

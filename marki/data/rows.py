@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from marki.data.labels import IndexedLabels, LabelColumn, unlabelled
+from marki.exact.numerals import count
 from marki.exact.scaled import Array, Scaled
 
 
@@ -53,6 +54,13 @@ class Rows:
     def columns(self) -> int:
         """The number of input columns that the user gave, however many words they hold."""
         return len(self.words) or self.width
+
+    @property
+    def kind(self) -> str:
+        """`20×20 cards` or `rows of 3 inputs`, for a message."""
+        if self.shape:
+            return f"{self.shape[0]}×{self.shape[1]} cards"
+        return f"rows of {count(self.columns, 'input')}"
 
     @cached_property
     def input_names(self) -> tuple[str, ...]:

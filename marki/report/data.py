@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
 from typing import Any
 
 from marki.exact.numerals import plain, to_json
@@ -59,12 +60,13 @@ def as_csv(run: Run, *, steps: bool) -> Iterator[str]:
 
 def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     """Each row as a line of CSV, quoted where it must be, with no line ending."""
-
-    class Line:
-        def write(self, text: str) -> str:
-            return text
-
-    return map(csv.writer(Line(), lineterminator="").writerow, rows)
+    line = StringIO()
+    writer = csv.writer(line, lineterminator="")
+    for row in rows:
+        line.seek(0)
+        writer.writerow(row)
+        line.truncate()
+        yield line.getvalue()
 
 
 def _entry(step: Step) -> dict[str, Any]:

@@ -124,16 +124,15 @@ def as_html(block: Block) -> Iterator[str]:
             yield f"<h3>{escaping.html(text)}</h3>"
         case Lines(lines):
             yield f"<p>{'<br>'.join(map(escaping.html, lines))}</p>"
-        case Grid(header, rows):
+        case Grid():
             yield "<table>"
-            yield _html_row("th", header)
-            yield from (_html_row("td", row) for row in rows)
+            yield from _html_rows(block)
             yield "</table>"
         case Blank():
-            _plain_opening_tag, *rest = as_html(block.grid())
             yield '<table class="blank">'
             yield "".join(f'<col style="width: {width:.0%}">' for width in block.widths())
-            yield from rest
+            yield from _html_rows(block.grid())
+            yield "</table>"
         case Picture(file, description):
             yield f'<img src="{file}" alt="{escaping.html(description)}">'
 
@@ -147,6 +146,11 @@ def render(blocks: Iterable[Block], style: str) -> Iterator[str]:
         if number:
             yield ""
         yield from STYLES[style](block)
+
+
+def _html_rows(grid: Grid) -> Iterator[str]:
+    yield _html_row("th", grid.header)
+    yield from (_html_row("td", row) for row in grid.rows)
 
 
 def _html_row(tag: str, cells: Sequence[str]) -> str:

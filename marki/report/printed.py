@@ -151,22 +151,23 @@ def _start(run: Run) -> list[str]:
 
 
 def _outcome(run: Run) -> Iterator[str]:
+    """The weights, their boundary and the counts. A data set's read-out stands for its knobs."""
     problem = run.problem
-    if problem.scenario.prepared and run.readout not in ("last", "voted"):
-        yield from _answering_weights(run)
-        return
+    by_readout = problem.scenario.prepared and run.readout not in ("last", "voted")
+    weights = Scaled(run.classifier.weights.floats()) if by_readout else run.state.knobs
     if problem.knobs <= _MOST_PRINTED_KNOBS:
-        for name, weights in zip(problem.classes.unit_names(), run.weights, strict=True):
-            heading = f"Weights of {name}" if problem.units > 1 else "Weights"
-            yield f"{heading}: {wording.vector(weights)}"
-    if equation := wording.boundary(problem, run.state.knobs):
+        heading = "Read-out's weights" if by_readout else "Weights"
+        for name, own in zip(problem.classes.unit_names(), by_unit(problem, weights), strict=True):
+            whose = f" of {name}" if problem.units > 1 else ""
+            yield f"{heading}{whose}: {wording.vector(own)}"
+    if equation := wording.boundary(problem, weights):
         yield f"Boundary: {equation}"
     figures = [count(run.epochs, "epoch"), count(run.corrections, "correction")]
-    if run.accuracy is not None:
+    if not by_readout and run.accuracy is not None:
         when = "now" if run.readout == "last" else "with the final weights"
         wrong = f"{run.wrong_now:,} of {count(len(problem.records), 'record')} wrong {when}"
         figures.append(f"{wrong} ({wording.percent(run.accuracy)} right)")
-    yield ", ".join([*figures, _machine_time(run)]) + "."
+    yield f"{', '.join(figures)}, {wording.duration(run.machine_time)} of machine time."
 
 
 def _squared_error(run: Run) -> Iterator[str]:
@@ -181,23 +182,6 @@ def _squared_error(run: Run) -> Iterator[str]:
         yield f"Loss ½Σ(t − a)²: {short(first)} at the start, and {short(last)} at the end."
     if last is None or last > 10 * max(first or 0, untrained or 0):
         yield "The loss has grown, so the steps overshoot. Lower --rate, or scale the inputs down."
-
-
-def _answering_weights(run: Run) -> Iterator[str]:
-    """A data set's last weights answer nothing, so the read-out's stand in their place."""
-    problem, weights = run.problem, Scaled(run.classifier.weights.floats())
-    if problem.knobs <= _MOST_PRINTED_KNOBS:
-        for name, own in zip(problem.classes.unit_names(), by_unit(problem, weights), strict=True):
-            whose = f" of {name}" if problem.units > 1 else ""
-            yield f"Read-out's weights{whose}: {wording.vector(own)}"
-    if equation := wording.boundary(problem, weights):
-        yield f"Boundary: {equation}"
-    figures = [count(run.epochs, "epoch"), count(run.corrections, "correction")]
-    yield ", ".join([*figures, _machine_time(run)]) + "."
-
-
-def _machine_time(run: Run) -> str:
-    return f"{wording.duration(run.machine_time)} of machine time"
 
 
 def _readout_score(run: Run) -> list[str]:

@@ -30,15 +30,12 @@ def fonts_for(text: str) -> list[Path]:
     Gives an `InputWarning` the first time that it meets a character which none has.
     """
     found = _fonts_by_character(text)
-    missing = [character for character, font in found.items() if font is None]
-    if not _reported.issuperset(missing):
-        missing = [character for character in missing if character not in _reported]
+    missing = [each for each, font in found.items() if font is None and each not in _reported]
+    if missing:
         _reported.update(missing)
-        warn(
-            f"No font on this computer has {character} (U+{ord(character):04X}), so it is drawn "
-            "as a box. Install one that has it, such as Noto."
-            for character in missing[:1]
-        )
+        name = f"{missing[0]} (U+{ord(missing[0]):04X})"
+        advice = "Install one that has it, such as Noto."
+        warn([f"No font on this computer has {name}, so it is drawn as a box. {advice}"])
     return [font for font in dict.fromkeys(found.values()) if font and font != dejavu()]
 
 

@@ -1,7 +1,8 @@
 """Phrases about a machine and its rule, for the printed report and the panel alike."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +19,9 @@ _LONGEST_EQUATION = 12  # terms
 _ORDERS = {"shuffle": "shuffled order", "mistakes": "a wrong record at random"}
 
 
-def vector(values: Sequence[Number]) -> str:
-    """Numbers in brackets, such as `(0.5, −1)`."""
-    return f"({', '.join(map(pretty, values))})"
+def vector(values: Sequence[Number], show: Callable[[Number], str] = pretty) -> str:
+    """Numbers in brackets, such as `(0.5, −1)`. `show` writes each."""
+    return f"({', '.join(map(show, values))})"
 
 
 def level(unit: Unit, sign: int) -> str:
@@ -132,19 +133,27 @@ def boundary(problem: Problem, knobs: Scaled) -> str | None:
     if problem.classes.values:
         return None
     unit, weights = problem.scenario.unit, knobs.numbers()
-    constant = weights.pop(0) * unit.bias_input if unit.bias_input else 0
+    constant = weights.pop(0) * unit.bias_input if unit.bias_input else Fraction(0)
     if problem.ranges:
         constant, own = problem.ranges.in_user_units(float(constant), np.array(weights, float))
         weights = own.tolist()
     if not any(weights):
         return "none, since every input's weight is 0"
-    terms = [pretty(constant)] if constant else []
-    for w, name in zip(weights, sensor_names(problem), strict=True):
-        if w and terms:
-            terms.append(f"{MINUS if w < 0 else '+'} {pretty(max(w, -w))}·{name}")
-        elif w:
-            terms.append(f"{pretty(w)}·{name}")
-    return f"{' '.join(terms)} = {pretty(unit.threshold)}"
+    left = linear_sum(constant, weights, sensor_names(problem), pretty)
+    return f"{left} = {pretty(unit.threshold)}"
+
+
+def linear_sum(
+    constant: Number, weights: Sequence[Number], names: Sequence[str], show: Callable[[Any], str]
+) -> str:
+    """A sum such as `0.5 + 2·x₁ − 1·x₂`, without its terms that are 0. `show` writes a number."""
+    terms = [show(constant)] if constant else []
+    for weight, name in zip(weights, names, strict=True):
+        if weight and terms:
+            terms.append(f"{MINUS if weight < 0 else '+'} {show(max(weight, -weight))}·{name}")
+        elif weight:
+            terms.append(f"{show(weight)}·{name}")
+    return " ".join(terms)
 
 
 def duration(seconds: float) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from marki.exact.numerals import Number, count, plain, pretty
 from marki.language import _, pgettext
 from marki.report.names import class_name
-from marki.report.wording import level
+from marki.report.wording import level, vector
 from marki.results.scoring import answer
 from marki.runs.step import Step, unit_columns
 from marki.scenario.problem import Problem
@@ -63,7 +63,7 @@ class WorkedTable:
 
     def vector(self, values: Sequence[Number]) -> str:
         """Numbers in brackets."""
-        return f"({', '.join(map(self._show, values))})"
+        return vector(values, self._show)
 
     def each(self, values: Sequence[Number]) -> str:
         """One value for each response unit, in brackets only if there are several."""
@@ -74,7 +74,7 @@ class WorkedTable:
 
     def gap(self, steps: int) -> list[str]:
         """The row that stands for steps left out."""
-        return ["…", *[""] * (len(self.header) - 2), f"{count(steps, 'more step')}"]
+        return ["…", *[""] * (len(self.header) - 2), count(steps, "more step")]
 
 
 def csv_row(step: Step) -> list[str]:

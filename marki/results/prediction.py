@@ -10,10 +10,11 @@ from marki.data.pictures.lighting import as_drawn, lighting_of
 from marki.data.rows import Rows
 from marki.errors import InputError, naming, warn
 from marki.scenario import checks
+from marki.scenario.card_rows import card_rows
 from marki.scenario.problem import Problem, Records
 from marki.scenario.scenario import column_names
 from marki.scenario.settings import Source
-from marki.scenario.sources import card_rows, read_rows
+from marki.scenario.sources import read_rows
 
 
 def new_records(
@@ -54,10 +55,10 @@ def _typed_source(given: Any) -> Source:
 
 
 def _read(problem: Problem, path: Path, table: Source) -> Rows:
-    from marki.data.pictures import images
+    from marki.data.pictures import folders, images
 
     trained = problem.records.rows
-    is_pictures = path.is_dir() or path.suffix.casefold() in images.SUFFIXES
+    is_pictures = path.is_dir() or path.suffix.casefold() in folders.SUFFIXES
     if trained.shape and is_pictures:
         lighting = lighting_of(trained)
         return card_rows(images.read_unlabelled(path, trained.shape, lighting), lighting)

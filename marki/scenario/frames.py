@@ -8,7 +8,7 @@ import numpy as np
 
 from marki.data.rows import Rows
 from marki.data.tables.columns import columns_of
-from marki.data.tables.ids import UNSURE, is_id_name, why_left_out
+from marki.data.tables.left_out import UNSURE, is_id_name, why_left_out
 from marki.data.tables.matching import match_names, match_roles
 from marki.scenario.typed import typed_table
 
@@ -23,19 +23,19 @@ class Chosen(NamedTuple):
 
 def matched_columns(inputs: Any, names: Sequence[str], trained: Rows) -> Chosen:
     """The inputs of a `trained` machine among new rows. Raises `InputError` if one is missing."""
-    chosen = match_names("the data", names, trained.column_names)
-    if chosen is None and sorted(names) == sorted(map(str, range(len(inputs[0])))):
-        chosen = [names.index(str(place)) for place in range(len(names))]  # pandas' own numbers
-        inputs, names, chosen = _only(inputs, chosen), (), None
-    if chosen is None and len(inputs[0]) == len(trained.layout) != trained.columns:
-        chosen = list(match_roles(typed_table(inputs, ()), trained, (), ()).inputs)
-    return Chosen(inputs if chosen is None else _only(inputs, chosen), trained.column_names)
+    if (chosen := match_names("the data", names, trained.column_names)) is not None:
+        return Chosen(_only(inputs, chosen), trained.column_names)
+    places = [str(place) for place in range(len(inputs[0]))]
+    if sorted(names) == sorted(places):  # pandas' own numbers, perhaps in another order
+        inputs = _only(inputs, [names.index(place) for place in places])
+    if len(places) == len(trained.layout) != trained.columns:  # laid out as the training table
+        inputs = _only(inputs, match_roles(typed_table(inputs, ()), trained, (), ()).inputs)
+    return Chosen(inputs, trained.column_names)
 
 
 def frame_inputs(inputs: Any, names: Sequence[str], *, prepared: bool) -> Chosen:
     """A data frame without its names, dates and free text; if `prepared`, without its ids too."""
-    worded = [c for c, cell in enumerate(inputs[0]) if not isinstance(cell, Number | np.bool_)]
-    suspects = set(worded)
+    suspects = {c for c, cell in enumerate(inputs[0]) if not isinstance(cell, Number | np.bool_)}
     if prepared:
         suspects |= {0, *(column for column, name in enumerate(names) if is_id_name(name))}
     if not suspects or len(names) < 2:
@@ -46,7 +46,7 @@ def frame_inputs(inputs: Any, names: Sequence[str], *, prepared: bool) -> Chosen
     columns = columns_of(table)
     reasons = {}
     for column, place in zip(columns, looked_at, strict=False):
-        reason = why_left_out(column, columns, has_words=place in worded)
+        reason = why_left_out(column, columns)
         if place in suspects and reason and reason != UNSURE:
             reasons[place] = reason
     kept = [column for column in range(len(names)) if column not in reasons]

@@ -91,12 +91,14 @@ def lightings(scenario: Scenario) -> list[Lighting]:
                 f"prepare.lighting is {prepare.lighting}, so that step cannot be switched off. "
                 "Train afresh from the pictures."
             )
-        return [Lighting(prepare.lighting, prepare.card and prepare.lighting != "brightness")]
+        finds_card = prepare.card and prepare.lighting != "brightness"
+        return [Lighting(prepare.lighting, finds_card)]
     if prepare.when == "never" or not scenario.records.images:
         return [AS_TYPED]
-    found = [Lighting(method) for method in METHODS if allowed[method]]
+    methods = [method for method in METHODS if allowed[method]]
+    found = [Lighting(method) for method in methods]
     if prepare.card:
-        found += [Lighting(each.method, True) for each in found if each.method != "brightness"]
+        found += [Lighting(method, finds_card=True) for method in methods if method != "brightness"]
     return found
 
 

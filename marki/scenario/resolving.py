@@ -10,12 +10,13 @@ from marki.data.pictures.lighting import CardRows
 from marki.data.rows import Rows
 from marki.errors import InputError, naming
 from marki.exact.numerals import count, plain
+from marki.scenario.card_rows import redrawn_cards
 from marki.scenario.preparation import as_data_set, is_data_set, ranges_of
 from marki.scenario.problem import Problem, Records
 from marki.scenario.rigs import rig_type
 from marki.scenario.scenario import Scenario
 from marki.scenario.settings import Source
-from marki.scenario.sources import listed_classes, numbers_only, read_rows, redrawn_cards
+from marki.scenario.sources import listed_classes, numbers_only, read_rows
 
 
 def resolve(scenario: Scenario) -> Problem:
@@ -77,7 +78,7 @@ def _problem(scenario: Scenario, rows: Rows) -> Problem:
 
     # Lighting, words, medians and ranges all come from the training rows alone.
     trained_on, as_read = sorted(set(labelled) - set(held_out)), rows
-    if isinstance(rows, CardRows) and rows.survey:
+    if isinstance(rows, CardRows) and rows.trial:
         from marki.data.pictures.choosing import lit_to_suit
 
         rows = lit_to_suit(rows, trained_on)

@@ -87,8 +87,12 @@ def read(tmp_path, monkeypatch):
     return read
 
 
+def values_of(table):
+    return [table.values[cell] for cell in range(len(table.values))]
+
+
 def shown(table):
-    values = [plain(value) if isinstance(value, Fraction) else value for value in table.values]
+    values = [plain(x) if isinstance(x, Fraction) else x for x in values_of(table)]
     return [[values[index] for index in row] for row in table.cells]
 
 
@@ -151,7 +155,7 @@ def test_the_first_accent_may_come_late(read):
 def test_texts_lines_and_places(read):
     table = read("Pets\n\n,width,kind\n1, +1 ,Cat\n\n2,+1,?\n")
     assert table.texts == ["1", "+1", "Cat", "2", "?"]
-    assert list(table.values) == [1, 1, "Cat", 2, None]
+    assert values_of(table) == [1, 1, "Cat", 2, None]
     assert table.cells.tolist() == [[0, 1, 2], [3, 1, 4]]
     assert table.place(0, 0) == "pets.csv, line 4, column 1"
     assert table.place(1, 1) == "pets.csv, line 6, column 'width'"

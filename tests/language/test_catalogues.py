@@ -104,7 +104,7 @@ def test_a_bundled_scenarios_names_are_translated_and_a_users_are_not(tmp_path):
 def test_english_starts_without_babel():
     script = """
 import sys
-from marki.cli.options import languages_for
+from marki.cli.panel_options import languages_for
 assert languages_for(()).current.code == languages_for(("en",)).current.code == "en"
 assert not {"babel", "matplotlib"} & set(sys.modules)
 """

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from marki.data.pictures.lighting import Survey
+from marki.data.pictures.lighting import LightingTrial
 
 
 @dataclass(frozen=True)
@@ -15,4 +15,4 @@ class Cards:
     cells: NDArray[np.bool_]  # cards × rows × columns
     labels: list[str]  # each card's class ("" when unlabelled)
     names: list[str]  # file names for images, else empty
-    survey: Survey | None = None  # of pictures whose lighting is still to be chosen
+    trial: LightingTrial | None = None  # of pictures whose lighting is still to be chosen

@@ -105,8 +105,10 @@ def _regions(colours: Colours) -> Iterator[_Region]:
     runs = Runs.of(masks.reshape(-1, width))
     cues, rows = np.divmod(runs.rows, height + 1)
     lengths = runs.ends - runs.starts
-    at_rim = lengths * ((rows == 0) | (rows == height - 1)) + (runs.starts == 0)
-    lining = np.bincount(runs.pieces, at_rim + (runs.ends == width)) > 0.6 * 2 * (height + width)
+    rim_pixels = np.where((rows == 0) | (rows == height - 1), lengths, 0)
+    rim_pixels[runs.starts == 0] += 1
+    rim_pixels[runs.ends == width] += 1
+    lining = np.bincount(runs.pieces, rim_pixels) > 0.6 * 2 * (height + width)
     areas = np.bincount(runs.pieces, lengths)
     large = np.flatnonzero((areas >= _SMALLEST_CARD * height * width) & ~lining)
     for cue in np.unique(cues[large]):
@@ -125,8 +127,8 @@ def _corners(region: _Region) -> Points | None:
     if len(widths) < _NARROWEST or widths.max() < _NARROWEST:
         return None
     rows = [region.top + row + 0.5 for row in range(len(widths))]
-    right = _bulging(list(zip((region.ends - 0.5).tolist(), rows, strict=True)))
-    left = _bulging(list(zip((region.starts + 0.5).tolist(), rows, strict=True))[::-1])
+    right = _on_hull(list(zip((region.ends - 0.5).tolist(), rows, strict=True)))
+    left = _on_hull(list(zip((region.starts + 0.5).tolist(), rows, strict=True))[::-1])
     hull = np.array(list(dict.fromkeys(right + left)))
     hull_area = _cross(hull, np.roll(hull, -1, axis=0)).sum() / 2
     dented = widths.sum() < 0.95 * hull_area
@@ -144,7 +146,7 @@ def _corners(region: _Region) -> Points | None:
     return corners if oblong and hull_area >= _LEAST_FIT * area else None
 
 
-def _bulging(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
+def _on_hull(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
     """Those points of one side of an outline, taken clockwise, that lie on its convex hull."""
     kept: list[tuple[float, float]] = []
     for x, y in points:

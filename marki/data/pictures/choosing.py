@@ -7,48 +7,53 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marki.data.labels import LabelColumn
-from marki.data.pictures.lighting import CardRows, Lighting, Survey, blank_notices
-from marki.exact.scaled import Scaled
+from marki.data.pictures.lighting import (
+    CardRows,
+    Lighting,
+    LightingTrial,
+    blank_notices,
+    cell_values,
+)
 
-_MOST_TRIED = 600  # pictures: the trial takes the cube of this in time
+_MOST_TRIED = 600  # pictures: scoring takes the cube of this in time
 _TOO_ALIKE = 0.85  # cards of two classes that are as alike as this differ by chance
 _RARE = 0.25  # cards found in a smaller share of the pictures are likely to be chance shapes
 
 
 def lit_to_suit(rows: CardRows, training: Sequence[int]) -> CardRows:
-    """All the rows of a survey, under the lighting that suits those at the `training` places.
+    """All the rows of a trial, under the lighting that suits those at the `training` places.
 
     That is the usual one for such pictures, unless another tells their classes apart clearly
     better. No other row has any say.
     """
-    survey, places = rows.survey, np.array(training, np.intp)
-    assert survey is not None
-    usual, *others = _usual_first(survey, places)
+    trial, places = rows.trial, np.array(training, np.intp)
+    assert trial is not None
+    usual, *others = _usual_first(trial, places)
     chosen = usual
     if others and rows.labels and len(places):
         tried, classes = _sample(rows.labels[0], places)
-        right = {each: _recognised(cells[tried], classes) for each, cells in survey.cells.items()}
+        right = {each: _recognised(cells[tried], classes) for each, cells in trial.cells.items()}
         for other in others:
             if _clearly_better(right[other], right[chosen]):
                 chosen = other
-    cells = survey.cells[chosen]
+    cells = trial.cells[chosen]
     return replace(
         rows,
-        values=Scaled(cells.reshape(len(cells), -1).astype(np.int8)),
+        values=cell_values(cells),
         notices=blank_notices(rows.names, cells),
         lighting=chosen,
-        survey=None,
-        cards_found=int(survey.on_card[places].sum()) if chosen.finds_card else 0,
+        trial=None,
+        cards_found=int(trial.on_card[places].sum()) if chosen.finds_card else 0,
         outscored=usual if chosen != usual else None,
     )
 
 
-def _usual_first(survey: Survey, places: NDArray[np.intp]) -> list[Lighting]:
+def _usual_first(trial: LightingTrial, places: NDArray[np.intp]) -> list[Lighting]:
     """The lightings in order of preference. A framed figure copes best with new pictures."""
-    photographs = survey.plain[places].sum() < len(places) / 2
-    stray_cards = 0 < survey.on_card[places].sum() < _RARE * len(places)
+    photographs = trial.plain[places].sum() < len(places) / 2
+    stray_cards = 0 < trial.on_card[places].sum() < _RARE * len(places)
     return sorted(
-        survey.cells,
+        trial.cells,
         key=lambda lighting: (
             (lighting.method == "brightness") != photographs,
             lighting.finds_card == stray_cards,
@@ -83,7 +88,7 @@ def _recognised(cards: NDArray[np.bool_], classes: NDArray[np.intp]) -> NDArray[
     answers = targets - inverse @ targets / inverse.diagonal()[:, None]
     alone = np.bincount(classes)[classes] == 1  # and so cannot be left out
     # A big disc and a small one, once framed, differ only in the jags of their pixels.
-    distinct = (likeness * (classes != classes[:, None])).max(axis=1) < _TOO_ALIKE
+    distinct = likeness.max(axis=1, where=classes != classes[:, None], initial=0) < _TOO_ALIKE
     return np.asarray(distinct & (alone | (answers.argmax(axis=1) == classes)))
 
 

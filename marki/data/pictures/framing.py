@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
+
+from marki.data.pictures.morphology import dilated
 
 _FILL = 0.8  # the share of the frame that the figure's longer side takes
 _BLUR = 0.8  # cells: the finest pen line comes out about two cells wide
@@ -41,7 +42,7 @@ def framed(figure: NDArray[np.bool_], shape: tuple[int, int]) -> NDArray[np.bool
     # Rounding keeps the last digits of a platform's arithmetic from deciding a cell.
     cover = (down @ figure @ across.T).round(9)
     # A thin stroke fills little of any cell, so a cell is judged against its fullest neighbour.
-    fullest = sliding_window_view(np.pad(cover, 2), (5, 5)).max(axis=(2, 3))
+    fullest = dilated(cover, 5)
     return np.asarray((cover > _LIT_SHARE * fullest) & (cover > cover.max() / 100))
 
 

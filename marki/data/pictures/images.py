@@ -1,8 +1,6 @@
-"""The user's own pictures, from files and folders."""
+"""The user's own picture files, decoded and turned into cards."""
 
-import mimetypes
 import os
-import shlex
 import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,19 +16,13 @@ from PIL import Image, ImageOps
 
 from marki import limits
 from marki.data.pictures import Cards
-from marki.data.pictures.lighting import AS_TYPED, Lighting, Survey
+from marki.data.pictures.folders import browsing, pictures_by_class, pictures_under
+from marki.data.pictures.lighting import AS_TYPED, Lighting, LightingTrial
 from marki.data.pictures.resampling import Size, shape_of
 from marki.data.pictures.sight import Sight
 from marki.errors import InputError
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff")
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF")
-# Pictures that not every system's table of media types knows, such as phones' and cameras'.
-_OTHER_SUFFIXES = (
-    *(".heic", ".heif", ".hif", ".avif", ".jxl", ".jp2", ".jfif", ".psd", ".xcf", ".tga"),
-    *(".raw", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2", ".pdf", ".eps"),
-)
-_TEST_FOLDERS = ("test", "val", "valid", "validation")
 _THREADS = min(os.cpu_count() or 1, 4)  # each may hold a whole decoded picture
 _LONGEST_SIDE = 1000  # pixels: enough to keep a pen stroke
 
@@ -46,29 +38,16 @@ def read_image(path: Path, size: Size, lighting: Lighting = AS_TYPED) -> NDArray
 def read_classes(folder: Path, size: Size, lightings: Sequence[Lighting] = (AS_TYPED,)) -> Cards:
     """Cards from a folder that has a subfolder of pictures for each class, named after it.
 
-    With several `lightings`, the cells are under the first and the survey has them all. Raises
+    With several `lightings`, the cells are under the first and the trial has them all. Raises
     `InputError` rather than leave any picture out.
     """
-    with _browsing(folder):
-        entries = _entries(folder)
-        classes = [entry for entry in entries if entry.is_dir()]
-        if not classes:
-            raise InputError(
-                f"{folder} has no class folders. Put the pictures in a subfolder for each class."
-            )
-        _refuse_split(classes)
-        limits.refuse_over(limits.CLASSES, len(classes), f"class folders in {folder}")
-        for entry in entries:
-            if not entry.is_dir() and _is_picture(entry):
-                raise InputError(f"{entry} is in no class. Move it into one of the class folders.")
-        found = [(path, subfolder.name) for subfolder in classes for path in _pictures(subfolder)]
-    return _read_cards(folder, found, size, lightings)
+    return _read_cards(folder, pictures_by_class(folder), size, lightings)
 
 
 def read_unlabelled(path: Path, size: Size, lighting: Lighting = AS_TYPED) -> Cards:
     """Cards with no class, from one picture or from every picture under a folder."""
-    with _browsing(path):
-        folder, paths = (path, _pictures(path)) if path.is_dir() else (path.parent, [path])
+    with browsing(path):
+        folder, paths = (path, pictures_under(path)) if path.is_dir() else (path.parent, [path])
     return _read_cards(folder, [(path, "") for path in paths], size, [lighting])
 
 
@@ -96,7 +75,7 @@ def opened(path: Path, file: BinaryIO) -> Iterator[Image.Image]:
 
 
 def _sight(path: Path, size: Size) -> Sight:
-    with _browsing(path), path.open("rb") as file, opened(path, file) as image:
+    with browsing(path), path.open("rb") as file, opened(path, file) as image:
         picture = _decode(image)
     return Sight(picture, shape_of(size))
 
@@ -131,73 +110,16 @@ def _read_cards(
         if len(lightings) == 1:
             cells = pool.map(partial(read_image, size=size, lighting=lightings[0]), paths)
             return Cards(np.array(list(cells)), labels, names)
-        seen = pool.map(partial(_look_over, size=size, lightings=lightings), paths)
+        seen = pool.map(partial(_try_lightings, size=size, lightings=lightings), paths)
         each, on_card, plain = map(np.array, zip(*seen, strict=True))
-    survey = Survey(dict(zip(lightings, each.swapaxes(0, 1), strict=True)), on_card, plain)
-    return Cards(each[:, 0], labels, names, survey)
+    trial = LightingTrial(dict(zip(lightings, each.swapaxes(0, 1), strict=True)), on_card, plain)
+    return Cards(each[:, 0], labels, names, trial)
 
 
-def _look_over(
+def _try_lightings(
     path: Path, size: Size, lightings: Sequence[Lighting]
 ) -> tuple[list[NDArray[np.bool_]], bool, bool]:
-    """One picture's entries in a `Survey`."""
+    """One picture's entries in a `LightingTrial`."""
     sight = _sight(path, size)
     on_card = any(lighting.finds_card for lighting in lightings) and sight.on_card
     return sight.cells_under_each(lightings), on_card, on_card or sight.has_plain_ground
-
-
-def _pictures(folder: Path) -> list[Path]:
-    if paths := list(_walk(folder, set())):
-        return paths
-    raise InputError(f"{folder} has no pictures. Put some PNG or JPEG files in it, or remove it.")
-
-
-def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    seen.add(folder.resolve())  # links can lead round in a circle
-    for entry in _entries(folder):
-        if entry.is_dir():
-            if entry.resolve() not in seen:
-                yield from _walk(entry, seen)
-        elif _is_picture(entry):
-            yield entry
-
-
-def _refuse_split(folders: list[Path]) -> None:
-    """Downloads often come as `train` and `test`, each with its own class folders."""
-    by_name = {folder.name.casefold().removesuffix("ing"): folder for folder in folders}
-    train = by_name.pop("train", None)
-    test = next((by_name[name] for name in _TEST_FOLDERS if name in by_name), None)
-    if train and test:
-        raise InputError(
-            f"{train.name} and {test.name} are parts of a data set, not its classes. "
-            f"Give {shlex.quote(str(train))} --test {shlex.quote(str(test))} in its place."
-        )
-
-
-def _entries(folder: Path) -> list[Path]:
-    """What a person sees in the folder, in the same order on every system."""
-    hidden = (".", "__MACOSX", "__pycache__", "@eaDir")
-    entries = (entry for entry in folder.iterdir() if not entry.name.startswith(hidden))
-    return sorted(entries, key=lambda entry: entry.name)
-
-
-def _is_picture(path: Path) -> bool:
-    """True of formats that we cannot read too, so that they are refused and never dropped."""
-    media_type = mimetypes.guess_type(path)[0] or ""
-    if path.suffix.lower() in SUFFIXES + _OTHER_SUFFIXES or media_type.startswith("image/"):
-        return True
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:  # downloads often lose their suffix
-        return file.read(4).startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8"))
-
-
-@contextmanager
-def _browsing(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"Cannot open {error.filename or folder}: {error.strerror}. "
-            "Check its name and permissions."
-        ) from None

@@ -38,8 +38,8 @@ AS_TYPED = Lighting("whole")
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
-    """What was seen in each of a set of pictures."""
+class LightingTrial:
+    """A set of pictures under each lighting that is allowed, so that one can be chosen."""
 
     cells: Mapping[Lighting, NDArray[np.bool_]]  # pictures × rows × columns, by each lighting
     on_card: NDArray[np.bool_]  # a card with a figure on it was found
@@ -51,7 +51,7 @@ class CardRows(Rows):
     """Rows that are cards, with the lighting that new pictures need in order to match them."""
 
     lighting: Lighting = AS_TYPED
-    survey: Survey | None = field(default=None, repr=False)  # until a lighting has been chosen
+    trial: LightingTrial | None = field(default=None, repr=False)  # until a lighting is chosen
     cards_found: int = 0  # among the training pictures
     outscored: Lighting | None = None  # the usual lighting for them, if it scored worse
 
@@ -66,8 +66,14 @@ def as_drawn(rows: Rows) -> Rows:
     if rows.shape is None or lighting_of(rows).method != "framed":
         return rows
     cards = rows.values.counts.reshape(-1, *rows.shape) > 0
-    cells = np.array([framed(card, rows.shape) for card in cards], np.int8)
-    return replace(rows, values=Scaled(cells.reshape(len(rows), rows.width)))
+    cells = np.array([framed(card, rows.shape) for card in cards], bool).reshape(cards.shape)
+    return replace(rows, values=cell_values(cells))
+
+
+def cell_values(cells: NDArray[np.bool_]) -> Scaled:
+    """Cards × rows × columns as one row of 0s and 1s for each card."""
+    cards, height, width = cells.shape
+    return Scaled(cells.reshape(cards, height * width).view(np.int8))
 
 
 def blank_notices(names: Sequence[str], cells: NDArray[np.bool_]) -> tuple[str, ...]:

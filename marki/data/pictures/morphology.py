@@ -4,27 +4,28 @@ The filters work on the last two axes, rows and columns, within squares of a `si
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-Grid = NDArray[Any]
+from marki.exact.scaled import Array
+
 Mask = NDArray[np.bool_]
 Places = NDArray[np.intp]
 
 
-def dilated(grid: Grid, size: int) -> Grid:
+def dilated(grid: Array, size: int) -> Array:
     """The highest level in the square round each pixel."""
     return _swept(np.maximum, grid, size, (size - 1) // 2)
 
 
-def eroded(grid: Grid, size: int) -> Grid:
+def eroded(grid: Array, size: int) -> Array:
     """The lowest level in the square round each pixel. It undoes the growth of `dilated`."""
     return _swept(np.minimum, grid, size, size // 2)
 
 
-def gradient(grid: Grid, size: int) -> Grid:
+def gradient(grid: Array, size: int) -> Array:
     """The range of levels in the square round each pixel."""
     return np.asarray(dilated(grid, size) - eroded(grid, size))
 
@@ -58,7 +59,7 @@ class Runs(NamedTuple):
         pieces = _joined(len(starts), upper, lower)
         return cls(rows, starts - rows * width, ends - rows * width, pieces)
 
-    def painted(self, values: Grid, shape: tuple[int, ...]) -> Grid:
+    def painted(self, values: Array, shape: tuple[int, ...]) -> Array:
         """A grid of this shape with each run's value on its pixels, and zero between."""
         edges = np.column_stack([self.starts, self.ends]) + self.rows[:, None] * shape[1]
         lengths = np.diff(edges.ravel(), prepend=0, append=shape[0] * shape[1])
@@ -80,7 +81,7 @@ def without_holes(mask: Mask) -> Mask:
     return ~gaps.painted(gaps.in_pieces_with(at_rim | (gaps.ends == width)), mask.shape)
 
 
-def filled_from_outside(grid: Grid, region: Mask) -> Grid:
+def filled_from_outside(grid: Array, region: Mask) -> Array:
     """The grid, where each pixel of a region has the level of the nearest one outside, in line.
 
     A pixel whose whole row and column lie in the region stays as it is.
@@ -105,7 +106,7 @@ def _steps_out(region: Mask, far: int) -> Places:
     return np.where(-left <= right, left, right)
 
 
-def _swept(pick: Callable[[Grid, Grid], Grid], grid: Grid, size: int, before: int) -> Grid:
+def _swept(pick: Callable[[Array, Array], Array], grid: Array, size: int, before: int) -> Array:
     """Each pass doubles the square that a pixel has seen, so a large one costs little more."""
     margins = [(0, 0)] * (grid.ndim - 2) + [(before, size - 1 - before)] * 2
     grid, seen = np.pad(grid, margins, "edge"), 1

@@ -1,8 +1,9 @@
 """Fitting a pattern of any size to the retina."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
+
+from marki.data.pictures.morphology import dilated
 
 Size = int | tuple[int, int]  # cells a side, or rows and columns
 
@@ -26,7 +27,7 @@ def resample(card: NDArray[np.bool_], size: Size) -> NDArray[np.bool_]:
     # Whole numbers throughout, so every platform agrees. A full cell holds height × width.
     cover = down @ card @ across.T
     # A thin stroke fills little of any cell, so a cell is judged against its fullest neighbour.
-    fullest = sliding_window_view(np.pad(cover, 1), (3, 3)).max(axis=(2, 3))
+    fullest = dilated(cover, 3)
     hairline = height * min(columns, width)  # one pixel wide, right down a cell
     lit: NDArray[np.bool_] = (5 * cover > 2 * fullest) & (3 * cover >= hairline)
     return lit

@@ -20,7 +20,8 @@ from marki import limits
 from marki.data.tables.aligned import JOINERS
 from marki.data.tables.delimited import SplitText
 from marki.data.tables.grid import Table, TextIndices, assemble_table
-from marki.data.tables.layout import SAMPLE_ROWS, FileRow, RecordFilter, TableLayout
+from marki.data.tables.layout import SAMPLE_ROWS, FileRow, TableLayout
+from marki.data.tables.record_filter import RecordFilter
 from marki.data.tables.values import CellValues, plain_float, within_limits
 
 _FEWEST_ROWS = 500

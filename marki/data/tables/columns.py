@@ -16,6 +16,7 @@ from marki.data.tables.grid import Table
 from marki.errors import InputError, quote, suggest
 
 _RANGE = re.compile(r"([0-9]{1,9}) ?- ?([0-9]{1,9})")
+_WITH_UNIT = re.compile(r"[-−+]?([$€£¥]?) ?[-−+]?\d[\d.,]*+ ?(\D*)")
 _FIRST_ROWS = 1000
 _FEW_NUMBERS = 20  # with no more, it matters which of them are spelt alike
 
@@ -27,6 +28,7 @@ class Column:
         self.table, self.index = table, index
         self.title = table.title(index)
         self.rows = len(table.cells)
+        self.has_words_or_gaps = index in table.with_words
 
     @cached_property
     def name(self) -> str:
@@ -82,6 +84,13 @@ class Column:
     def holds_words(self) -> bool:
         """Whether most of its cells, gaps aside, are words."""
         return bool(2 * self.words.sum() > self.rows - self.gaps.sum())
+
+    @cached_property
+    def has_units(self) -> bool:
+        """Whether its words are numbers that were typed with a unit, such as `12 cm` or `$5`."""
+        found = [_WITH_UNIT.fullmatch(x.text) for x in self.sizes if isinstance(x.value, str)]
+        units = {match.groups() for match in found if match}
+        return len(units) == 1 and 2 * sum(map(bool, found)) > len(found)
 
     @cached_property
     def holds_whole_numbers(self) -> bool:

@@ -130,10 +130,11 @@ def _split(source: str, lines: list[str], separator: str) -> Iterator[FileRow]:
         return aligned_rows(lines)
     if separator == "|":
         return _piped_rows(lines)
-    return _delimited_rows(source, lines, separator)
+    return delimited_rows(source, lines, separator)
 
 
-def _delimited_rows(source: str, lines: list[str], separator: str) -> Iterator[FileRow]:
+def delimited_rows(source: str, lines: list[str], separator: str) -> Iterator[FileRow]:
+    """The rows of CSV with this separator. Raises `InputError` for a quote that is left open."""
     # A quote that is never closed swallows the extra line at the end.
     ended = (f"{line}\n" for line in chain(lines, [""]))
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
@@ -162,7 +163,9 @@ def _swallows_rows(cells: list[str], separator: str) -> bool:
 
 
 def _piped_rows(lines: list[str]) -> Iterator[FileRow]:
-    edged = 2 * sum(line.lstrip().startswith("|") for line in lines) > sum("|" in x for x in lines)
+    """The rows of a table with bars between its cells, as in Markdown, without the other text."""
+    barred = [line for line in lines if "|" in line]
+    edged = 2 * sum(line.lstrip().startswith("|") for line in barred) > len(barred)
     previous = None
     for number, line in enumerate(map(str.strip, lines), 1):
         if line.startswith("|") or ("|" in line and (not edged or previous == number - 1)):

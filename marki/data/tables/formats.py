@@ -11,6 +11,7 @@ from marki.data.tables.bulk import read_in_bulk
 from marki.data.tables.delimited import SplitText, split_text, text_lines
 from marki.data.tables.grid import Table, build_table, sample_rows, without_sums
 from marki.data.tables.layout import find_layout
+from marki.data.tables.values import WORKBOOK
 from marki.decoding import decode, read_bytes
 
 # Not .xls: programs often give that name to a text file.
@@ -38,7 +39,7 @@ def read_table(
 
         sample, rest = sample_rows(source, sheet_rows(source, data))
         layout = find_layout(source, sample, header, comment_may_be_header=True)
-        table = build_table(source, layout, chain(sample, rest), "xlsx", keep_rows=keep_rows)
+        table = build_table(source, layout, chain(sample, rest), WORKBOOK, keep_rows=keep_rows)
         return table if keep_rows else without_sums(table)
 
     text, guess = decode(source, data, encoding)

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marki import limits
-from marki.data.tables.layout import SAMPLE_ROWS, FileRow, RecordFilter, TableLayout, no_rows
+from marki.data.tables.layout import SAMPLE_ROWS, FileRow, TableLayout, no_rows
+from marki.data.tables.record_filter import RecordFilter
 from marki.data.tables.values import CellValues, read_values
 from marki.errors import InputError, quote
 from marki.exact.numerals import count

@@ -9,7 +9,6 @@ from marki.data.labels import Label, places_of
 from marki.data.rows import Rows
 from marki.data.tables.columns import Column
 from marki.data.tables.grid import Table
-from marki.data.tables.ids import has_units
 from marki.errors import InputError, quote
 from marki.exact.numerals import plain
 from marki.exact.scaled import Array, Scaled, widened
@@ -24,13 +23,13 @@ class StrayWordsError(InputError):
 
 def has_stray_words(column: Column) -> bool:
     """Whether it has words, though it is no column of words."""
-    return bool(column.words.any()) and not is_categorical(column)
+    return column.has_words_or_gaps and bool(column.words.any()) and not _is_categorical(column)
 
 
-def is_categorical(column: Column) -> bool:
+def _is_categorical(column: Column) -> bool:
     """Whether it holds words, or a few grades such as 1, 2 and `more`. A slip is neither."""
     words = int(column.words.sum())
-    if not words or (words > 2 and column.holds_words and has_units(column)):
+    if not words or (words > 2 and column.holds_words and column.has_units):
         return False
     if words == column.rows - column.gaps.sum():
         return True
@@ -54,16 +53,15 @@ def input_rows(
     trained machine's words for each column, or is None for a table to train on. Raises
     `InputError` for a word among numbers, and for a gap unless it `fills_gaps`.
     """
-    worded = table.with_words
     word_cells, gaps, switches = {}, {}, {}
     for place, index in enumerate(inputs):
         takes_words = bool(words and words[place])
-        if index not in worded and not takes_words:
+        if index not in table.with_words and not takes_words:
             continue
         column = Column(table, index)
         if not takes_words and (highs := _switches(column)) is not None:
             switches[place] = highs
-        elif takes_words or (words is None and is_categorical(column)):
+        elif takes_words or (words is None and _is_categorical(column)):
             word_cells[place] = column.labels
         elif column.words.any():
             row = int(column.words.argmax())

@@ -3,22 +3,23 @@
 `marki predict`, `[test]` and `Result.predict` all come here, with files and data frames alike.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 from marki.data.labels import Label, distinct
 from marki.data.rows import Rows
 from marki.data.tables.columns import Column, as_option, columns_called, columns_of
 from marki.data.tables.grid import Table
-from marki.data.tables.ids import NUMBERS_ROWS, why_left_out
+from marki.data.tables.left_out import NUMBERS_ROWS, why_left_out
 from marki.data.tables.roles import Roles
 from marki.data.tables.targets import is_named_as_target
-from marki.errors import InputError, quote
+from marki.errors import InputError, first_of, quote
 from marki.exact.numerals import count
 
 _COUNTER = None  # in a layout: a first column that the training table did not have
 _FEWEST_COUNTED = 3  # in fewer rows, 1 and 2 are likelier to be inputs
 
-_Layout = Sequence[int | None]
+_Layout = Sequence[int | None]  # for each column: input n, target −n, 0 for neither, or `_COUNTER`
 
 
 def match_names(source: str, names: Sequence[str], trained: Sequence[str]) -> list[int] | None:
@@ -34,18 +35,19 @@ def match_names(source: str, names: Sequence[str], trained: Sequence[str]) -> li
     places: dict[str, list[int]] = {}
     for index, name in enumerate(names):
         places.setdefault(name, []).append(index)
-    found = []
-    for number, name in enumerate(trained):
+    found: list[int] = []
+    wanted, taken = Counter(trained), Counter[str]()  # a name may be there twice on both sides
+    for name in trained:
         called = places.get(name) or columns_called(names, name)
-        twins = trained.count(name) if len(called) > 1 or name in trained[:number] else 1
-        if len(called) > twins:
+        if len(called) > wanted[name]:
             raise InputError(f"{source} has two columns called {quote(name)}. Rename one.")
-        if len(called) < twins or called[trained[:number].count(name)] in found:
-            listed = ", ".join(trained[:20]) + (", …" if len(trained) > 20 else "")
+        if len(called) <= taken[name] or called[taken[name]] in found:
             raise InputError(
-                f"{source} has no column {quote(name)}. The machine's inputs are: {listed}."
+                f"{source} has no column {quote(name)}. "
+                f"The machine's inputs are: {first_of(trained, 20)}."
             )
-        found.append(called[trained[:number].count(name)])
+        found.append(called[taken[name]])
+        taken[name] += 1
     return found
 
 
@@ -60,9 +62,8 @@ def match_roles(
     columns = columns_of(table)
     inputs = inputs or match_names(table.source, table.names, trained.column_names) or []
     if not inputs:
-        return _match_places(
-            table, [c for c in columns if c.index not in targets], trained, targets
-        )
+        free = [column for column in columns if column.index not in targets]
+        return _match_places(table, free, trained, targets)
     taken = set(inputs)
     spare = [column for column in columns if column.index not in taken]
     return Roles(targets or _targets_among(spare, trained), inputs)
@@ -92,7 +93,10 @@ def _match_places(
     likely = [layout for layout in fitting if _is_likely(layout, columns, trained)]
     if table.cells.shape[0] < _FEWEST_COUNTED:
         likely = [layout for layout in likely if _COUNTER not in layout] or likely
-    readings = {tuple(roles.inputs): roles for roles in (_roles(x, columns) for x in likely[::-1])}
+    readings = {}
+    for layout in reversed(likely):  # of two with the same inputs, the likelier stays
+        roles = _roles(layout, columns)
+        readings[tuple(roles.inputs)] = roles
     if len(readings) == 1:
         (roles,) = readings.values()
         return Roles(targets or roles.targets, roles.inputs, roles.reasons)
@@ -124,21 +128,25 @@ def _is_likely(layout: _Layout, columns: list[Column], trained: Rows) -> bool:
     known = _known_labels(trained)
     for role, column in zip(layout, columns, strict=True):
         if role is _COUNTER:
-            named = column.name or column.holds_words
-            fits = column.counts_from in (0, 1) or bool(
-                named and why_left_out(column, columns, has_words=True)
-            )
+            fits = _counts_or_names_rows(column, columns)
         elif role < 0:
             fits = not column.numbers.size or _holds_only(column, known)
+        elif role == 0 or len(layout) == trained.columns:
+            fits = True
+        elif column is columns[0] or column is columns[-1]:  # layouts differ only at the ends
+            takes_words = bool(trained.words and trained.words[role - 1])
+            fits = takes_words or (column.variety > 0 and not column.holds_words)
         else:
-            # Only a wide table's ends are looked at, since layouts differ there.
-            at_an_end = column is columns[0] or column is columns[-1]
-            fits = role == 0 or len(layout) == trained.columns or not at_an_end
-            takes_words = bool(role and trained.words and trained.words[role - 1])
-            fits = fits or takes_words or (column.variety > 0 and not column.holds_words)
+            fits = True
         if not fits:
             return False
     return True
+
+
+def _counts_or_names_rows(column: Column, columns: list[Column]) -> bool:
+    if column.counts_from in (0, 1):
+        return True
+    return bool((column.name or column.holds_words) and why_left_out(column, columns))
 
 
 def _roles(layout: _Layout, columns: list[Column]) -> Roles:

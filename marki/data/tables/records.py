@@ -8,10 +8,10 @@ from marki import limits
 from marki.data.rows import Reading, Rows
 from marki.data.tables.columns import Column, as_option, find_columns, spans
 from marki.data.tables.grid import Table
-from marki.data.tables.ids import COUNTS_ROWS
 from marki.data.tables.inputs import StrayWordsError
+from marki.data.tables.left_out import COUNTS_ROWS
 from marki.data.tables.matching import match_roles
-from marki.data.tables.roles import Roles, assign_roles, options
+from marki.data.tables.roles import Roles, as_options, assign_roles
 from marki.errors import InputError
 from marki.exact.numerals import count
 
@@ -58,10 +58,10 @@ def table_rows(
     try:
         rows = read_inputs(table, roles.inputs, len(table.cells) - int(unlabelled))
     except StrayWordsError as error:
-        without = options(table, roles.targets, roles.inputs)
+        without = as_options(table, roles.targets, roles.inputs)
         can_leave_out = trained is None and "--columns" in without
         advice = [f"Or leave such columns out, with {without}."] if can_leave_out else []
-        raise InputError(" ".join([str(error), *advice, *_guess(table)])) from None
+        raise InputError(" ".join([str(error), *advice, *_encoding_notices(table)])) from None
     return replace(
         rows,
         labels=labels,
@@ -103,9 +103,8 @@ def _notices(table: Table, roles: Roles) -> list[str]:
             notice += f" To keep it, give --columns {as_option(table, [column, *roles.inputs])}."
         notices.append(notice)
     plain = [column for column in roles.inputs if not _GATE.search(table.names[column])]
-    if 1 < len(plain) < len(roles.inputs) and any(
-        _GATE.search(table.names[t]) for t in roles.targets
-    ):
+    learns_a_gate = any(_GATE.search(table.names[column]) for column in roles.targets)
+    if learns_a_gate and 1 < len(plain) < len(roles.inputs):
         notices.append(
             "Other gates' outputs are among the inputs. "
             f"To learn without them, give --columns {as_option(table, plain)}."
@@ -114,10 +113,10 @@ def _notices(table: Table, roles: Roles) -> list[str]:
         lines = _shortened(spans(skipped, " to "))
         what = f"line {lines}, as a note" if len(skipped) == 1 else f"lines {lines}, as notes"
         notices.append(f"Left out of {table.source}: {what}.")
-    return [*notices, *_guess(table)]
+    return [*notices, *_encoding_notices(table)]
 
 
-def _guess(table: Table) -> list[str]:
+def _encoding_notices(table: Table) -> list[str]:
     if not table.guessed_encoding:
         return []
     return [

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from marki.data.tables.columns import Column, as_option, columns_of
 from marki.data.tables.grid import Table
-from marki.data.tables.ids import (
+from marki.data.tables.inputs import has_stray_words
+from marki.data.tables.left_out import (
     BESIDE,
     COUNTS_ROWS,
     EMPTY,
@@ -17,7 +18,6 @@ from marki.data.tables.ids import (
     repeats_target,
     why_left_out,
 )
-from marki.data.tables.inputs import has_stray_words
 from marki.data.tables.targets import Choice, choose_targets, could_be_classes, is_named_as_target
 from marki.errors import InputError
 
@@ -60,7 +60,9 @@ def assign_roles(
     reasons = {index: reason for index, reason in reasons.items() if index not in chosen}
     inputs = _inputs(table, chosen, reasons)
     if len(chosen) == 1 and len(inputs) > 1:
-        reasons |= dict.fromkeys(_copies(columns, inputs, chosen[0]), "repeats the target")
+        reasons |= dict.fromkeys(
+            _copies_of_target(columns, inputs, chosen[0]), "repeats the target"
+        )
         inputs = _inputs(table, chosen, reasons)
     if not inputs and reasons.get(0) in (UNSURE, NUMBERS_ROWS, COUNTS_ROWS):
         inputs = [0]  # there is nothing else to learn from
@@ -68,13 +70,13 @@ def assign_roles(
     if reasons.get(0) == UNSURE:
         raise InputError(
             f"{table.source}: {table.title(0)} counts up row by row, so it may be an input or "
-            f"only number the rows. Keep it with {options(table, chosen, [0, *inputs])}, or "
-            f"leave it out with {options(table, chosen, inputs)}."
+            f"only number the rows. Keep it with {as_options(table, chosen, [0, *inputs])}, or "
+            f"leave it out with {as_options(table, chosen, inputs)}."
         )
     return Roles(chosen, inputs, reasons, other_targets)
 
 
-def options(table: Table, targets: Sequence[int], inputs: Sequence[int]) -> str:
+def as_options(table: Table, targets: Sequence[int], inputs: Sequence[int]) -> str:
     """The options that choose just these targets, and those of these inputs that can be read."""
     usable = _readable(table, inputs)
     parts = [f"--target {as_option(table, targets)}"] if targets else []
@@ -84,23 +86,22 @@ def options(table: Table, targets: Sequence[int], inputs: Sequence[int]) -> str:
 
 
 def _readable(table: Table, inputs: Sequence[int]) -> list[int]:
-    worded = table.with_words
-    return [i for i in inputs if i not in worded or not has_stray_words(Column(table, i))]
+    return [index for index in inputs if not has_stray_words(Column(table, index))]
 
 
 def _reasons(table: Table, columns: list[Column]) -> dict[int, str]:
     if table.sparse:
         return {}
-    worded = table.with_words
-    reasons = {c.index: why_left_out(c, columns, has_words=c.index in worded) for c in columns}
+    reasons = {column.index: why_left_out(column, columns) for column in columns}
     reasons |= {column.index: BESIDE for column in beside_the_table(columns)}
     return {index: reason for index, reason in reasons.items() if reason}
 
 
-def _copies(columns: list[Column], inputs: Sequence[int], target: int) -> list[int]:
-    """Those that a wide table is likely to hold: named, worded, or next to the target."""
-    worded = columns[target].table.with_words
-    likely = [i for i in inputs if columns[i].name or i in worded or abs(i - target) == 1]
+def _copies_of_target(columns: list[Column], inputs: Sequence[int], target: int) -> list[int]:
+    """The inputs that repeat the target, among those that are named, worded or next to it."""
+    likely = [
+        i for i in inputs if columns[i].name or columns[i].has_words_or_gaps or abs(i - target) == 1
+    ]
     return [i for i in likely[:_MOST_COMPARED] if repeats_target(columns[i], columns[target])]
 
 
@@ -109,6 +110,7 @@ def _inputs(table: Table, targets: Sequence[int], reasons: Mapping[int, str]) ->
 
 
 def _choose(free: list[Column], reasons: Mapping[int, str], *, taught: bool) -> Choice:
+    """The targets among the columns that the user has not named. Some have `reasons` to go."""
     kept = [c for c in free if c.index not in reasons or _may_still_be_target(c, reasons)]
     choice = choose_targets(kept)
     is_sure = any(column.holds_words or is_named_as_target(column) for column in choice.targets)
@@ -126,12 +128,12 @@ def _choose(free: list[Column], reasons: Mapping[int, str], *, taught: bool) -> 
     if taught:
         return choice
     # With no teacher, a column of numbers is one more input unless it clearly holds two classes.
-    targets = choice.targets
-    if len(targets) != 1 or len(free[0].table.names) == 1:
+    if len(choice.targets) != 1 or len(free[0].table.names) == 1:
         return Choice([])
-    is_last_pair = targets[0] is kept[-1] and targets[0].variety == 2
-    is_labels = is_last_pair or not targets[0].numbers.size or is_named_as_target(targets[0])
-    return Choice(targets if is_labels else [])
+    (target,) = choice.targets
+    is_last_pair = target is kept[-1] and target.variety == 2
+    is_labels = is_last_pair or not target.numbers.size or is_named_as_target(target)
+    return Choice([target] if is_labels else [])
 
 
 def _may_still_be_target(column: Column, reasons: Mapping[int, str]) -> bool:
@@ -147,7 +149,7 @@ def _which_target(
         rest = inputs or _inputs(table, targets, reasons)
         # Name the inputs too where the target alone would only lead to another question.
         in_doubt = UNSURE in reasons.values() or len(_readable(table, rest)) < len(rest)
-        offer = options(table, targets, rest if in_doubt and not inputs else ())
+        offer = as_options(table, targets, rest if in_doubt and not inputs else ())
         if rest:
             offers.append(offer if group[0].variety > 1 else f"{offer} (all one class)")
     empty = [c for c in columns_of(table) if is_named_as_target(c) and not c.variety]

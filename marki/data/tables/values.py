@@ -1,7 +1,7 @@
 """What a cell's text means: a number, a truth value, a gap or a word."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress
@@ -14,6 +14,8 @@ from marki.errors import InputError, quote
 from marki.exact.numerals import read_number
 
 Value = Fraction | bool | str | None
+
+WORKBOOK = "workbook"  # stands for the separator of a table that has none
 
 _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("true", "yes", "wahr", "vrai", "истина", "verdadero"), True),
@@ -68,9 +70,6 @@ class CellValues:
 
     def __len__(self) -> int:
         return len(self.floats)
-
-    def __iter__(self) -> Iterator[Value]:
-        return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, cell: int) -> Value:
         if cell in self.others:
@@ -144,7 +143,7 @@ def _by_decimal_mark(
             marks.update(mark for mark in ".," if mark in text)
         elif isinstance(others[index], Fraction) and ("." in text or "," in text):
             marks.add("," if isinstance(_read(text, "."), str) else ".")
-    if separator == "xlsx":  # its true numbers come with a point, whatever the user saw
+    if separator == WORKBOOK:  # its true numbers come with a point, whatever the user saw
         doubtful = {index: mark for index, mark in doubtful.items() if mark == ","}
         marks.discard(".")
 

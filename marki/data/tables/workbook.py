@@ -9,7 +9,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetVis
 
 from marki.data.tables.layout import FileRow
 from marki.data.tables.values import is_datum
-from marki.data.tables.workbook_xml import Merge, SheetSurvey, survey_sheets
+from marki.data.tables.workbook_xml import Merge, SheetFacts, sheet_facts
 from marki.errors import InputError
 
 
@@ -20,13 +20,13 @@ def sheet_rows(source: str, data: bytes) -> Iterator[FileRow]:
     a damaged or oversized workbook, and for one whose formulas were never worked out.
     """
     with refusing_damage(source, "workbook", ".xlsx or CSV"):
-        book, surveys = _opened(source, data)
+        book, by_sheet = _opened(source, data)
         for wanted in is_datum, bool:
-            for name, survey in surveys.items():
-                sheet = book.get_sheet_by_name(name, load_merged_cells=survey.merges is None)
+            for name, facts in by_sheet.items():
+                sheet = book.get_sheet_by_name(name, load_merged_cells=facts.merges is None)
                 if sheet.height and any(any(map(wanted, cells)) for _, cells in _rows(sheet, [])):
-                    _require_values(source, survey)
-                    merges = sheet.merged_cell_ranges if survey.merges is None else survey.merges
+                    _require_values(source, facts)
+                    merges = sheet.merged_cell_ranges if facts.merges is None else facts.merges
                     yield from _rows(sheet, merges)
                     return
 
@@ -36,9 +36,9 @@ def rows_of_all_sheets(source: str, data: bytes) -> Iterator[list[str]]:
 
     Raises `InputError` for an oversized workbook, and for formulas that were never worked out.
     """
-    book, surveys = _opened(source, data)
-    for name, survey in surveys.items():
-        _require_values(source, survey)
+    book, by_sheet = _opened(source, data)
+    for name, facts in by_sheet.items():
+        _require_values(source, facts)
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.height:
             yield from (list(map(_text, row)) for row in sheet.iter_rows(preserve_errors=True))
@@ -58,19 +58,19 @@ def refusing_damage(source: str, kind: str, formats: str) -> Iterator[None]:
         ) from error
 
 
-def _opened(source: str, data: bytes) -> tuple[CalamineWorkbook, dict[str, SheetSurvey]]:
-    """The workbook, and a survey of each visible sheet by its name."""
-    surveys = survey_sheets(source, data) if is_zipfile(BytesIO(data)) else {}
+def _opened(source: str, data: bytes) -> tuple[CalamineWorkbook, dict[str, SheetFacts]]:
+    """The workbook, and the facts of each visible sheet by its name."""
+    by_sheet = sheet_facts(source, data) if is_zipfile(BytesIO(data)) else {}
     book = CalamineWorkbook.from_filelike(BytesIO(data))
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    return book, {name: surveys.get(name, SheetSurvey()) for name in visible}
+    return book, {name: by_sheet.get(name, SheetFacts()) for name in visible}
 
 
-def _require_values(source: str, survey: SheetSurvey) -> None:
-    if survey.formula_without_value:
+def _require_values(source: str, facts: SheetFacts) -> None:
+    if facts.formula_without_value:
         raise InputError(
             f"{source}: its formulas were saved with no values, as in "
-            f"{survey.formula_without_value}. Open it in a spreadsheet, let that work them out, "
+            f"{facts.formula_without_value}. Open it in a spreadsheet, let that work them out, "
             "and save it again."
         )
 

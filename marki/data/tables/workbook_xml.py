@@ -25,23 +25,23 @@ _FORMULA = re.compile(
 )
 
 
-class SheetSurvey(NamedTuple):
+class SheetFacts(NamedTuple):
     """The first cell whose formula has no value, if any; and merges that calamine cannot give."""
 
     formula_without_value: str | None = None
     merges: list[Merge] | None = None
 
 
-def survey_sheets(source: str, data: bytes) -> dict[str, SheetSurvey]:
-    """A survey for each sheet, by name. Raises `InputError` if the workbook is too large."""
+def sheet_facts(source: str, data: bytes) -> dict[str, SheetFacts]:
+    """The facts of each sheet, by name. Raises `InputError` if the workbook is too large."""
     with ZipFile(BytesIO(data)) as archive:
         zips.check_size(source, archive, limits.FILE_BYTES)
         if "content.xml" in archive.namelist():
-            return _survey_ods(source, archive)
-        return _survey_xlsx(source, archive)
+            return _ods_facts(source, archive)
+        return _xlsx_facts(source, archive)
 
 
-def _survey_xlsx(source: str, archive: ZipFile) -> dict[str, SheetSurvey]:
+def _xlsx_facts(source: str, archive: ZipFile) -> dict[str, SheetFacts]:
     book = zips.unpacked(archive, "xl/workbook.xml")
     never_worked_out = b'fullCalcOnLoad="1"' in book
     by_file = {}
@@ -54,12 +54,12 @@ def _survey_xlsx(source: str, archive: ZipFile) -> dict[str, SheetSurvey]:
         last = max(letters, key=lambda name: (len(name), name)).decode().upper()[:9]
         columns = sum((ord(letter) - 64) * 26**i for i, letter in enumerate(reversed(last)))
         _check_size(source, rows * columns, f"{last}{rows}")
-        by_file[basename(part.filename)] = SheetSurvey(_bare_formula(xml, never_worked_out))
+        by_file[basename(part.filename)] = SheetFacts(_bare_formula(xml, never_worked_out))
 
     links = ElementTree.fromstring(zips.unpacked(archive, "xl/_rels/workbook.xml.rels"))
     files = {link.get("Id"): basename(link.get("Target", "")) for link in links}
     sheets = map(_attributes, ElementTree.fromstring(book).iterfind(".//{*}sheet"))
-    return {sheet["name"]: by_file.get(files[sheet["id"]], SheetSurvey()) for sheet in sheets}
+    return {sheet["name"]: by_file.get(files[sheet["id"]], SheetFacts()) for sheet in sheets}
 
 
 def _bare_formula(xml: bytes, never_worked_out: bool) -> str | None:
@@ -74,8 +74,8 @@ def _bare_formula(xml: bytes, never_worked_out: bool) -> str | None:
     return None
 
 
-def _survey_ods(source: str, archive: ZipFile) -> dict[str, SheetSurvey]:
-    surveys = {}
+def _ods_facts(source: str, archive: ZipFile) -> dict[str, SheetFacts]:
+    by_sheet = {}
     merges: list[Merge] = []
     bare_formula = None
     row = column = height = width = 0
@@ -98,10 +98,10 @@ def _survey_ods(source: str, archive: ZipFile) -> dict[str, SheetSurvey]:
             column, row_is_filled = 0, False
             element.clear()
         elif tag == "table":
-            surveys[given.get("name", "")] = SheetSurvey(bare_formula, merges)
+            by_sheet[given.get("name", "")] = SheetFacts(bare_formula, merges)
             merges, bare_formula = [], None
             row = height = width = 0
-    return surveys
+    return by_sheet
 
 
 def _attributes(element: ElementTree.Element) -> dict[str, str]:

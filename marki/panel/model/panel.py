@@ -279,7 +279,7 @@ class Panel:
 
     def drop(self, path: Path) -> None:
         """Put a picture on the retina, or `open` any other file."""
-        from marki.data.pictures.images import SUFFIXES
+        from marki.data.pictures.folders import SUFFIXES
 
         if path.suffix.casefold() in SUFFIXES:
             self.hold_up_picture(lambda problem: new_records(problem, path).rows.values[0])

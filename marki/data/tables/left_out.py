@@ -1,4 +1,4 @@
-"""Columns that are no part of the problem: those that name the rows, and remarks."""
+"""Why a column is left out: it names or numbers the rows, holds remarks, or repeats the target."""
 
 import re
 
@@ -17,7 +17,6 @@ _ROW_NAME = re.compile(r"(.* )?(name|file|filename)")
 _REMARK_NAME = re.compile(r"(note|remark|comment|description)s?")
 _AUTOMATIC_NAME = re.compile(r"(v|var|c|col|column|field|f|feature) ?[01]")
 _DATE = re.compile(r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|\d\d?:\d\d)([ T:][\d:.+Z ]+([AP]M)?)?")
-_WITH_UNIT = re.compile(r"[-−+]?([$€£¥]?) ?[-−+]?\d[\d.,]*+ ?(\D*)")
 _NAMES_OF_INPUTS = (("x", "y"), ("x0", "x1"), ("x1", "x2"), ("a", "b"))
 
 _FEW_ROWS = 5  # with fewer, 1, 2, 3 or a different word in each row may well be an input
@@ -34,22 +33,21 @@ BESIDE = "stands beside the table"
 EMPTY = "is empty"
 
 
-def why_left_out(column: Column, columns: list[Column], *, has_words: bool) -> str | None:
+def why_left_out(column: Column, columns: list[Column]) -> str | None:
     """Why `column` is no input, as the end of a sentence; `UNSURE`; or None if it is one.
 
-    `columns` are all the table's, and `has_words` is false if this one is all numbers.
+    `columns` are all the table's.
     """
     if _ID_NAME.fullmatch(column.name) and _is_id(column):
         return "is an id"
-    if has_words and (reason := _why_words_are_left_out(column)):
+    if column.has_words_or_gaps and (reason := _why_words_are_left_out(column)):
         return reason
     if _COUNTER_NAME.fullmatch(column.name) and _numbers_the_rows(column):
         return NUMBERS_ROWS
     if column.index == 0 and len(columns) > 2:
         return _why_first_is_left_out(column, columns[1:])
-    if column.index == 1 and len(columns) > 3 and column.rows >= _MANY_ROWS:  # after an index
-        return NUMBERS_ROWS if column.counts_from in (0, 1) else None
-    return None
+    after_an_index = column.index == 1 and len(columns) > 3 and column.rows >= _MANY_ROWS
+    return NUMBERS_ROWS if after_an_index and column.counts_from in (0, 1) else None
 
 
 def repeats_target(column: Column, target: Column) -> bool:
@@ -86,13 +84,6 @@ def is_id_name(name: str) -> bool:
     return any(pattern.fullmatch(plain_name(name)) for pattern in (_ID_NAME, _COUNTER_NAME))
 
 
-def has_units(column: Column) -> bool:
-    """Whether its words are numbers that were typed with a unit, such as `12 cm` or `$5`."""
-    found = [_WITH_UNIT.fullmatch(x.text) for x in column.sizes if isinstance(x.value, str)]
-    units = {match.groups() for match in found if match}
-    return len(units) == 1 and 2 * sum(map(bool, found)) > len(found)
-
-
 def _is_id(column: Column) -> bool:
     """Ids may repeat, but a `class id` with a few values is a class."""
     return column.name == "id" or 2 * column.variety > column.rows
@@ -108,13 +99,13 @@ def _why_words_are_left_out(column: Column) -> str | None:
     if not column.holds_words:
         is_code = 10 * column.words.sum() > column.rows >= _MANY_ROWS  # such as ticket numbers
         different = sum(isinstance(label.value, str) for label in column.sizes) if is_code else 0
-        return FREE_TEXT if different > _FEW_ROWS and not has_units(column) else None
+        return FREE_TEXT if different > _FEW_ROWS and not column.has_units else None
     if _REMARK_NAME.fullmatch(column.name):
         return "holds remarks"
     words = [label.text for label in column.sizes if isinstance(label.value, str)]
     if all(map(_DATE.fullmatch, words)):
         return "holds dates or times"
-    if has_units(column):
+    if column.has_units:
         return None
     if column.variety == 1 and column.rows > 1:
         return ONE_WORD
