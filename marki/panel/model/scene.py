@@ -239,7 +239,7 @@ def _show_finished(scene: Scene, step: Step, levels: Array) -> None:
     scene.levels = Scaled(levels, step.problem.records.inputs.per)
     scene.light = scene.levels.floats()
     scene.firing = step.signal != 0
-    scene.x = Scaled(step.signal, 1 if step.knobs.continuous else step.problem.records.inputs.per)
+    scene.x = Scaled(step.signal, step.per_signal)
     scene.weighed_with, scene.powered = Scaled(step.before, step.per), step.moved
     scene.wanted, scene.sums, scene.lamps = step.wanted, step.sums, step.answers
     scene.needles = within_scale(step.sums)

@@ -29,7 +29,7 @@ class Survey:
         goal = min(setup.state.last_step, limits.STEPS + first if until is None else until)
         too_far = first + limits.FILMED_STEPS + 1
         engine = self._engine_to(min(goal, too_far))
-        if goal >= too_far and not (engine.log.until_verdict and engine.log.judges):
+        if goal >= too_far and not engine.log.open_ended:
             raise _too_long()  # no verdict could end it sooner
         self._run(engine)
         if self._state.step == too_far:
