@@ -5,6 +5,7 @@ from typing import Protocol
 
 from marki.desktop.host import DesktopHost
 from marki.language import Languages, current
+from marki.language.lines import reading_seconds
 from marki.panel.model.pacing import Pacing, StepRange, suits_time_lapse
 from marki.panel.model.panel import Panel
 from marki.panel.model.playback import Playback
@@ -15,7 +16,7 @@ from marki.panel.visitor.exhibit import Exhibit
 from marki.report.names import scenario_about, scenario_title
 from marki.runs.setup import set_up
 
-_REST = 2.5  # seconds on the last picture
+_REST, _LONGEST_REST = 2.5, 30  # seconds on the last picture
 
 
 def filmed_panel(staging: Staging, *, controls: bool) -> Panel:
@@ -47,10 +48,13 @@ class RunTake:
     def __init__(self, panel: Panel, steps: StepRange, seconds: float | None) -> None:
         first, *others = (each.timeline.setup for each in panel.instruments)
         view = panel.viewing.current(first.problem)
+        # Untranslated, so that a film has the same times in every language.
+        caption = first.problem.scenario.about
         pacing = Pacing(
             first,
             seconds,
             rest=_REST,
+            reading=min(reading_seconds(caption), _LONGEST_REST),
             steps=steps,
             versus=others[0] if others else None,
             time_lapse=suits_time_lapse(view, alone=panel.viewing.alone),

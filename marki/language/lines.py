@@ -4,6 +4,7 @@ import re
 
 WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"  # Chinese and Japanese, with their punctuation
 LINE_BREAK = "\u2028"  # where a paragraph must begin a new line
+_READING_RATE = 15  # letters a second
 _WIDE_CHARACTER = re.compile(f"[{WIDE}]")
 _OPENING, _CLOSING = "（「『《“‘(", "，。、；：？！）」』》”’…,.;:?!)"
 _BREAK = re.compile(
@@ -14,6 +15,11 @@ _BREAK = re.compile(
 def cells(text: str) -> int:
     """The length of a text in letters, where a Chinese character counts as two."""
     return len(text) + len(_WIDE_CHARACTER.findall(text))
+
+
+def reading_seconds(text: str) -> float:
+    """How long a text must stay on show to be read."""
+    return cells(text) / _READING_RATE
 
 
 def unbreakable(text: str) -> list[str]:

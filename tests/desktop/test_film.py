@@ -9,7 +9,7 @@ from PIL import Image, ImageChops, ImageSequence
 
 
 def test_a_gif_plays_at_teaching_speed_and_20_frames_a_second(cli, tmp_path):
-    assert cli("record", "and", "and.gif", "--size", "320x180", "--steps", 2).status == 0
+    assert cli("record", "and", "and.gif", "--size", "320x180", "--to", 2).status == 0
     with Image.open(tmp_path / "and.gif") as film:
         delays = [frame.info["duration"] for frame in ImageSequence.Iterator(film)]
         assert film.size == (320, 180)
@@ -20,7 +20,7 @@ def test_a_gif_plays_at_teaching_speed_and_20_frames_a_second(cli, tmp_path):
 def test_an_mp4_shows_a_cycle_three_times_and_has_the_length_asked_for(cli, tmp_path):
     quick = [f"--set=timing.{beat}=0.1" for beat in ("present", "sum", "compare", "turn")]
     for arguments, seconds in [
-        (("xor", *quick), 12 * 0.4 + 2.5),
+        (("xor", *quick, '--set=about="Never."'), 12 * 0.4 + 2.5),
         (("alphabet", "--seconds", 4), 4),
     ]:
         assert cli("record", *arguments, "film.mp4", "--size", "320x180").status == 0

@@ -132,9 +132,25 @@ def test_subtitles_own_up_to_cuts_and_announce_damage(cli, tmp_path):
     assert news.begins <= said[2].begins < said[2].ends <= news.ends
 
 
-def test_the_closing_caption_is_on_show_for_long_enough_to_read(cli, tmp_path):
+@pytest.mark.parametrize(
+    ("letters", "options", "length"),
+    [
+        (20, (), 13.4 + 2.5),  # OR has three records of 1.8 s, and five of 1.6 s
+        (240, (), 13.4 + 16),
+        (240, ("--to", 8, "--language", "de"), 13.4 + 16),
+        (240, ("--to", 1), 1.8 + 2.5),  # it ends before the verdict, and so has no caption
+        (900, (), 13.4 + 30),
+    ],
+)
+def test_a_film_rests_until_its_closing_caption_is_read(cli, tmp_path, letters, options, length):
+    assert cli("record", "or", "or.vtt", "--set", f'about="{letters * "x"}"', *options).status == 0
+    ends = max(each.ends for each in subtitles(tmp_path / "or.vtt"))
+    assert ends == pytest.approx(length, abs=0.04)
+
+
+def test_in_a_film_of_a_given_length_the_closing_subtitle_begins_early(cli, tmp_path):
     about = 25 * "Ten signs."
-    assert cli("record", "or", "or.vtt", "--set", f'about="{about}"').status == 0
+    assert cli("record", "or", "or.vtt", "--set", f'about="{about}"', "--seconds", 16).status == 0
     title, *_ = said = subtitles(tmp_path / "or.vtt")
     (caption,) = (each for each in said if each.text == about)
     assert caption.ends - caption.begins > 12

@@ -50,9 +50,11 @@ class Pacing:
     """The plan for showing a run in `length` seconds, or else playing it for half a minute at most.
 
     `parts` are to be played in turn, with a cut of `cut_seconds` in each gap. The last picture then
-    stays for `rest` seconds, or for a quarter of a `length` if that is less. All of it takes
-    `seconds`. A second machine, `versus`, has its say in what is worth seeing. A `time_lapse`
-    hurries and does not cut, unless the run is very long.
+    stays for `rest` seconds, or for `reading` seconds if that is longer and it has the verdict, but
+    for no more than a quarter of a `length`. All of it takes `seconds`.
+
+    A second machine, `versus`, has its say in what is worth seeing. A `time_lapse` hurries and does
+    not cut, unless the run is very long.
 
     Raises InputError for such steps as the run lacks, and as `Survey` does.
     """
@@ -63,6 +65,7 @@ class Pacing:
         length: float | None = None,
         *,
         rest: float = 0,
+        reading: float = 0,
         steps: StepRange = _ALL_STEPS,
         versus: Setup | None = None,
         time_lapse: bool = False,
@@ -71,6 +74,8 @@ class Pacing:
         start = setup.state.step
         until = None if steps.last is None else start + steps.last
         surveys = [Survey(each, until) for each in self._setups]
+        if surveys[0].ended:
+            rest = max(rest, reading)
         self._playing = None if length is None else length - min(rest, _REST_SHARE * length)
         self._to_the_end = until is None
         self.cut_seconds = min(_CUT, _CUT_SHARE * (self._playing or math.inf))

@@ -17,7 +17,9 @@ from marki.runs.setup import Setup
 class Survey:
     """A set-up run on the quickest engine to its end, or to step `until` if that comes first.
 
-    `last` is the step at which it ended, and `cycle` the steps in the cycle that ended it, or 0.
+    `last` is the step at which it stopped, and `cycle` the steps in the cycle that ended it, or 0.
+    `ended` is False if `until` cut it short.
+
     Raises InputError if the run is too long to draw, or if the weights overflow.
     """
 
@@ -35,6 +37,7 @@ class Survey:
         if self._state.step == too_far:
             raise _too_long()
         self.last, self.cycle = self._state.step, 0
+        self.ended = self._state.verdict != "stopped" or self.last == setup.state.last_step
         if self._state.period and not self._problem.scenario.training.fixed_length:
             self.cycle = self._state.period * self._problem.epoch_length
 
