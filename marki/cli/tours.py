@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from marki.cli.output import progress
+from marki.cli.output import notice, progress
 from marki.errors import InputError
 from marki.report.typefaces import lacking
 from marki.runs.setup import Setup
@@ -34,15 +34,21 @@ def named_tour(
 def checked_tour(name: str, *, drawn_here: bool) -> "TourFile":
     """The tour of this name, ready to play. Raises InputError for a fault in it.
 
-    If it is to be `drawn_here`, words that this computer has no font for are a fault.
+    If it is to be `drawn_here`, words that this computer has no font for are a fault. A stop that
+    is too short for its run is no fault, but gets a notice.
     """
     from marki.panel.tours.reading import read_tour
 
     with progress("Trying the tour"):
-        if not drawn_here:
-            return read_tour(name)
-        file = read_tour(name, lacking)
-        file.tour.plan_runs()
+        if drawn_here:
+            file = read_tour(name, lacking)
+            file.tour.plan_runs()
+        else:
+            file = read_tour(name)
+        shortfalls = [stop.shortfall() for stop in file.tour.stops]
+    for number, shortfall in enumerate(shortfalls, 1):
+        if shortfall:
+            notice(f"{name}: stop {number}: {shortfall}")
     return file
 
 

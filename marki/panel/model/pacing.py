@@ -83,6 +83,11 @@ class Pacing:
         self.parts, played = self._planned(surveys, whole, time_lapse=time_lapse)
         self.seconds = length or played + rest
 
+    @property
+    def steps_shown(self) -> int:
+        """How many steps are played, and not skipped at a cut."""
+        return sum(part.excerpt.last - part.excerpt.after for part in self.parts)
+
     def _whole(self, surveys: Sequence[Survey], after: int, until: int | None) -> Excerpt:
         """All the steps to be played. A cycle is among them three times, if there is time."""
         start, end = self._setups[0].state.step, max(survey.last for survey in surveys)

@@ -1,7 +1,7 @@
 """A tour as a value. It holds all that it shows, so it needs no file once it has been read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -89,6 +89,19 @@ class Stop:
         if self.pacing:
             return self.pacing.seconds
         return _PICTURE if self.picture else _GAME
+
+    def shortfall(self) -> str:
+        """Advice if `seconds` cost over half of the steps that a run would show, or else ""."""
+        if self.seconds is None or not self.pacing or len(self.pacing.parts) == 1:
+            return ""
+        usual = replace(self, seconds=None).pacing
+        if not usual or 2 * self.pacing.steps_shown >= usual.steps_shown:
+            return ""
+        return (
+            f"in {self.seconds:g} seconds it plays only {self.pacing.steps_shown:,} steps of its "
+            f"run, and skips the rest. Without `seconds` it plays {usual.steps_shown:,}, in "
+            f"{usual.seconds:.0f} seconds."
+        )
 
 
 @dataclass(frozen=True)

@@ -266,3 +266,12 @@ def test_a_damaged_tour_or_picture_is_read_or_gets_an_input_error(folder):
             outcomes.add("read")
             assert all(2 <= stop.length <= 3600 for stop in stops)
     assert outcomes == {"read", "refused"}
+
+
+def test_a_stop_that_is_too_short_for_its_run_gets_a_notice(cli, tmp_path):
+    stops = (f'[[stop]]\nscenario = "or"\nseconds = {seconds}\n' for seconds in (5, 2))
+    (tmp_path / "t.toml").write_text("".join(stops))
+    status, _out, err = cli("record", "t.toml", "t.vtt")
+    assert (status, "stop 1" in err) == (0, False)
+    assert "t.toml: stop 2: in 2 seconds it plays only 2 steps" in err
+    assert "plays 8, in 20 seconds" in err  # 13.4 s at teaching speed, and 7 s on the verdict
