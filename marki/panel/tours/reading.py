@@ -16,7 +16,7 @@ from marki.panel.tours.tour import PictureFile, Stop, Tour
 from marki.runs.setup import Setup, set_up
 from marki.scenario.catalogue import bundled_names, is_bundled, parse_toml
 
-BUNDLED_NAME, BUNDLED_FILE = "tour", Path(__file__).with_name("tour.toml")
+_BUNDLED_NAME, BUNDLED_FILE = "tour", Path(__file__).with_name("tour.toml")
 
 _MENTIONS_STOP = re.compile(r"\bstops?\b", re.IGNORECASE)
 _ONE_BRACKET = re.compile(r"^[ \t]*\[[ \t]*stops?[ \t]*\]", re.IGNORECASE | re.MULTILINE)
@@ -136,7 +136,7 @@ def _exists(path: Path) -> bool:
 
 
 def _is_bundled_tour(name: str | Path) -> bool:
-    return isinstance(name, str) and name.casefold() == BUNDLED_NAME
+    return isinstance(name, str) and name.casefold() == _BUNDLED_NAME
 
 
 def _tables(path: Path) -> dict[str, Any]:

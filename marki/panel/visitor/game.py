@@ -12,7 +12,7 @@ from marki.panel.visitor.pad import Pad
 from marki.scenario.catalogue import is_bundled
 from marki.scenario.problem import Problem
 
-LONGEST_NAME = 12  # letters
+_LONGEST_NAME = 12  # letters
 _PEN_RESTS = 0.4  # seconds: the answer waits for this, so that it does not flicker under the pen
 
 DRAW = N_("Draw something. Teach the machine.")
@@ -38,7 +38,7 @@ class GameClass(NamedTuple):
         return self.name if self.typed else _(self.name)
 
 
-USUAL_CLASSES = (
+_USUAL_CLASSES = (
     GameClass(N_("triangle"), TRIANGLE),
     GameClass(N_("circle"), CIRCLE),
     GameClass(N_("cross"), CROSS),
@@ -48,8 +48,8 @@ USUAL_CLASSES = (
 def classes_of(problem: Problem) -> Sequence[GameClass]:
     """The classes that a scenario with no cards names, or for the bundled one the usual shapes."""
     if is_bundled(problem.scenario.source) or not problem.classes.labels:
-        return USUAL_CLASSES
-    signs = {each.name: each.sign for each in USUAL_CLASSES}
+        return _USUAL_CLASSES
+    signs = {each.name: each.sign for each in _USUAL_CLASSES}
     names = [label.text for label in problem.classes.labels[0][:MOST_CLASSES]]
     return [GameClass(name, signs.get(name.casefold())) for name in names]
 
@@ -62,7 +62,7 @@ class Game:
     """
 
     def __init__(
-        self, classes: Sequence[GameClass] = USUAL_CLASSES, camera: Camera | None = None
+        self, classes: Sequence[GameClass] = _USUAL_CLASSES, camera: Camera | None = None
     ) -> None:
         self._first_classes, self.camera = classes, camera
         self.start_again()
@@ -196,7 +196,7 @@ class Game:
 
     def type(self, letter: str) -> None:
         """Add to the new class's name, as far as there is room."""
-        self.typed = (self.typed + letter).lstrip()[:LONGEST_NAME]
+        self.typed = (self.typed + letter).lstrip()[:_LONGEST_NAME]
 
     def rub_out(self) -> None:
         """Take the last letter off the new class's name."""

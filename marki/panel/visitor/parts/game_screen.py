@@ -43,10 +43,10 @@ def draw(
     screen: Screen,
     game: Game,
     languages: Languages,
-    warning: str = "",
+    warning: str,
     *,
-    leave: Callable[[], object] | None = None,
-    resume: Callable[[], object] | None = None,
+    leave: Callable[[], object] | None,
+    resume: Callable[[], object] | None,
 ) -> None:
     """Draw a visitor's game. A `warning` takes the prompt's place, and a way out gets a button."""
     places = _places(screen, max(finger(screen), 76 if screen.form == "phone" else 104))

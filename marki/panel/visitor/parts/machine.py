@@ -65,13 +65,11 @@ def motors(screen: Screen, box: Box, game: Game) -> None:
     weights, running = game.learner.motors(game.on_wall)
     centres, radius = _wall(wall, len(weights))
     notches = np.rint(weights / (abs(weights) + _HALF_SWEEP) * SWEEP / _NOTCH).astype(int)
-    looks, choices = np.unique(2 * notches + running, return_inverse=True)
+    looks, choices = np.unique(notches, return_inverse=True)
     pixels = max(int(radius * screen.scale + 0.4), 2)
-    dials = [
-        Dial(pixels, _NOTCH * notch, _pointer(notch), LAMP_WHITE if runs else None)
-        for notch, runs in (divmod(look, 2) for look in looks.tolist())
-    ]
-    screen.stamp(dials, choices, centres)
+    plain = [Dial(pixels, _NOTCH * notch, _pointer(notch), None) for notch in looks.tolist()]
+    ringed = [dial._replace(ring=LAMP_WHITE) for dial in plain]
+    screen.stamp(plain + ringed, np.where(running, choices + len(plain), choices), centres)
 
 
 def _retina(screen: Screen, box: Box, game: Game) -> None:
