@@ -2,22 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
-from marki.classroom.marking import feedback, mistakes
+from marki.classroom.marking import diagnosis, feedback, mistakes
 from marki.classroom.marking.alignment import row_by_row
 from marki.classroom.marking.answers import mark_answers
 from marki.classroom.marking.judging import MarkedRow
-from marki.classroom.marking.marked_table import Marking
+from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.marking.marks import Marks
 from marki.classroom.marking.procedure import Procedure, RuleStep
 from marki.classroom.reading.cells import ANY_NUMBER, WrittenNumber, read_numbers, unreadable
 from marki.classroom.reading.conclusion import Conclusion
-from marki.classroom.reading.student_rows import Layout, StudentRow, TableReading
+from marki.classroom.reading.layouts import Layout, TableReading
+from marki.classroom.reading.student_rows import StudentRow
 from marki.classroom.setting import one_sheet
 from marki.classroom.setting.exercises import Difficulty, exercises
 from marki.exact.numerals import pretty
-from marki.report import verdicts, wording
+from marki.report import wording
 from marki.runs.setup import Setup, set_up
 from marki.scenario.scenario import Scenario
 
@@ -71,7 +73,7 @@ class Practice:
     def resume(self, typed: Sequence[Sequence[str]], says_stops: bool | None) -> None:
         """Take up earlier work. Raises `ValueError` if it does not fit this exercise's table."""
         rows = [[str(cell) for cell in cells] for cells in typed]
-        if len(rows) > self._most_rows or {*map(len, rows)} - {len(self.columns)}:
+        if len(rows) > self._most_rows or any(len(row) != len(self.columns) for row in rows):
             raise ValueError("another table")
         self.typed, self._marking = rows, self._marked(rows)
         self.says_stops = None if says_stops is None else bool(says_stops)
@@ -98,19 +100,16 @@ class Practice:
     @property
     def result(self) -> Marks | None:
         """The marks, once the question is answered, or a table that needs no answer is full."""
-        full = [cells for cells in self.typed if all(cells)]
+        full = len(list(takewhile(all, self.typed)))  # rows, before the first that has a gap
         if self.asks_if_stops and self.says_stops is None:
             return None
-        if not self.asks_if_stops and len(full) < self._most_rows:
+        if not self.asks_if_stops and full < self._most_rows:
             return None
-        entries = self._marking.entries
-        whole = next((at for at, cells in enumerate(self.typed) if not all(cells)), len(entries))
-        reading = TableReading(Layout(), self._marking.reading.rows[:whole])
-        marking = Marking(self._procedure, reading, entries[:whole])
+        marking = self._marked(self.typed[:full])
         answers = mark_answers(
             marking, Conclusion(stops=self.says_stops), bias_last=False, must_say_if_stops=False
         )
-        return Marks("Your table", marking, [reading], answers, not_marked=())
+        return Marks("Your table", marking, [marking.reading], answers, not_marked=())
 
     def outcome(self) -> str:
         """The `result` in a few sentences. Empty if there is none.
@@ -120,13 +119,13 @@ class Practice:
         """
         if (result := self.result) is None:
             return ""
-        run, ending = self._procedure.run, result.marking.ending
+        proof = result.marking.proof
         if result.right:
-            return f"All right. {verdicts.headline(run.problem, run.state)}."
+            return f"All right. {feedback.headline(self._procedure)}."
         mend = self._what_to_mend()
-        if self.asks_if_stops and not ending:
+        if self.asks_if_stops and not proof:
             return f"Your table does not prove an answer yet. {mend or 'Work some more steps.'}"
-        follows = not ending or ending.stops == self.says_stops
+        follows = not proof or proof.stops == self.says_stops
         if not (mend or follows):
             return "The table is right, but it proves the other answer. Look at its last epoch."
         text = f"Score: {feedback.percentage(result.score_if(stop_right=follows))}. {mend}"
@@ -147,7 +146,7 @@ class Practice:
             return setup, row
         return replace(setup, state=self._procedure.state(row, step.before).disturbed()), 0
 
-    def _marked(self, typed: list[list[str]]) -> Marking:
+    def _marked(self, typed: list[list[str]]) -> MarkedTable:
         rows = [_student_row(number, cells) for number, cells in enumerate(typed, 1)]
         return row_by_row(self._procedure, TableReading(Layout(), rows))
 
@@ -158,9 +157,9 @@ class Practice:
         column = len(cells) - cell.from_end if cell.field == "w" else _WORKING.index(cell.field)
         name = self.columns[column] if cell.field == "w" else f"The {cell.field}"
         if cell.written and cell.written.readable:
-            mistake = feedback.likeliest_mistake(self._marking, entry)
+            mistake = diagnosis.likeliest_mistake(self._marking, entry)
             hint = f"It looks like {mistake}."
-            if mistake == mistakes.SKIPPED or mistake in mistakes.SLIPS.values():
+            if mistake == mistakes.SKIPPED or mistake in diagnosis.SLIPS.values():
                 hint = self._how_to_work(entry.step, column, skipped=mistake == mistakes.SKIPPED)
             slip = f"{name} is wrong. {hint}"
         elif cell.written and cell.written.lacks_value:
@@ -171,13 +170,12 @@ class Practice:
 
     def _how_to_work(self, step: RuleStep, column: int, *, skipped: bool) -> str:
         """How to get a cell, short of its value, for a slip that no usual mistake explains."""
-        scenario, name = self._procedure.problem.scenario, self.columns[column]
-        unit, training = scenario.unit, scenario.training
+        training, name = self._procedure.training, self.columns[column]
         if name == "sum":
             weights, inputs = wording.vector(step.before), wording.vector(step.working["x"])
             return f"Multiply each weight in {weights} by its input in {inputs}, and add them up."
         if name == "output":
-            return one_sheet.output_rule(unit)
+            return one_sheet.output_rule(self._procedure.unit)
         if not step.moves:
             return "This step calls for no change, so the weights stay as they were."
         if skipped and self.asks_if_stops:

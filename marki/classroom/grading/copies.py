@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice, pairwise
 
-from marki.classroom.reading.student_rows import StudentRow, TableReading
+from marki.classroom.reading.layouts import TableReading
+from marki.classroom.reading.student_rows import StudentRow
 from marki.classroom.setting.exercises import RECORDS, Exercise
 from marki.exact.numerals import Number
 

@@ -19,9 +19,10 @@ from marki.classroom.grading.gradebook import (
 )
 from marki.classroom.grading.handed_in import HandedIn, handed_in
 from marki.classroom.grading.owners import Owners
+from marki.classroom.marking.diagnosis import OTHER_CONVENTION
 from marki.classroom.marking.feedback import percentage
 from marki.classroom.marking.marks import Marks, mark_submission
-from marki.classroom.marking.mistakes import OTHER_CONVENTION
+from marki.classroom.marking.procedure import Procedure
 from marki.classroom.reading.submission import Submission, read_submission
 from marki.classroom.setting.folder import ClassQuiz
 from marki.errors import InputError
@@ -180,7 +181,7 @@ class _Marker:
 
     def _result(self, stem: str, submission: Submission) -> Marks:
         setup, asks = self._exercises[stem].run.setup, self.quiz.kind == "stop"
-        return mark_submission(setup, submission, must_say_if_stops=asks)
+        return mark_submission(Procedure(setup), submission, must_say_if_stops=asks)
 
     def _id(self, stem: str) -> str:
         return self.quiz.students[stem].id

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from marki.classroom.marking.judging import Kind
-from marki.classroom.marking.marked_table import Marking
+from marki.classroom.marking.judging import RowKind
+from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.reading.cells import WrittenNumber
 from marki.classroom.reading.conclusion import Conclusion
 from marki.exact.numerals import Number
-
-STOPS_BY_VERDICT = {"settled": True, "cycling": False}
 
 
 class Answers(NamedTuple):
@@ -22,13 +20,18 @@ class Answers(NamedTuple):
     not_marked: tuple[str, ...]
 
     @property
+    def right(self) -> bool:
+        """Whether both keep their marks."""
+        return self.weights_right and self.stop_right
+
+    @property
     def not_understood(self) -> str:
         """Words that may answer "Does it stop?", where a person must judge if they earn marks."""
         return self.given.stop_words if self.stops is None and not self.stop_right else ""
 
 
 def mark_answers(
-    marking: Marking, conclusion: Conclusion, *, bias_last: bool, must_say_if_stops: bool
+    marking: MarkedTable, conclusion: Conclusion, *, bias_last: bool, must_say_if_stops: bool
 ) -> Answers:
     """Mark a conclusion. With `bias_last`, its weights may be in that order, as the table's are."""
     procedure, not_marked = marking.procedure, []
@@ -40,34 +43,33 @@ def mark_answers(
     else:
         weights_right = not _lacks_last_weights(marking)
         # A cycle shows without them, and a rule with no length has no last step.
-        goes_on = procedure.length is None or procedure.run.verdict == "cycling"
+        goes_on = procedure.length is None or procedure.stops is False
         if not weights_right and goes_on:
             weights_right = True
             not_marked.append("the weights after the last step, which are not given")
 
     stops = conclusion.stops
-    truth = STOPS_BY_VERDICT.get(procedure.run.verdict) if procedure.length else None
-    if truth is None:
+    if procedure.stops is None:
         if stops is not None:
             not_marked.append("whether it stops, which this run does not settle")
-        return Answers(conclusion, weights_right, None, True, tuple(not_marked))
-    if stops is None:
+        stops, stop_right = None, True
+    elif stops is None:
         stop_right = not must_say_if_stops
     else:
-        follows = bool(marking.wrong and marking.ending and marking.ending.stops == stops)
-        stop_right = stops == truth or follows
+        follows = bool(marking.wrong and marking.proof and marking.proof.stops == stops)
+        stop_right = stops == procedure.stops or follows
         if conclusion.gives_count:
             not_marked.append("the counts in the answer")
     return Answers(conclusion, weights_right, stops, stop_right, tuple(not_marked))
 
 
-def _final_weights(marking: Marking) -> list[Sequence[Number]]:
+def _final_weights(marking: MarkedTable) -> list[Sequence[Number]]:
     """The run's last weights, and the table's own unless it only ran on past a set length."""
     procedure = marking.procedure
     if procedure.length is None:
         return [marking.last_weights]
-    right = procedure.run.state.knobs.numbers()
-    ran_on = marking.done > procedure.length and procedure.problem.scenario.training.fixed_length
+    right = procedure.last_weights
+    ran_on = marking.done > procedure.length and procedure.training.fixed_length
     return [right] if ran_on and marking.right else [right, marking.last_weights]
 
 
@@ -75,10 +77,10 @@ def _stand_for(written: Sequence[WrittenNumber], weights: Sequence[Number]) -> b
     return len(written) == len(weights) and all(map(WrittenNumber.stands_for, written, weights))
 
 
-def _lacks_last_weights(marking: Marking) -> bool:
+def _lacks_last_weights(marking: MarkedTable) -> bool:
     """Whether a table of weights before each step ends on a correction that it never shows."""
     last = next((entry for entry in reversed(marking.entries) if entry.row), None)
-    if not (last and last.row and last.step and last.kind == Kind.STEP and last.step.moves):
+    if not (last and last.row and last.step and last.kind == RowKind.STEP and last.step.moves):
         return False
     is_needed = marking.at_rest or marking.procedure.length in (None, last.step.done)
     return is_needed and "w" not in last.row.numbers and not last.row.shows("Δw")

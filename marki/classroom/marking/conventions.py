@@ -1,17 +1,17 @@
 """The other courses' conventions under which a wrong table would be right."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
 from marki.classroom.marking.alignment import faultless_marking
+from marki.classroom.marking.hand_step import HandStep, Working
 from marki.classroom.marking.judging import agrees
-from marki.classroom.marking.marked_table import Marking
-from marki.classroom.marking.mistakes import HandStep, Working
+from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.marking.procedure import Procedure
-from marki.classroom.reading.student_rows import TableReading
+from marki.classroom.reading.layouts import TableReading
 from marki.errors import InputError
 from marki.exact.numerals import plain, pretty
 from marki.report.wording import vector
@@ -22,70 +22,66 @@ from marki.scenario.settings import Training, Unit
 Settings = dict[str, Any]
 
 _ROWS_TRIED = 16
-_CHOICES = {
-    "unit.tie": ("undecided", "low", "high"),
-    "unit.coding": ("bipolar", "binary"),
-    "unit.bias_input": (1, -1, 0),
-    "training.rule": ("hebbian", "difference", "forced", "delta"),
-    "training.order": ("table", "reverse"),
-    "training.batch": (False, True),
+_CHOICES: dict[str, dict[Any, str]] = {  # each value of a setting, and how a student is told it
+    "unit.tie": {
+        "undecided": "a sum on the threshold is undecided, and so a mistake",
+        "low": "a sum on the threshold gives the low output",
+        "high": "a sum on the threshold gives the high output",
+    },
+    "unit.coding": {"bipolar": "the levels are −1 and +1", "binary": "the levels are 0 and 1"},
+    "unit.bias_input": {
+        1: "the bias input x₀ is 1",
+        -1: "the bias input x₀ is −1",
+        0: "there is no bias",
+    },
+    "training.rule": {
+        "hebbian": "a mistake is corrected by η·t·x",
+        "difference": "a mistake is corrected by η·(t − y)·x",
+        "forced": "every record, right or wrong, adds η·t·x",
+        "delta": "every record adds η·(t − sum)·x",
+    },
+    "training.order": {
+        "table": "the records are taken from first to last",
+        "reverse": "the records are taken from last to first",
+    },
+    "training.batch": {
+        False: "each correction is made at once",
+        True: "each epoch's first weights are used throughout it",
+    },
 }
-_WORDS: dict[tuple[str, object], str] = {
-    ("unit.tie", "undecided"): "a sum on the threshold is undecided, and so a mistake",
-    ("unit.tie", "low"): "a sum on the threshold gives the low output",
-    ("unit.tie", "high"): "a sum on the threshold gives the high output",
-    ("unit.coding", "bipolar"): "the levels are −1 and +1",
-    ("unit.coding", "binary"): "the levels are 0 and 1",
-    ("unit.bias_input", 1): "the bias input x₀ is 1",
-    ("unit.bias_input", -1): "the bias input x₀ is −1",
-    ("unit.bias_input", 0): "there is no bias",
-    ("training.rule", "hebbian"): "a mistake is corrected by η·t·x",
-    ("training.rule", "difference"): "a mistake is corrected by η·(t − y)·x",
-    ("training.rule", "forced"): "every record, right or wrong, adds η·t·x",
-    ("training.rule", "delta"): "every record adds η·(t − sum)·x",
-    ("training.order", "table"): "the records are taken from first to last",
-    ("training.order", "reverse"): "the records are taken from last to first",
-    ("training.batch", False): "each correction is made at once",
-    ("training.batch", True): "each epoch's first weights are used throughout it",
-    ("training.start", "zeros"): "the weights start at 0",
-}
 
 
-def in_words(settings: Settings) -> str:
-    """Settings from `other_conventions` as a clause for a student, such as `there is no bias`."""
-
-    def clause(key: str, value: Any) -> str:
-        if isinstance(value, list):
-            return f"the weights start at {vector(value)}"
-        return f"the rate η is {pretty(value)}" if key == "training.rate" else _WORDS[key, value]
-
-    return ", and ".join(clause(key, value) for key, value in settings.items())
+def convention_line(settings: Settings, *, with_options: bool) -> str:
+    """That a table is right under these settings, in words, and perhaps as marki's options too."""
+    clauses = ", and ".join(_in_words(key, value) for key, value in settings.items())
+    line = f"The table would be right in a course where {clauses}"
+    options = " ".join(f"--set {key}={_as_typed(value)}" for key, value in settings.items())
+    return f"{line}: {options}" if with_options else f"{line}."
 
 
-def as_options(settings: Settings) -> str:
-    """The same settings as they are typed after `marki check` in a shell."""
-
-    def typed(value: Any) -> str:
-        if isinstance(value, list):
-            numbers = (f'"{text}"' if "/" in text else text for text in map(plain, value))
-            return f"'[{','.join(numbers)}]'"
-        return str(value).lower() if isinstance(value, str | int) else plain(value)
-
-    return " ".join(f"--set {key}={typed(value)}" for key, value in settings.items())
+def _in_words(key: str, value: Any) -> str:
+    if key == "training.start":
+        return f"the weights start at {0 if value == 'zeros' else vector(value)}"
+    return f"the rate η is {pretty(value)}" if key == "training.rate" else _CHOICES[key][value]
 
 
-def other_conventions(marking: Marking, readings: Sequence[TableReading]) -> list[Settings]:
-    """Each single setting that makes a wrong table right, in its own reading or the plainest.
+def _as_typed(value: Any) -> str:
+    """A setting's value as it is typed in a shell."""
+    if isinstance(value, list):
+        numbers = (f'"{text}"' if "/" in text else text for text in map(plain, value))
+        return f"'[{','.join(numbers)}]'"
+    return str(value).lower() if isinstance(value, str | int) else plain(value)
+
+
+def other_conventions(marking: MarkedTable, plainest: TableReading) -> list[Settings]:
+    """Each single setting that makes a wrong table right, in its own reading or the `plainest`.
 
     Failing that, and if several rows are wrong for no one reason, each pair of settings that does.
     """
     if not marking.wrong:
         return []
     procedure, changes = marking.procedure, list(_changes(marking))
-    if readings[0] is not marking.reading:
-        readings = [readings[0], marking.reading]
-    else:
-        readings = readings[:1]
+    readings = [plainest] if plainest is marking.reading else [plainest, marking.reading]
     unexplained = len(marking.wrong) > 1 and not marking.mistakes_throughout
     for size in (1, 2) if unexplained else (1,):
         tried = (dict(chosen) for chosen in combinations(changes, size))
@@ -100,30 +96,28 @@ def other_conventions(marking: Marking, readings: Sequence[TableReading]) -> lis
     return []
 
 
-def _changes(marking: Marking) -> Iterator[tuple[str, Any]]:
+def _changes(marking: MarkedTable) -> Iterator[tuple[str, Any]]:
     """Each setting worth trying, with a value that the scenario does not have."""
-    scenario = marking.procedure.problem.scenario
+    procedure = marking.procedure
     for key, values in _CHOICES.items():
         table, name = key.split(".")
-        now = getattr(getattr(scenario, table), name)
+        now = getattr(getattr(procedure, table), name)
         if isinstance(now, Rule):
             now = now.name
         yield from ((key, value) for value in values if value != now)
-    yield from (
-        ("training.rate", rate) for rate in sorted(_rates(marking) - {scenario.training.rate})
-    )
+    for rate in sorted(_rates(marking) - {procedure.training.rate}):
+        yield "training.rate", rate
     if marking.wrong[0].step is None:
         yield "training.start", list(marking.wrong[0].after)
-    elif any(marking.procedure.start):
+    elif any(procedure.start):
         yield "training.start", "zeros"
 
 
-def _rates(marking: Marking) -> set[Fraction]:
+def _rates(marking: MarkedTable) -> set[Fraction]:
     """The rate that the student's first correction shows, as a single step or a doubled one."""
-    problem = marking.procedure.problem
-    if (training := problem.scenario.training).rule.fits_sums:
+    if (training := marking.procedure.training).rule.fits_sums:
         # Some books descend the squared error with no ½, and some its mean.
-        return {2 * training.rate, training.rate / len(problem.records)}
+        return {2 * training.rate, training.rate / len(marking.procedure.problem.records)}
     for row in marking.entries:
         if row.step is None:
             continue
@@ -145,13 +139,15 @@ def _right_under(settings: Settings, procedure: Procedure, reading: TableReading
 
 
 def _is_ruled_out(settings: Settings, procedure: Procedure, reading: TableReading) -> bool:
-    """Whether the first rows, worked by hand, already differ. That spares a whole new set-up."""
-    scenario, layout = procedure.problem.scenario, reading.layout
-    if not procedure.is_textbook or scenario.training.order not in ("table", "reverse"):
+    """Whether the first rows, worked by hand under these settings, already differ.
+
+    This only spares a whole new set-up for each, which would double the time to grade a class.
+    """
+    unit, training, layout = procedure.unit, procedure.training, reading.layout
+    if not procedure.is_textbook or training.order not in ("table", "reverse"):
         return False
-    if scenario.unit.feedback or procedure.setup.state.step:
+    if unit.feedback or procedure.setup.state.step:
         return False
-    unit, training = scenario.unit, scenario.training
     if "unit.coding" in settings and all({unit.low, 1} >= {*x[1:]} for x, _ in procedure.records):
         return False  # the inputs may be levels, which change with the coding
     for key, value in settings.items():
@@ -162,7 +158,7 @@ def _is_ruled_out(settings: Settings, procedure: Procedure, reading: TableReadin
             setting: Any = RULES[value] if name == "rule" else value
             training = replace(training, **{name: setting})
     start = settings.get("training.start", procedure.start)
-    if bool(unit.bias_input) != bool(scenario.unit.bias_input) and start is procedure.start:
+    if bool(unit.bias_input) != bool(procedure.unit.bias_input) and start is procedure.start:
         if any(start):
             return True  # the start no longer fits the knobs
         start = "zeros"
@@ -189,7 +185,7 @@ def _by_hand(
         for x, t in records:
             step = HandStep(unit, training, w, w, [*bias, *x[-inputs:]], 1 if t > 0 else unit.low)
             waits = training.batch and len(records) > 1
-            working = step.row(error=0 if waits else None) | {"before": w, "x": step.x}
+            working = step.row(error=0 if waits else None) | {"before": w}
             if training.rule.smooth:
                 working = {field: list(map(float, each)) for field, each in working.items()}
             if each_row == "step" or (each_row == "correction" and any(working["Δw"])):

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from marki.classroom.marking import mistakes
-from marki.classroom.marking.answers import STOPS_BY_VERDICT, Answers
-from marki.classroom.marking.conventions import Settings, as_options, in_words
-from marki.classroom.marking.judging import Kind, MarkedRow, WrongCell
-from marki.classroom.marking.marked_table import Marking
+from marki.classroom.marking import diagnosis
+from marki.classroom.marking.answers import Answers
+from marki.classroom.marking.judging import MarkedRow, RowKind, WrongCell
+from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.marking.procedure import Procedure, RuleStep, as_knobs
 from marki.classroom.reading.cells import why_unreadable
 from marki.classroom.reading.headings import WEIGHT_FIELDS
-from marki.classroom.reading.student_rows import Layout
+from marki.classroom.reading.layouts import Layout
 from marki.errors import quote
 from marki.exact.numerals import MINUS, Number, count, pretty, subscript
 from marki.report import verdicts, wording
@@ -25,7 +24,7 @@ _LONGEST_QUOTED = 200  # characters
 
 def document(
     name: str,
-    marking: Marking,
+    marking: MarkedTable,
     answers: Answers,
     *,
     habits: Sequence[str],
@@ -34,33 +33,26 @@ def document(
     """The feedback on the submission called `name`.
 
     A wrong table gets its first fault with the working, the likely causes, the later faults, and a
-    word on its last weights. `conventions` are from `convention_line`, and `habits` are names.
+    word on its last weights. `conventions` are sentences, and `habits` are names.
     """
     if not marking.done:
         yield Lines([f"✗ {name}: the table has no steps."])
         return
-    answer_lines = list(_answers(marking, answers))
     if marking.right:
         subject = f"✓ {name}"
         if habits:
             subject = f"✓ The weights in {name} are right"
-        elif not (answers.weights_right and answers.stop_right):
+        elif not answers.right:
             subject = f"✓ The table in {name} is right"
         yield Lines(list(_right_table(marking, subject)))
     else:
         yield from _wrong_table(marking, name, conventions)
     if habits:
         yield Lines([f"✗ A habit in your working, which costs once: {each}." for each in habits])
-    if answer_lines:
+    if answer_lines := list(_answers(marking, answers)):
         yield Lines(answer_lines)
     if layout := layout_words(marking.reading.layout):
         yield Lines([f"The table was read as having {', and '.join(layout)}."])
-
-
-def convention_line(settings: Settings, *, with_options: bool) -> str:
-    """That a table is right under these settings, in words, and perhaps as marki's options too."""
-    line = f"The table would be right in a course where {in_words(settings)}"
-    return f"{line}: {as_options(settings)}" if with_options else f"{line}."
 
 
 def quoted(words: str) -> str:
@@ -86,30 +78,7 @@ def percentage(score: float) -> str:
     return f"{round(score * 10_000) // 10 / 10:g}%"
 
 
-def likeliest_mistake(marking: Marking, entry: MarkedRow) -> str:
-    """The name of the first usual mistake that gives a wrong row, or else of a slip in its cell."""
-    assert entry.wrong_cell
-    if entry.wrong_cell.written and entry.wrong_cell.written.lacks_value:
-        return mistakes.NO_VALUE
-    if entry.step is None:
-        is_start = entry is marking.entries[0]
-        return mistakes.WRONG_START if is_start else mistakes.SLIPS["before"]
-    return next(iter(marking.explanations(entry)), mistakes.SLIPS[entry.wrong_cell.field])
-
-
-def ending_mistake(marking: Marking) -> str:
-    """The name of the mistake of a table that ends too soon."""
-    if not marking.done:
-        return mistakes.NO_WORK
-    procedure = marking.procedure
-    if procedure.length is None or not procedure.run.log.until_verdict:
-        return mistakes.UNFINISHED
-    in_last_epochs = marking.steps_short < 2 * procedure.problem.epoch_length
-    settles = procedure.run.verdict == "settled"
-    return mistakes.NO_CLEAN_EPOCH if settles and in_last_epochs else mistakes.UNFINISHED
-
-
-def cell_name(problem: Problem, cell: WrongCell) -> str:
+def _cell_name(problem: Problem, cell: WrongCell) -> str:
     """A cell as the worked table calls it, such as `sum` or `Δw₁`."""
     symbol = "w" if cell.field == "before" else cell.field
     if cell.field == "x" or (cell.field in WEIGHT_FIELDS and problem.units == 1):
@@ -121,7 +90,7 @@ def cell_name(problem: Problem, cell: WrongCell) -> str:
     return symbol
 
 
-def working_lines(procedure: Procedure, rule_step: RuleStep) -> list[str]:
+def _working_lines(procedure: Procedure, rule_step: RuleStep) -> list[str]:
     """One step in full, as it is worked by hand."""
     before, step = rule_step.before, procedure.engine_step(rule_step.done - 1, rule_step.before)
     problem, training = step.problem, step.problem.scenario.training
@@ -150,21 +119,22 @@ def _factor(value: Number) -> str:
     return f"({pretty(value)})" if value < 0 or "/" in pretty(value) else pretty(value)
 
 
-def _right_table(marking: Marking, subject: str) -> Iterator[str]:
+def _right_table(marking: MarkedTable, subject: str) -> Iterator[str]:
     procedure, each_row = marking.procedure, marking.reading.layout.each_row
-    rows = count(sum(entry.kind == Kind.STEP for entry in marking.entries), each_row)
+    rows = count(sum(entry.kind == RowKind.STEP for entry in marking.entries), each_row)
     yield f"{subject}: {rows}, as the procedure gives."
     if procedure.length is not None:
-        yield f"{_headline(procedure)}."
+        yield f"{headline(procedure)}."
         if each_row == "step" and (extra := marking.done - procedure.length) > 0:
             yield f"The last {count(extra, 'step')} could have been left out."
 
 
-def _headline(procedure: Procedure) -> str:
+def headline(procedure: Procedure) -> str:
+    """How the right run ends, as a sentence without its full stop."""
     return verdicts.headline(procedure.problem, procedure.run.state)
 
 
-def _wrong_table(marking: Marking, name: str, conventions: Sequence[str]) -> Iterator[Block]:
+def _wrong_table(marking: MarkedTable, name: str, conventions: Sequence[str]) -> Iterator[Block]:
     procedure = marking.procedure
     if marking.reading.layout.against_heading:
         advice = (
@@ -175,23 +145,23 @@ def _wrong_table(marking: Marking, name: str, conventions: Sequence[str]) -> Ite
         first, *later = marking.faults
         yield Lines([f"✗ {name}, {_fault(marking, first)}"])
         if first.step and first.step.record is not None:
-            yield Lines([f"  {line}" for line in working_lines(procedure, first.step)])
-        if marking.wrong and (diagnosis := list(_diagnosis(marking, conventions))):
-            yield Lines(diagnosis)
+            yield Lines([f"  {line}" for line in _working_lines(procedure, first.step)])
+        if marking.wrong and (causes := list(_causes(marking, conventions))):
+            yield Lines(causes)
         yield from _later_rows(marking, later)
     if marking.steps_short:
         lines = [
             f"✗ {name} ends too soon, after {count(marking.done, 'step')}. "
-            f"The procedure takes {procedure.length:,}, with this outcome: {_headline(procedure)}."
+            f"The procedure takes {procedure.length:,}, with this outcome: {headline(procedure)}."
         ]
-        if (mistake := ending_mistake(marking)) == mistakes.NO_CLEAN_EPOCH:
+        if (mistake := diagnosis.ending_mistake(marking)) == diagnosis.NO_CLEAN_EPOCH:
             lines.append(f"Likely mistake: {mistake}, one in which no record needs correcting.")
         yield Lines(lines)
     if procedure.length is not None:
         yield Lines([_last_weights(marking)])
 
 
-def _fault(marking: Marking, entry: MarkedRow) -> str:
+def _fault(marking: MarkedTable, entry: MarkedRow) -> str:
     """Where a fault is, and what it is."""
     row, step, cell = entry.row, entry.step, entry.wrong_cell
     if step is None:
@@ -205,7 +175,7 @@ def _fault(marking: Marking, entry: MarkedRow) -> str:
         return f"{what} has no row."
     if cell is None:
         return f"{row.place}: this row is no step of the procedure."
-    name = cell_name(marking.procedure.problem, cell)
+    name = _cell_name(marking.procedure.problem, cell)
     if cell.written is None:
         found = "does not move"
     elif cell.written.readable:
@@ -217,7 +187,7 @@ def _fault(marking: Marking, entry: MarkedRow) -> str:
     return f"{row.place}, {what}: {name} {found}, but should be {pretty(cell.right)}."
 
 
-def _diagnosis(marking: Marking, conventions: Sequence[str]) -> Iterator[str]:
+def _causes(marking: MarkedTable, conventions: Sequence[str]) -> Iterator[str]:
     throughout = list(marking.mistakes_throughout)
     here = [name for name in marking.explanations(marking.wrong[0]) if name not in throughout]
     row = "this row" if marking.wrong[0] is marking.faults[0] else "the first wrong row"
@@ -230,7 +200,7 @@ def _diagnosis(marking: Marking, conventions: Sequence[str]) -> Iterator[str]:
         yield f"None of the usual mistakes gives {row}. Check the arithmetic and the copying."
 
 
-def _later_rows(marking: Marking, later: list[MarkedRow]) -> Iterator[Block]:
+def _later_rows(marking: MarkedTable, later: list[MarkedRow]) -> Iterator[Block]:
     first = next(place for place, entry in enumerate(marking.entries) if entry.is_fault)
     rows = [entry for entry in marking.entries[first + 1 :] if entry.row]
     if not (rows or later):
@@ -245,10 +215,9 @@ def _later_rows(marking: Marking, later: list[MarkedRow]) -> Iterator[Block]:
     yield Lines(lines)
 
 
-def _last_weights(marking: Marking) -> str:
-    """Weights that work need not be those that the procedure gives, nor the other way round."""
-    run, own = marking.procedure.run, list(marking.last_weights)
-    right = run.state.knobs.numbers()
+def _last_weights(marking: MarkedTable) -> str:
+    """Whether the student's last weights work, and whether they are those of the right run."""
+    run, own, right = marking.procedure.run, marking.last_weights, marking.procedure.last_weights
     given = "them too" if own == right else vector(right)
     if not run.problem.classes.labels:
         return f"Your last weights are {vector(own)}. The procedure gives {given}."
@@ -261,7 +230,7 @@ def _last_weights(marking: Marking) -> str:
     return f"Your last weights, {vector(own)}, {worth}. {subject} gives {given}."
 
 
-def _answers(marking: Marking, answers: Answers) -> Iterator[str]:
+def _answers(marking: MarkedTable, answers: Answers) -> Iterator[str]:
     if answers.given.weights:
         yield _final_weights(marking, answers)
     elif not answers.weights_right:
@@ -277,12 +246,12 @@ def _answers(marking: Marking, answers: Answers) -> Iterator[str]:
         yield "✗ There is no answer to “Does it stop?”. Write yes or no below the table."
 
 
-def _final_weights(marking: Marking, answers: Answers) -> str:
+def _final_weights(marking: MarkedTable, answers: Answers) -> str:
     procedure, given = marking.procedure, answers.given
     stated = vector([number.value for number in given.weights])
     right = marking.last_weights
     if marking.right and procedure.length is not None:
-        right = tuple(procedure.run.state.knobs.numbers())
+        right = procedure.last_weights
     if not answers.weights_right:
         return (
             f"✗ You give the final weights as {stated}, but the table leads to {vector(right)}. "
@@ -296,9 +265,9 @@ def _final_weights(marking: Marking, answers: Answers) -> str:
 def _stopping(procedure: Procedure, answers: Answers) -> str:
     claim = "it stops" if answers.stops else "it never stops"
     said = f"{quoted(answers.given.stop_words)} says that {claim}"
-    if answers.stops == STOPS_BY_VERDICT[procedure.run.verdict]:
+    if answers.stops == procedure.stops:
         return f"✓ {said}, which is right."
     if answers.stop_right:
         return f"{said}. That follows from your table, so nothing more is taken off."
     truth = "it never does" if answers.stops else "it does"
-    return f"✗ {said}, but {truth}. {_headline(procedure)}."
+    return f"✗ {said}, but {truth}. {headline(procedure)}."

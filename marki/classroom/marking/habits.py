@@ -9,12 +9,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from marki.classroom.marking.alignment import best_marking, row_by_row
+from marki.classroom.marking.diagnosis import NO_VALUE
+from marki.classroom.marking.hand_step import Working
 from marki.classroom.marking.judging import agrees
-from marki.classroom.marking.marked_table import Marking
-from marki.classroom.marking.mistakes import NO_VALUE, Working
+from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.marking.procedure import Procedure, RuleStep
 from marki.classroom.reading.cells import ANY_NUMBER
-from marki.classroom.reading.student_rows import StudentRow, TableReading
+from marki.classroom.reading.layouts import TableReading
+from marki.classroom.reading.student_rows import StudentRow
 from marki.exact.numerals import Number, pretty
 
 _FIELDS = ("x", "t", "sum", "o", "output", "Δw")
@@ -37,8 +39,8 @@ class _Habit(NamedTuple):
 
 
 def without_habits(
-    marking: Marking, readings: Sequence[TableReading]
-) -> tuple[Marking, tuple[str, ...]]:
+    marking: MarkedTable, readings: Sequence[TableReading]
+) -> tuple[MarkedTable, tuple[str, ...]]:
     """The table marked again with its habits excused, and their names. It may have none."""
     wrong = [entry.wrong_cell.field for entry in marking.wrong if entry.wrong_cell]
     procedure = marking.procedure
@@ -47,8 +49,10 @@ def without_habits(
     if len(marking.reading.rows) > _MOST_ROWS:
         return marking, ()
     # A real mistake, such as leaving out η, shows in the working and in the weights too.
-    astray = any(entry.step and entry.after != entry.step.after for entry in marking.wrong)
-    if astray and marking.mistakes_throughout:
+    weights_go_wrong = any(
+        entry.step and entry.after != entry.step.after for entry in marking.wrong
+    )
+    if weights_go_wrong and marking.mistakes_throughout:
         return marking, ()
     # So many wrong rows may have hidden the true layout.
     others = (row_by_row(procedure, each) for each in readings if each.layout.each_row == "step")
@@ -65,10 +69,10 @@ def without_habits(
     return marking, ()
 
 
-def _found(marking: Marking) -> tuple[tuple[str, ...], set[tuple[str, str]]]:
+def _found(marking: MarkedTable) -> tuple[tuple[str, ...], set[tuple[str, str]]]:
     """The habits that no row goes against, and the row's place and the field of each such cell."""
     steps = [(each.row, each.step) for each in marking.entries if each.row and each.step]
-    names: dict[str, str] = {}  # by field
+    names = []
     cells: set[tuple[str, str]] = set()
     habits = list(_habits(marking.procedure))
     for field in _FIELDS:
@@ -85,10 +89,10 @@ def _found(marking: Marking) -> tuple[tuple[str, ...], set[tuple[str, str]]]:
                 continue
             places = [row.place for row, step in wrong if habit.fits(row, step)]
             if len(places) >= _LEAST_ROWS:
-                names[field] = habit.name
+                names.append(habit.name)
                 cells |= {(place, field) for place in places}
                 break
-    return tuple(dict.fromkeys(names.values())), cells
+    return tuple(dict.fromkeys(names)), cells
 
 
 def _excused(row: StudentRow, cells: set[tuple[str, str]]) -> StudentRow:
@@ -101,8 +105,7 @@ def _excused(row: StudentRow, cells: set[tuple[str, str]]) -> StudentRow:
 
 def _habits(procedure: Procedure) -> Iterator[_Habit]:
     """Those that these conventions leave room for, the likeliest for each field first."""
-    scenario = procedure.problem.scenario
-    unit, rate = scenario.unit, scenario.training.rate
+    unit, rate = procedure.unit, procedure.training.rate
     other_low = 0 if unit.low else -1
 
     def with_other_low(field: str) -> Callable[[RuleStep], list[Number]]:

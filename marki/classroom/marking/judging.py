@@ -1,11 +1,11 @@
 """One row of a student's against one step of the rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple
 
-from marki.classroom.marking.mistakes import Working
+from marki.classroom.marking.hand_step import Working
 from marki.classroom.marking.procedure import Procedure, RuleStep, Weights
 from marki.classroom.reading.cells import WrittenNumber
 from marki.classroom.reading.headings import FIELDS
@@ -13,7 +13,7 @@ from marki.classroom.reading.student_rows import StudentRow, WrittenNumbers
 from marki.exact.numerals import Number
 
 
-class Kind(Enum):
+class RowKind(Enum):
     """What a row, or a step that has none, turned out to be."""
 
     WEIGHTS = auto()  # a row that gives weights and no step, such as the start
@@ -35,34 +35,37 @@ class WrongCell(NamedTuple):
 class MarkedRow(NamedTuple):
     """A student's row, beside what the rule does from the student's own weights before it."""
 
-    kind: Kind
-    row: StudentRow | None
-    step: RuleStep | None
+    kind: RowKind
     after: Weights  # those that the student went on from, with any rounding undone
+    row: StudentRow | None = None
+    step: RuleStep | None = None
     wrong_cell: WrongCell | None = None  # the row's first
 
     @property
     def is_fault(self) -> bool:
         """Whether it loses marks."""
-        return bool(self.wrong_cell) or self.kind in (Kind.EXTRA, Kind.MISSING)
+        return bool(self.wrong_cell) or self.kind in (RowKind.EXTRA, RowKind.MISSING)
 
 
-def judged(procedure: Procedure, row: StudentRow, step: RuleStep) -> MarkedRow:
+def marked_as_step(procedure: Procedure, row: StudentRow, step: RuleStep) -> MarkedRow:
     """The row marked as this step. A row that gives no weights after it is taken to have them."""
-    wrong_cell = next(wrong_cells(row, step.working, step.before), None)
+    wrong_cell = first_wrong_cell(row, step.working, step.before)
     after = step.after
     if wrong_cell and "w" in row.numbers:
         after = weights_meant(procedure, row.numbers["w"], step.before, step.after)
-    return MarkedRow(Kind.STEP, row, step, after, wrong_cell)
+    return MarkedRow(RowKind.STEP, after, row=row, step=step, wrong_cell=wrong_cell)
 
 
 def agrees(row: StudentRow, working: Working, before: Sequence[Number]) -> bool:
     """Whether a row has no cell that differs from this working, done from the weights `before`."""
-    return next(wrong_cells(row, working, before), None) is None
+    return first_wrong_cell(row, working, before) is None
 
 
-def wrong_cells(row: StudentRow, right: Working, before: Sequence[Number]) -> Iterator[WrongCell]:
-    """In the order in which a row is worked. Each field's numbers are lined up at their ends."""
+def first_wrong_cell(row: StudentRow, right: Working, before: Sequence[Number]) -> WrongCell | None:
+    """The first cell that differs from the `right` working, in the order in which a row is worked.
+
+    Each field's numbers are lined up at their ends. An empty weight stands for the one `before`.
+    """
     for field in FIELDS:
         if field not in right or field not in row.numbers:
             continue
@@ -77,7 +80,8 @@ def wrong_cells(row: StudentRow, right: Working, before: Sequence[Number]) -> It
             else:
                 is_wrong = not cell.stands_for(number)
             if is_wrong:
-                yield WrongCell(field, from_end, written=cell, right=number)
+                return WrongCell(field, from_end, written=cell, right=number)
+    return None
 
 
 def weights_meant(
@@ -105,8 +109,7 @@ def weights_meant(
 
 def as_written(written: WrittenNumbers, before: Weights) -> Weights:
     """Written weights as floats, rounding and all."""
-    cells = _for_each_knob(written, len(before))[-len(before) :]
-    pairs = zip(cells, before, strict=True)
+    pairs = zip(_for_each_knob(written, len(before))[-len(before) :], before, strict=True)
     return tuple(float(cell.value) if cell and cell.readable else old for cell, old in pairs)
 
 

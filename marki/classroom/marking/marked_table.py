@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from marki.classroom.marking.judging import Kind, MarkedRow, agrees
-from marki.classroom.marking.mistakes import MISTAKES, HandStep, usual_mistakes
+from marki.classroom.marking.hand_step import HandStep
+from marki.classroom.marking.judging import MarkedRow, RowKind, agrees
+from marki.classroom.marking.mistakes import usual_mistakes
 from marki.classroom.marking.procedure import Procedure, RuleStep, Weights
-from marki.classroom.reading.student_rows import TableReading
+from marki.classroom.reading.layouts import TableReading
 
 
-class Ending(NamedTuple):
+class Proof(NamedTuple):
     """Where a student's own weights first prove that the rule stops, or that it never does."""
 
     done: int  # steps
@@ -18,7 +19,7 @@ class Ending(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Marking:
+class MarkedTable:
     """A table in one reading, with an entry for each row and for each step that has none.
 
     With `at_rest`, it lists only corrections, and its last weights need no more.
@@ -68,29 +69,27 @@ class Marking:
         mistake made again and again may keep them from doing either, so then any epoch may end it.
         """
         length = self.procedure.length
-        if length is None or length <= self.done or self.at_rest or (self.wrong and self.ending):
+        if length is None or length <= self.done or self.at_rest or (self.wrong and self.proof):
             return 0
-        gives_up = len(self.wrong) > 1 and self.procedure.place(self.done)[1] == 0
-        if gives_up and self.procedure.run.log.until_verdict and self.mistakes_throughout:
+        gives_up = len(self.wrong) > 1 and self.procedure.ends_epoch(self.done)
+        if gives_up and self.procedure.ends_on_verdict and self.mistakes_throughout:
             return 0
         return length - self.done
 
     @cached_property
-    def ending(self) -> Ending | None:
-        """The first epoch that ends with weights which an epoch began with, if that ends a run."""
+    def proof(self) -> Proof | None:
+        """The first epoch that is clean or that closes a cycle, in a run that would end there."""
         procedure = self.procedure
-        if procedure.length is None:
+        if not (procedure.ends_on_verdict and procedure.run.log.judges):
             return None
-        if not (procedure.run.log.until_verdict and procedure.run.log.judges):
-            return None
-        same_order = not procedure.problem.scenario.training.order_is_random
+        same_order = not procedure.training.order_is_random
         starts, moved = {self.steps[0].before} if self.steps else set(), False
         for entry in self.entries:
             if step := entry.step:
                 moved |= entry.after != step.before
-                if procedure.place(step.done)[1] == 0:
+                if procedure.ends_epoch(step.done):
                     if not moved or (same_order and entry.after in starts):
-                        return Ending(step.done, stops=not moved)
+                        return Proof(step.done, stops=not moved)
                     starts.add(entry.after)
                     moved = False
         return None
@@ -99,7 +98,7 @@ class Marking:
     def mistakes_throughout(self) -> list[str]:
         """The names of the mistakes that give every row of a wrong table."""
         suspects = self.explanations(self.wrong[0]) if self.wrong else []
-        rows = [entry for entry in self.entries if entry.kind == Kind.STEP]
+        rows = [entry for entry in self.entries if entry.kind == RowKind.STEP]
         return [
             name
             for name in suspects
@@ -110,8 +109,9 @@ class Marking:
         """The names of the mistakes that give this row."""
         if not self.procedure.is_textbook:
             return []
-        names = usual_mistakes(self.procedure.problem.scenario.training)
-        return [name for name in names if self._gives(name, entry)]
+        return [
+            name for name in usual_mistakes(self.procedure.training) if self._gives(name, entry)
+        ]
 
     @cached_property
     def _epoch_starts(self) -> dict[int, Weights]:
@@ -122,14 +122,13 @@ class Marking:
         row, step = entry.row, entry.step
         if row is None or step is None or step.record is None:
             return False
-        scenario = self.procedure.problem.scenario
         by_hand = HandStep(
-            unit=scenario.unit,
-            training=scenario.training,
+            unit=self.procedure.unit,
+            training=self.procedure.training,
             w=step.before,
             w_at_epoch_start=self._epoch_starts[step.epoch],
             x=step.working["x"],
             t=step.working["t"][0],
         )
-        rows = ({"x": by_hand.x, "o": each["output"]} | each for each in MISTAKES[mistake](by_hand))
+        rows = usual_mistakes(self.procedure.training)[mistake](by_hand)
         return any(agrees(row, each, step.before) for each in rows)

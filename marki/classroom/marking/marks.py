@@ -5,18 +5,19 @@ from functools import cached_property
 from pathlib import Path
 
 from marki import limits
-from marki.classroom.marking import feedback, mistakes
+from marki.classroom.marking import diagnosis, feedback
 from marki.classroom.marking.alignment import best_marking
 from marki.classroom.marking.answers import Answers, mark_answers
-from marki.classroom.marking.conventions import Settings, other_conventions
+from marki.classroom.marking.conventions import Settings, convention_line, other_conventions
 from marki.classroom.marking.habits import without_habits
-from marki.classroom.marking.judging import Kind
-from marki.classroom.marking.marked_table import Marking
+from marki.classroom.marking.judging import RowKind
+from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.marking.procedure import Procedure
 from marki.classroom.marking.score import score
 from marki.classroom.reading.conclusion import read_conclusion
 from marki.classroom.reading.find_table import find_table, no_rows
-from marki.classroom.reading.student_rows import Layout, StudentRow, TableReading, read_rows
+from marki.classroom.reading.layouts import Layout, TableReading, read_layouts
+from marki.classroom.reading.student_rows import StudentRow
 from marki.classroom.reading.submission import Line, Submission, read_submission
 from marki.decoding import read_bytes
 from marki.errors import quote
@@ -32,7 +33,7 @@ class Marks:
     """The marks of the submission called `name`. As a string it is the feedback."""
 
     name: str
-    marking: Marking
+    marking: MarkedTable
     readings: list[TableReading]  # all that the table allowed, of which the marking has one
     answers: Answers
     not_marked: tuple[str, ...]
@@ -41,8 +42,7 @@ class Marks:
     @property
     def right(self) -> bool:
         """Whether the table and every answer below it are right, which alone earns a score of 1."""
-        answers_right = self.answers.weights_right and self.answers.stop_right
-        return self.marking.right and answers_right and not self.habits
+        return self.marking.right and self.answers.right and not self.habits
 
     @cached_property
     def score(self) -> float:
@@ -66,14 +66,14 @@ class Marks:
         is_silent = answers.stops is None and not answers.not_understood
         kinds = {entry.kind for entry in marking.faults}
         found = {
-            mistakes.ROW_LEFT_OUT: Kind.MISSING in kinds,
-            mistakes.EXTRA_ROW: Kind.EXTRA in kinds,
-            mistakes.BEFORE_FOR_AFTER: marking.reading.layout.against_heading,
-            feedback.ending_mistake(marking): marking.steps_short or not marking.done,
-            mistakes.WRONG_FINAL_WEIGHTS: answers.given.weights and not answers.weights_right,
-            mistakes.NO_FINAL_WEIGHTS: not (answers.given.weights or answers.weights_right),
-            mistakes.WRONG_ABOUT_STOPPING: answers.stops is not None and not answers.stop_right,
-            mistakes.SILENT_ON_STOPPING: is_silent and not answers.stop_right,
+            diagnosis.ROW_LEFT_OUT: RowKind.MISSING in kinds,
+            diagnosis.EXTRA_ROW: RowKind.EXTRA in kinds,
+            diagnosis.BEFORE_FOR_AFTER: marking.reading.layout.against_heading,
+            diagnosis.ending_mistake(marking): marking.steps_short or not marking.done,
+            diagnosis.WRONG_FINAL_WEIGHTS: answers.given.weights and not answers.weights_right,
+            diagnosis.NO_FINAL_WEIGHTS: not (answers.given.weights or answers.weights_right),
+            diagnosis.WRONG_ABOUT_STOPPING: answers.stops is not None and not answers.stop_right,
+            diagnosis.SILENT_ON_STOPPING: is_silent and not answers.stop_right,
         }
         names += [name for name, made in found.items() if made]
         return tuple(dict.fromkeys(names))
@@ -91,7 +91,7 @@ class Marks:
         """What the teacher is asked, if marks hang on an answer that was not understood."""
         if not (words := self.answers.not_understood):
             return ""
-        truth = "yes" if self.marking.procedure.run.verdict == "settled" else "no"
+        truth = "yes" if self.marking.procedure.stops else "no"
         return (
             f"Please judge {feedback.quoted(words)}: if it means {truth} to “Does it stop?”, "
             f"the score is {feedback.percentage(self.score_if(stop_right=True))}."
@@ -100,8 +100,7 @@ class Marks:
     def feedback(self, *, with_options: bool = False) -> list[Block]:
         """What the student is told. `with_options` is for one who has marki's command line."""
         conventions = [
-            feedback.convention_line(settings, with_options=with_options)
-            for settings in self._conventions
+            convention_line(settings, with_options=with_options) for settings in self._conventions
         ]
         blocks = feedback.document(
             self.name, self.marking, self.answers, habits=self.habits, conventions=conventions
@@ -131,44 +130,39 @@ class Marks:
 
     @cached_property
     def _conventions(self) -> list[Settings]:
-        return other_conventions(self.marking, self.readings)
+        return other_conventions(self.marking, self.readings[0])
 
     def _row_mistakes(self) -> list[str]:
         marking = self.marking
         if marking.mistakes_throughout:
             return marking.mistakes_throughout[:1]
         if self._conventions:
-            return [mistakes.OTHER_CONVENTION]
+            return [diagnosis.OTHER_CONVENTION]
         return [
-            feedback.likeliest_mistake(marking, entry)
+            diagnosis.likeliest_mistake(marking, entry)
             for entry in marking.wrong[:_MOST_ROWS_EXPLAINED]
         ]
 
 
 def mark_file(setup: Setup, path: Path) -> Marks:
-    """`mark_bytes` for the file at `path`."""
-    return mark_bytes(setup, str(path), read_bytes(path, limits.WORKED_BYTES))
-
-
-def mark_bytes(setup: Setup, name: str, data: bytes, *, must_say_if_stops: bool = False) -> Marks:
-    """`mark_submission` for the file called `name` that holds `data`."""
-    submission = read_submission(name, data)
-    return mark_submission(setup, submission, must_say_if_stops=must_say_if_stops)
+    """`mark_submission` for the file at `path`. Also raises `InputError` as `Procedure` does."""
+    submission = read_submission(str(path), read_bytes(path, limits.WORKED_BYTES))
+    return mark_submission(Procedure(setup), submission)
 
 
 def mark_submission(
-    setup: Setup, submission: Submission, *, must_say_if_stops: bool = False
+    procedure: Procedure, submission: Submission, *, must_say_if_stops: bool = False
 ) -> Marks:
-    """Mark a submission's table, and the answers below it, against the run of `setup`.
+    """Mark a submission's table, and the answers below it, against the right run.
 
     With `must_say_if_stops`, leaving that question unanswered costs marks. Raises `InputError` if
-    there is no table, or only a blank one, or if the scenario is not one to work by hand.
+    there is no table, or only a blank one.
     """
-    procedure, problem = Procedure(setup), setup.problem
+    problem = procedure.problem
     table, above, below, other_tables = find_table(submission, problem.scenario.title)
-    written = read_rows(submission.name, table, problem.rig)
+    read = read_layouts(submission.name, table, problem.rig)
     conclusion = read_conclusion(above, below, problem.knobs)
-    readings = written.readings
+    readings = read.readings
     if not readings and procedure.length == 1 and conclusion.weights:
         # The question asked only for the weights after one step.
         row = StudentRow("the final weights", {"w": list(conclusion.weights)})
@@ -179,11 +173,11 @@ def mark_submission(
     answers = mark_answers(
         marking,
         conclusion,
-        bias_last=written.bias_column_last or marking.reading.layout.bias_last,
+        bias_last=read.bias_column_last or marking.reading.layout.bias_last,
         must_say_if_stops=must_say_if_stops,
     )
     others = [f"the table at line {number}" for number in other_tables[:_MOST_LINES_NAMED]]
-    not_marked = (*others, *written.not_marked, *answers.not_marked, *_unread(conclusion.unread))
+    not_marked = (*others, *read.not_marked, *answers.not_marked, *_unread(conclusion.unread))
     return Marks(submission.name, marking, readings, answers, not_marked, habits)
 
 

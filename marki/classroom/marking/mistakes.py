@@ -1,83 +1,15 @@
 """The ways in which students go wrong.
 
 Each mistake is a function that takes one step, and gives every row that a student with that
-mistake might write for it. The letters are the textbook's: weights w, inputs x, target t, sum a
-and output y.
+mistake might write for it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from marki.classroom.by_hand import corrects_each_mistake, is_plain_delta, is_tie
-from marki.exact.numerals import Number
-from marki.rules import When
-from marki.scenario.settings import Training, Unit
-
-Working = dict[str, Sequence[Number]]  # the numbers of one row, by the names in `headings.FIELDS`
-
-
-@dataclass(frozen=True)
-class HandStep:
-    """One step of one response unit as it is worked by hand, in parts that a mistake replaces."""
-
-    unit: Unit
-    training: Training
-    w: Sequence[Number]
-    w_at_epoch_start: Sequence[Number]
-    x: Sequence[Number]
-    t: Number
-
-    def terms(self, w: Sequence[Number]) -> list[Number]:
-        """The products wᵢ·xᵢ of these weights, bias first."""
-        return [weight * value for weight, value in zip(w, self.x, strict=False)]
-
-    @cached_property
-    def a(self) -> Number:
-        """The right sum."""
-        return sum(self.terms(self.w))
-
-    def y(self, a: Number) -> Number:
-        """The output for the sum `a`."""
-        if is_tie(self.unit, round(a, 9) if isinstance(a, float) else a):
-            return self.unit.level(self.unit.tie_sign)
-        return self.unit.level(1 if a > self.unit.threshold else -1)
-
-    def error(self, a: Number) -> Number:
-        """What the rule multiplies η·x by, for the sum `a`."""
-        if self.training.rule.fits_sums:
-            return self.t - a
-        if self.training.rule.name == "difference":
-            return self.t - self.y(a)
-        acts = self.training.rule.when == When.ALWAYS or self.y(a) != self.t
-        return self.t if acts else 0
-
-    def row(
-        self,
-        a: Number | None = None,
-        *,
-        error: Number | None = None,
-        bias_moves: int = 1,
-        onto: Sequence[Number] = (),
-        **cells: Number,
-    ) -> Working:
-        """The right row, except for the parts that are given.
-
-        They are the sum, the error, how many times the bias is corrected, the weights that the
-        correction is added onto, and any `cells` that show another number than the one used.
-        """
-        a = self.a if a is None else a
-        error = self.error(a) if error is None else error
-        cells = {"t": self.t, "sum": a, "output": self.y(a)} | cells
-        working: Working = {name: [value] for name, value in cells.items()}
-        gain = self.training.rate * error
-        if not gain:
-            return working | {"Δw": [gain] * len(self.x), "w": onto or self.w}
-        change = [gain * x for x in self.x]
-        if bias_moves != 1:
-            change[0] *= bias_moves
-        after = [w + dw for w, dw in zip(onto or self.w, change, strict=False)]
-        return working | {"Δw": change, "w": after}
+from marki.classroom.by_hand import is_tie
+from marki.classroom.marking.hand_step import HandStep, Working
+from marki.scenario.settings import Training
 
 
 def _zero_sum_as_correct(step: HandStep) -> Iterator[Working]:
@@ -178,7 +110,6 @@ def _tie_other_way(step: HandStep) -> Iterator[Working]:
 
 
 Mistake = Callable[[HandStep], Iterator[Working]]
-FIRST_WEIGHTS = "using the epoch's first weights throughout"
 SKIPPED = "skipping a correction"
 _CORRECTING: dict[str, Mistake] = {
     "counting a zero sum as correct": _zero_sum_as_correct,
@@ -188,7 +119,7 @@ _CORRECTING: dict[str, Mistake] = {
     "correcting after a correct record": _correcting_when_right,
     "leaving out the bias": _without_bias,
     "moving the bias once for each input": _bias_for_each_input,
-    FIRST_WEIGHTS: _first_weights_throughout,
+    "using the epoch's first weights throughout": _first_weights_throughout,
     "the doubled step of difference, η·(t − y)·x": _doubled_step,
     "0/1 targets under hebbian, where a target of 0 moves nothing": _zero_one_targets,
     "leaving out the rate η": _without_rate,
@@ -197,8 +128,14 @@ _CORRECTING: dict[str, Mistake] = {
     "a sign slip in the sum": _sign_slip,
 }
 _IN_ANY_RULE = (
-    *(_skipping_correction, _without_bias, _bias_for_each_input, _first_weights_throughout),
-    *(_without_rate, _without_inputs, _change_for_weights, _sign_slip),
+    _skipping_correction,
+    _without_bias,
+    _bias_for_each_input,
+    _first_weights_throughout,
+    _without_rate,
+    _without_inputs,
+    _change_for_weights,
+    _sign_slip,
 )
 _DELTA: dict[str, Mistake] = {
     "taking the error from the output, t − y, and not from the sum": _output_for_sum,
@@ -206,36 +143,8 @@ _DELTA: dict[str, Mistake] = {
     "taking the error the wrong way round, as a − t": _error_reversed,
     **{name: mistake for name, mistake in _CORRECTING.items() if mistake in _IN_ANY_RULE},
 }
-MISTAKES = _CORRECTING | _DELTA
-
-# The names of what goes wrong in other ways than by a step's own rule
-NO_WORK = "leaving the table blank"
-WRONG_START = "starting from other weights"
-OTHER_CONVENTION = "working under another course's conventions"
-BEFORE_FOR_AFTER = "giving the weights before each step as those after it"
-ROW_LEFT_OUT = "leaving out a row"
-EXTRA_ROW = "a row too many"
-NO_CLEAN_EPOCH = "stopping without a clean epoch"
-UNFINISHED = "leaving the table unfinished"
-WRONG_FINAL_WEIGHTS = "final weights that are not the table's"
-NO_FINAL_WEIGHTS = "not giving the last weights"
-WRONG_ABOUT_STOPPING = "the wrong answer to whether it stops"
-SILENT_ON_STOPPING = "not saying whether it stops"
-NO_VALUE = "leaving a formula with no worked-out value"
-SLIPS = {  # by the field of the first wrong cell
-    "before": "a slip in copying the weights",
-    "x": "a slip in copying the record",
-    "t": "a slip in copying the record",
-    "sum": "a slip in the sum",
-    "o": "a wrong output for the sum",
-    "output": "a wrong output for the sum",
-    "Δw": "a slip in the correction",
-    "w": "a slip in the new weights",
-}
 
 
-def usual_mistakes(training: Training) -> list[str]:
-    """The names of those of `MISTAKES` that can be told in this way of training."""
-    if corrects_each_mistake(training):
-        return list(_CORRECTING)
-    return list(_DELTA) if is_plain_delta(training) and not training.batch else []
+def usual_mistakes(training: Training) -> dict[str, Mistake]:
+    """The mistakes that students make under a textbook's rule, by name, the likeliest first."""
+    return _DELTA if training.rule.fits_sums else _CORRECTING

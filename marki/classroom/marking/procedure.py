@@ -14,7 +14,7 @@ from marki.classroom.by_hand import (
     is_plain_delta,
     require_ideal_teaching_rig,
 )
-from marki.classroom.marking.mistakes import HandStep, Working
+from marki.classroom.marking.hand_step import HandStep, Working
 from marki.errors import naming
 from marki.exact.numerals import Number
 from marki.exact.scaled import Scaled
@@ -35,9 +35,13 @@ class RuleStep(NamedTuple):
     epoch: int
     record: int | None
     before: Weights
-    after: Weights
     working: Working
     mistake: bool = False  # the output missed the target
+
+    @property
+    def after(self) -> Weights:
+        """The weights after it."""
+        return tuple(self.working["w"])
 
     @property
     def moves(self) -> bool:
@@ -53,6 +57,8 @@ class Procedure:
 
     def __init__(self, setup: Setup) -> None:
         self.setup, self.problem = setup, (problem := setup.problem)
+        self.unit, self.training = problem.scenario.unit, problem.scenario.training
+        self.epoch_length = problem.epoch_length
         require_ideal_teaching_rig(problem.scenario)
         with naming(problem.scenario.source):
             limits.refuse_over(limits.WORKED_KNOBS, problem.knobs, "knobs to work by hand")
@@ -62,7 +68,7 @@ class Procedure:
         self.start: Weights = tuple(self._state.knobs.numbers())
         self.clicks = self._state.knobs.per  # in a weight of 1
         self.smooth = self._state.knobs.continuous
-        self._known: dict[tuple[int, Weights], tuple[Weights, Working, bool]] = {}
+        self._worked: dict[tuple[int, Weights], Working] = {}
         self._orders: dict[int, list[int]] = {}
 
     @cached_property
@@ -73,63 +79,75 @@ class Procedure:
     @cached_property
     def length(self) -> int | None:
         """The steps of the right run. None for a smooth rule with no length, which never ends."""
-        scenario = self.problem.scenario
-        if scenario.training.rule.smooth and not scenario.names_a_length:
+        if self.training.rule.smooth and not self.problem.scenario.names_a_length:
             return None
         return len(self.run.steps)
+
+    @property
+    def ends_on_verdict(self) -> bool:
+        """Whether the right run goes on until it settles or cycles, and has no set length."""
+        return self.length is not None and self.run.log.until_verdict
+
+    @property
+    def stops(self) -> bool | None:
+        """The answer to "Does it stop?", or None if the right run proves neither."""
+        return {"settled": True, "cycling": False}.get(self.run.verdict) if self.length else None
+
+    @property
+    def last_weights(self) -> Weights:
+        """Those that the right run ends with."""
+        return tuple(self.run.state.knobs.numbers())
 
     @cached_property
     def is_textbook(self) -> bool:
         """Whether `HandStep` can work it: one unit, two classes, and a textbook's rule."""
-        problem, training = self.problem, self.problem.scenario.training
+        problem, training = self.problem, self.training
         exact = corrects_each_mistake(training) and not self.smooth
         rule_fits = exact or (is_plain_delta(training) and not training.batch)
         return rule_fits and problem.units == 1 and not problem.classes.values
 
-    def place(self, done: int) -> tuple[int, int]:
+    def _place(self, done: int) -> tuple[int, int]:
         """The epoch and the place in it, both from 0, of the step that follows `done` others."""
-        epochs, place = divmod(self._state.place + done, self.problem.epoch_length)
+        epochs, place = divmod(self._state.place + done, self.epoch_length)
         return self._state.epoch + epochs, place
+
+    def ends_epoch(self, done: int) -> bool:
+        """Whether an epoch is complete after `done` steps."""
+        return self._place(done)[1] == 0
 
     def step(self, done: int, weights: Weights) -> RuleStep:
         """The step that follows `done` others, from these weights."""
-        epoch, place = self.place(done)
-        scenario = self.problem.scenario
-        if not self.is_textbook or scenario.training.order == "mistakes" or scenario.unit.feedback:
+        epoch, place = self._place(done)
+        # The engine takes ten times as long over a single step, so it is the second choice.
+        if self.is_textbook and self.training.order != "mistakes" and not self.unit.feedback:
+            index = self._order(epoch)[place]
+            working = self._by_hand(index, weights)
+            record, mistake = self.problem.record_numbers[index], working["output"] != working["t"]
+        else:
             step = self.engine_step(done, weights)
-            after = tuple(step.knobs.numbers())
-            working = _working(step)
-            return RuleStep(done + 1, epoch + 1, step.record, weights, after, working, step.mistake)
-        # The engine takes ten times as long over a single step.
-        record = self._order(epoch)[place]
-        if not (known := self._known.get((record, weights))):
-            x, t = self.records[record]
-            working = HandStep(scenario.unit, scenario.training, weights, weights, x, t).row()
-            working |= {"x": x, "o": working["output"]}
-            known = tuple(working["w"]), working, working["output"] != [t]
-            self._known[record, weights] = known
-        return RuleStep(done + 1, epoch + 1, self.problem.record_numbers[record], weights, *known)
+            record, working, mistake = step.record, _working(step), step.mistake
+        return RuleStep(done + 1, epoch + 1, record, weights, working, mistake)
 
     def epoch(self, done: int, weights: Weights) -> RuleStep:
         """The rest of the epoch after `done` steps, from these weights, as if it were one step."""
         step = self.step(done, weights)
-        while self.place(step.done)[1]:
+        while not self.ends_epoch(step.done):
             step = self.step(step.done, step.after)
         change = [new - old for new, old in zip(step.after, weights, strict=True)]
         working: Working = {"Δw": change, "w": step.after}
-        return RuleStep(step.done, step.epoch, None, weights, step.after, working)
+        return RuleStep(step.done, step.epoch, None, weights, working)
 
     def engine_step(self, done: int, weights: Sequence[Number]) -> Step:
         """The same as `step`, as the numeric engine gives it."""
-        _, place = self.place(done)
-        ends_batch = self.problem.scenario.training.batch and place + 1 == self.problem.epoch_length
+        _, place = self._place(done)
+        ends_batch = self.training.batch and place + 1 == self.epoch_length
         earlier = min(place, done) if ends_batch else 0  # steps whose changes this one applies
         state = replace(self.state(done - earlier, weights), last_step=self._state.step + done + 1)
         return next(Numeric(self.problem, state, compiled=False).steps(earlier))
 
     def state(self, done: int, weights: Sequence[Number]) -> State:
         """The state after `done` steps, but with these weights, and no changes held for a batch."""
-        epoch, place = self.place(done)
+        epoch, place = self._place(done)
         stored = self._state.stored
         if done:
             stored = Scaled(np.zeros_like(stored.counts), stored.per)
@@ -144,8 +162,15 @@ class Procedure:
             seen=(),
         )
 
+    def _by_hand(self, index: int, weights: Weights) -> Working:
+        if (index, weights) not in self._worked:
+            x, t = self.records[index]
+            step = HandStep(self.unit, self.training, weights, weights, x, t)
+            self._worked[index, weights] = step.row()
+        return self._worked[index, weights]
+
     def _order(self, epoch: int) -> list[int]:
-        if self.problem.scenario.training.order != "shuffle":
+        if self.training.order != "shuffle":
             epoch = 0
         if epoch not in self._orders:
             self._orders[epoch] = epoch_order(self.problem, epoch).tolist()
@@ -154,7 +179,7 @@ class Procedure:
     @cached_property
     def records(self) -> list[tuple[list[Number], Number]]:
         """Each record's x, with any bias input first, and its target."""
-        records, unit = self.problem.records, self.problem.scenario.unit
+        records, unit = self.problem.records, self.unit
         bias: list[Number] = [Fraction(unit.bias_input)] if unit.bias_input else []
         return [
             ([*bias, *records.inputs[record].numbers()], unit.level(sign))

@@ -3,15 +3,15 @@
 import math
 from fractions import Fraction
 
-from marki.classroom.marking.judging import Kind, MarkedRow
-from marki.classroom.marking.marked_table import Marking
+from marki.classroom.marking.judging import MarkedRow, RowKind
+from marki.classroom.marking.marked_table import MarkedTable
 
 _STEP, _CORRECTION = 1, 2  # points
 _WRONG_WEIGHTS, _WRONG_STOP = Fraction(1, 10), Fraction(1, 5)  # shares of the table's score
 _HABIT = Fraction(1, 20)  # likewise
 
 
-def score(marking: Marking, *, weights_right: bool, stop_right: bool, habits: int = 0) -> float:
+def score(marking: MarkedTable, *, weights_right: bool, stop_right: bool, habits: int) -> float:
     """From 0 to 1, rounded down to four decimals, so that only right work has 1."""
     if marking.done == 1 and marking.reading.layout.weights_before and not weights_right:
         return 0.0  # its one row of weights is the question's own
@@ -23,7 +23,7 @@ def score(marking: Marking, *, weights_right: bool, stop_right: bool, habits: in
     return math.floor(10_000 * kept * _table_score(marking)) / 10_000
 
 
-def _table_score(marking: Marking) -> Fraction:
+def _table_score(marking: MarkedTable) -> Fraction:
     if marking.right:
         return Fraction(1)
     entries = _counted(marking)
@@ -44,17 +44,18 @@ def _table_score(marking: Marking) -> Fraction:
     return Fraction(sum(map(_points, earning)), max(possible, 1))
 
 
-def _counted(marking: Marking) -> list[MarkedRow]:
+def _counted(marking: MarkedTable) -> list[MarkedRow]:
     """Every fault, and the right rows of the steps that were needed. Padding earns nothing."""
     needed = marking.procedure.length or marking.done
-    if marking.ending:
-        needed = marking.ending.done
-    elif marking.procedure.length and marking.procedure.run.log.until_verdict:
+    if marking.proof:
+        needed = marking.proof.done
+    elif marking.procedure.ends_on_verdict:
         needed = marking.done
     return [
         entry
         for entry in marking.entries
-        if entry.is_fault or (entry.kind == Kind.STEP and entry.step and entry.step.done <= needed)
+        if entry.is_fault
+        or (entry.kind == RowKind.STEP and entry.step and entry.step.done <= needed)
     ]
 
 
@@ -62,20 +63,20 @@ def _points(entry: MarkedRow) -> int:
     return _CORRECTION if entry.step and entry.step.moves else _STEP
 
 
-def _moves_weights(marking: Marking) -> bool:
+def _moves_weights(marking: MarkedTable) -> bool:
     """Whether any row changes the weights, rightly or not, as no copy of the question does."""
     return any(
         entry.row and entry.step and entry.after != entry.step.before for entry in marking.entries
     )
 
 
-def _points_not_reached(marking: Marking, corrections_reached: int) -> int:
+def _points_not_reached(marking: MarkedTable, corrections_reached: int) -> int:
     """What the rest of the right run is worth, in the table's own layout."""
     if not (steps := marking.steps_short):
         return 0
     procedure, each_row = marking.procedure, marking.reading.layout.each_row
     if each_row == "epoch":
-        return _CORRECTION * math.ceil(steps / procedure.problem.epoch_length)
+        return _CORRECTION * math.ceil(steps / procedure.epoch_length)
     corrections = min(max(procedure.run.corrections - corrections_reached, 0), steps)
     if each_row == "correction":
         return _CORRECTION * max(corrections, 1)

@@ -54,24 +54,24 @@ class WrittenNumber(NamedTuple):
     def stands_for(self, number: Number) -> bool:
         """Whether it is `number`, exactly or rounded.
 
-        Rounding is to two decimals or more, or to one where the digits never end.
+        Rounding is to two decimals or more, or to one where the digits never end. A float comes
+        from a smooth rule, and there the last digit may be one off.
         """
         if self.value == number:
             return True
-        if isinstance(self.value, float):
+        if not self.readable:
             return False
-        smooth = isinstance(number, float)
-        if smooth and math.isclose(self.value, number, rel_tol=1e-5):
-            return True
         digits = re.search(r"[.,](\d+)$", self.text)
         places = min(len(digits[1]) if digits else _FINEST, _FINEST)
-        if smooth and (places == 1 or self.text.lstrip("+-").isdigit()):
-            return abs(float(self.value - number)) <= 0.005 + 1e-12  # 0.40 is often written 0.4
-        if not isinstance(number, float) and (not digits or (places == 1 and decimal(number))):
-            return False
-        # Under a smooth rule, rounding along the way moves the last digit.
-        leeway = Fraction(2 if smooth else 1, 2 * 10**places)
-        return -leeway <= self.value - number <= leeway
+        off_by = max(self.value - number, number - self.value)
+        if not isinstance(number, float):
+            is_rounded = digits is not None and (places > 1 or not decimal(number))
+            return is_rounded and off_by <= Fraction(1, 2 * 10**places)
+        if math.isclose(self.value, number, rel_tol=1e-5):
+            return True
+        if places == 1 or self.text.lstrip("+-").isdigit():
+            return off_by <= 0.005 + 1e-12  # 0.40 is often written 0.4
+        return off_by <= Fraction(1, 10**places)  # rounding along the way moves the last digit
 
 
 class _AnyNumber(WrittenNumber):
@@ -88,7 +88,7 @@ def unreadable(text: str) -> WrittenNumber:
 
 
 def why_unreadable(cell: WrittenNumber) -> str:
-    """What is amiss with a cell that gives no number, and what to write. It follows its name."""
+    """Why a cell gives no number, and what to write, as the rest of a sentence that names it."""
     text = quote(cell.text)
     if (numbers := len(read_numbers(cell.text))) > 1:
         return f"is {text}, which is {numbers} numbers. Give one for each column."

@@ -11,6 +11,7 @@ from typing import NamedTuple
 # and after the step, and o is a smooth unit's activation.
 FIELDS = ("before", "x", "t", "sum", "o", "output", "Δw", "w")
 WEIGHT_FIELDS = ("before", "Δw", "w")
+VECTOR_FIELDS = ("x", *WEIGHT_FIELDS)
 LABELS = ("epoch", "record", "step")  # these place a row, and are not marked
 BIAS = -1  # as a subscript, so that it sorts first
 
@@ -57,7 +58,7 @@ class ColumnMeaning(NamedTuple):
     @property
     def is_vector(self) -> bool:
         """Whether the heading leaves open how many numbers a cell holds, as a bare `w` does."""
-        return not self.positions and self.field in ("x", *WEIGHT_FIELDS)
+        return not self.positions and self.field in VECTOR_FIELDS
 
 
 Columns = dict[int, ColumnMeaning]  # by place, from 0
@@ -106,8 +107,8 @@ def column_readings(headings: Sequence[str], *, theta_is_bias: bool) -> list[Col
             del known[place]
         elif place == 0 and (letter == "n" or (letter == "t" and "wt+1" in letters.values())):
             known[place] = ColumnMeaning("step")
-    _tell_bias_input(known)
-    _tell_before_from_after(known)
+    _find_bias_input(known)
+    _find_weights_before(known)
     last_with = {letters[place]: place for place in known}
     choices = []
     for place, meaning in known.items():
@@ -137,7 +138,7 @@ def _named(text: str) -> ColumnMeaning | None:
     return None
 
 
-def _tell_bias_input(known: Columns) -> None:
+def _find_bias_input(known: Columns) -> None:
     """A column `bias` beside the inputs holds x₀, if the weights have a bias of their own."""
     biases = [
         place
@@ -152,7 +153,7 @@ def _tell_bias_input(known: Columns) -> None:
         known[biases[0]] = ColumnMeaning("x", ((0, BIAS),))
 
 
-def _tell_before_from_after(known: Columns) -> None:
+def _find_weights_before(known: Columns) -> None:
     """Where the weights come twice, they are first those before the step, then those after."""
     weights = [place for place, meaning in known.items() if meaning.field == "w"]
     for place in weights:

@@ -13,8 +13,11 @@ from marki.data.tables.workbook import refusing_damage, rows_of_all_sheets
 _WORD_TEXT = "word/document.xml"
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MATHS = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
-_MARKS = {f"{_MATHS}den": "/", f"{_WORD}noBreakHyphen": "-"} | {
-    f"{_WORD}{tag}": " " for tag in ("p", "br", "tab")
+_STAND_INS = {
+    f"{_MATHS}den": "/",
+    f"{_WORD}noBreakHyphen": "-",
+    f"{_WORD}p": " ",
+    f"{_WORD}br": " ",
 }
 
 
@@ -56,14 +59,12 @@ def _document_rows(xml: bytes) -> Iterator[list[str]]:
 
 
 def _text(element: Any, tab: str = " ") -> str:
-    """With its equations, which python-docx leaves out of an element's text."""
-    marks = _MARKS | {f"{_WORD}tab": tab}
-    return "".join(_pieces(element, marks)).strip(" ")
-
-
-def _pieces(element: Any, marks: dict[str, str]) -> Iterator[str]:
+    """An element's text with its equations, which python-docx leaves out. A tab becomes `tab`."""
+    stand_ins = _STAND_INS | {f"{_WORD}tab": tab}
+    pieces = []
     for part in element.iter():
         if part.tag in (f"{_WORD}t", f"{_MATHS}t"):
-            yield part.text or ""
-        elif part.tag in marks and part.getparent().tag != f"{_WORD}tabs":
-            yield marks[part.tag]
+            pieces.append(part.text or "")
+        elif part.tag in stand_ins and part.getparent().tag != f"{_WORD}tabs":
+            pieces.append(stand_ins[part.tag])
+    return "".join(pieces).strip(" ")

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from textbook import exercises, worked
 
+from marki.classroom.marking import marks
 from marki.classroom.marking.marks import mark_file as mark
 from marki.errors import InputError
 from marki.runs.setup import set_up
@@ -143,9 +144,7 @@ def student(mistake, inputs, targets, w, rate, tie, steps):
     ],
 )
 def test_names_the_planted_mistake(tmp_path, monkeypatch, mistake):
-    monkeypatch.setattr(
-        "marki.classroom.marking.marks.other_conventions", lambda *_: []
-    )  # for speed
+    monkeypatch.setattr(marks, "other_conventions", lambda *_: [])  # for speed
     rng, path, changed = random.Random(mistake), tmp_path / "mine.csv", 0
     for _ in range(30):
         width, records = rng.randint(2, 3), rng.randint(3, 4)
