@@ -16,8 +16,9 @@ from marki.classroom.reading.cells import ANY_NUMBER, WrittenNumber, read_number
 from marki.classroom.reading.conclusion import Conclusion
 from marki.classroom.reading.layouts import Layout, TableReading
 from marki.classroom.reading.student_rows import StudentRow
-from marki.classroom.setting import one_sheet
-from marki.classroom.setting.exercises import Difficulty, exercises
+from marki.classroom.setting import questions
+from marki.classroom.setting.exercise import Difficulty
+from marki.classroom.setting.random_exercises import exercises
 from marki.exact.numerals import pretty
 from marki.report import wording
 from marki.runs.setup import Setup, set_up
@@ -51,7 +52,7 @@ class Practice:
         settings: dict[str, object] = {"title": _TITLE}
         if self.asks_if_stops:
             settings["training.max_epochs"] = _MOST_EPOCHS
-        self._procedure = Procedure(set_up(self.exercise.run.problem.scenario, settings))
+        self._procedure = Procedure(set_up(self.exercise.problem.scenario, settings))
         self._most_rows = self._procedure.setup.state.last_step
         self.columns = [*_WORKING, *wording.knob_names(self._procedure.problem)]
         self.typed: list[list[str]] = []  # each row's cells, as far as the last that has any
@@ -175,7 +176,7 @@ class Practice:
             weights, inputs = wording.vector(step.before), wording.vector(step.working["x"])
             return f"Multiply each weight in {weights} by its input in {inputs}, and add them up."
         if name == "output":
-            return one_sheet.output_rule(self._procedure.unit)
+            return questions.output_rule(self._procedure.unit)
         if not step.moves:
             return "This step calls for no change, so the weights stay as they were."
         if skipped and self.asks_if_stops:

@@ -6,8 +6,7 @@ import click
 
 from marki.classroom.grading import gradebook
 from marki.classroom.grading.grader import grade
-from marki.classroom.setting.folder import TEACHER_FOLDER, ClassQuiz
-from marki.classroom.setting.one_sheet import STUDENTS_FOLDER
+from marki.classroom.setting.folder import STUDENTS_FOLDER, TEACHER_FOLDER, ClassQuiz
 from marki.cli.folders import write_all
 from marki.cli.options import FILE, format_option
 from marki.cli.output import emit, notice, progress
@@ -34,9 +33,14 @@ def command(quiz: Path, submissions: Path, style: str, feedback: Path | None, fo
     files, or the zip that Moodle or Canvas exports. Every student gets a row. One whose file is
     missing, unreadable or someone else's variant gets no score.
     """
-    readings: list[tuple[int, int | None]] = [(0, None)]
-    with progress("Files", lambda: readings[-1]):
-        book = grade(quiz, submissions, progress=lambda done, total: readings.append((done, total)))
+    files_done: tuple[int, int | None] = 0, None  # and their total
+
+    def note(done: int, total: int) -> None:
+        nonlocal files_done
+        files_done = done, total
+
+    with progress("Files", lambda: files_done):
+        book = grade(quiz, submissions, progress=note)
     if feedback:
         files = {feedback / name: data for name, data in gradebook.feedback_files(book, style)}
         # Feedback gives answers away, so it never goes among the sheets.

@@ -8,8 +8,10 @@ from click.core import ParameterSource
 
 from marki import limits
 from marki.classroom.setting import one_sheet
-from marki.classroom.setting.exercises import KINDS, Difficulty, Exercise, exercises
-from marki.classroom.setting.roster import Student, read_roster
+from marki.classroom.setting.exercise import KINDS, Difficulty, Exercise
+from marki.classroom.setting.folder import STUDENTS_FOLDER
+from marki.classroom.setting.random_exercises import exercises
+from marki.classroom.setting.roster import read_roster
 from marki.classroom.setting.setter import QuizOptions, QuizSetter
 from marki.cli.folders import write_all
 from marki.cli.options import FILE, format_option, input_paths, scenario_options
@@ -79,27 +81,31 @@ def command(
     """
     if {"epochs", "steps"} & set(settings):
         raise InputError("An exercise's length follows from --kind and --corrections. Use those.")
-    handouts = output / one_sheet.STUDENTS_FOLDER
+    handouts = output / STUDENTS_FOLDER
     for folder in (output, handouts):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file, where a folder must go. Change --output.")
     encoding = settings.pop("encoding", None) if roster else None
     setup = set_up(scenario, settings, deck=False, may_prepare=False)
     course, inputs = setup.problem.scenario, input_paths(scenario, setup)
+    wanted = Difficulty(**difficulty)
     if roster:
         if _given("amount"):
             raise InputError("The roster says how many exercises there are. Leave out --count.")
         if len(set(kinds)) > 1:
             raise InputError("A class's exercises are equally hard, so give only one --kind.")
-        options = QuizOptions(course, title, kinds[0], Difficulty(**difficulty))
-        students = read_roster(roster, encoding)
-        extra = style if _given("style") else None
-        _set_for_class(options, students, output, extra, [*inputs, roster], force=force)
+        setter = QuizSetter(
+            QuizOptions(course, title, kinds[0], wanted),
+            read_roster(roster, encoding),
+            output,
+            afresh=force,
+        )
+        _write_for_class(setter, style if _given("style") else None, [*inputs, roster], force=force)
         return
     quiz: list[Exercise] = []
     files: dict[Path, bytes] = {}
     with progress("Exercises", lambda: (len(quiz), amount)):
-        quiz.extend(exercises(course, amount, kinds, Difficulty(**difficulty)))
+        quiz.extend(exercises(course, amount, kinds, wanted))
     with progress("Files", lambda: (len(files), one_sheet.file_count(amount, plots=not no_plots))):
         made = one_sheet.files(quiz, title, style, plots=not no_plots)
         files.update((output / name, data) for name, data in made)
@@ -118,17 +124,11 @@ def _given(parameter: str) -> bool:
     return source != ParameterSource.DEFAULT
 
 
-def _set_for_class(
-    options: QuizOptions,
-    students: list[Student],
-    folder: Path,
-    style: str | None,
-    inputs: list[Path],
-    *,
-    force: bool,
+def _write_for_class(
+    setter: QuizSetter, style: str | None, inputs: list[Path], *, force: bool
 ) -> None:
-    """Begin a quiz in `folder`, or add the students that the one there lacks."""
-    setter = QuizSetter(options, students, folder, afresh=force)
+    """Write the files that a class's quiz lacks, and say what was done."""
+    folder = setter.quiz.folder
     with progress("Students", lambda: (setter.done, len(setter.quiz.students))):
         files = dict(setter.files(style))
     index = setter.quiz.index_path(folder)
@@ -138,7 +138,7 @@ def _set_for_class(
     for path in setter.replaced - {*files, *inputs}:
         path.unlink(missing_ok=True)
 
-    handouts, added = folder / one_sheet.STUDENTS_FOLDER, len(setter.new)
+    handouts, added = folder / STUDENTS_FOLDER, len(setter.new)
     if not setter.earlier:
         notice(f"Wrote an exercise for each of {count(added, 'student')}, with {setter.workload}.")
     elif added:
@@ -151,5 +151,8 @@ def _set_for_class(
         notice(f"The quiz also keeps {count(setter.dropped, 'student')} whom this roster lacks.")
     notice(f"Hand out only {handouts}. Keep {index.parent}: `marki grade` marks from it.")
     if style == "latex":
-        texts = [options.title, *(student.id + student.name for student in students)]
+        texts = [
+            setter.quiz.title,
+            *(each.id + each.name for each in setter.quiz.students.values()),
+        ]
         notice(f"Compile the sheets with {page.latex_engine(''.join(texts))}.")

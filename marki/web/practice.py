@@ -7,7 +7,7 @@ from typing import Any
 
 from marki.classroom.by_hand import require_ideal_teaching_rig
 from marki.classroom.practice import Practice, PracticeRow
-from marki.classroom.setting import one_sheet
+from marki.classroom.setting import questions
 from marki.exact.numerals import pretty, to_json
 from marki.report.wording import vector
 from marki.scenario.scenario import Scenario
@@ -48,7 +48,7 @@ class PracticeSheet:
     def view(self) -> str:
         """All that the page shows, and the text to keep for a reload."""
         practice = self._practice
-        records, result = one_sheet.records_grid(practice.exercise), practice.result
+        records, result = questions.records_grid(practice.exercise), practice.result
         is_right = bool(result and result.right)
         rows = practice.rows[: len(practice.typed)] if is_right else practice.rows
         saved = {
@@ -63,8 +63,8 @@ class PracticeSheet:
             {
                 "title": f"Exercise {self._number}",
                 "tally": f"{self._solved + is_right} solved",
-                "rules": one_sheet.rules(practice.exercise),
-                "task": one_sheet.task(practice.exercise),
+                "rules": questions.rules(practice.exercise),
+                "task": questions.task(practice.exercise),
                 "records": [records.header, *records.rows],
                 "columns": practice.columns,
                 "start": [pretty(weight) for weight in rows[0].step.before],
@@ -123,7 +123,7 @@ class PracticeSheet:
         return {
             "place": f"epoch {step.epoch}, t = {pretty(step.working['t'][0])}",
             "record": record,
-            "begins_epoch": (step.done - 1) % len(self._practice.exercise.run.problem.records) == 0,
+            "begins_epoch": (step.done - 1) % len(self._practice.exercise.problem.records) == 0,
             "labels": [f"Step {step.done}, {column}" for column in self._practice.columns],
             "cells": row.cells,
             "marks": marks,

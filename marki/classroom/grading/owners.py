@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from marki.classroom.setting.roster import Student, bare_id, tidy
+from marki.classroom.setting.student import Student, StudentIds, bare_id, tidy, unique_keys
 
 # Full Name_123456_assignsubmission_file, as a folder or before the student's own name for the file
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z]+_?(?P<rest>.*)")
@@ -30,7 +29,7 @@ _LONGEST_NAME = 255
 _LONGEST_LINE = 300  # characters that are searched for an id
 
 
-class Clues(NamedTuple):
+class PathClues(NamedTuple):
     """What a file's path says of its owner. Students are given by their files' stems."""
 
     account: str  # the name and number that Moodle or Canvas put on it, or else empty
@@ -45,17 +44,12 @@ class Owners:
 
     def __init__(self, students: Mapping[str, Student]) -> None:
         self._students = students
-        self._exact = {student.id: stem for stem, student in students.items()}
-        self._loose = _unique((_loosely(s.id), stem) for stem, s in students.items())
-        self._canvas = _unique((s.canvas_number, stem) for stem, s in students.items())
-        self._moodle = _unique((s.moodle_number, stem) for stem, s in students.items())
-        self._names = _unique(
+        self._ids = StudentIds(students)
+        self._canvas = unique_keys((s.canvas_number, stem) for stem, s in students.items())
+        self._moodle = unique_keys((s.moodle_number, stem) for stem, s in students.items())
+        self._names = unique_keys(
             (form, stem) for stem, s in students.items() for form in _name_forms(s.name)
         )
-
-    def with_id(self, text: str) -> str | None:
-        """The student with this id. Case and leading zeros count only where they tell two apart."""
-        return self._exact.get(text) or self._loose.get(_loosely(text))
 
     def inside(self, lines: Iterable[Sequence[str]]) -> str | None:
         """The student whose id follows a label such as `Student id:` in these rows of cells."""
@@ -64,11 +58,11 @@ class Owners:
                 value = tidy(found["value"])
                 unescaped = re.sub(r"\\(?=\W|_)", "", value).strip('"*|,; ')
                 for guess in (value, unescaped, *re.split(r'[\s,;|"]+', unescaped)[:1]):
-                    if stem := self.with_id(bare_id(guess)):
+                    if stem := self._ids.find(bare_id(guess)):
                         return stem
         return None
 
-    def clues(self, path: PurePosixPath) -> Clues:
+    def clues(self, path: PurePosixPath) -> PathClues:
         """What this path says. The numbers that Moodle and Canvas add are never taken for ids."""
         parts = [part[-_LONGEST_NAME:] for part in path.parts[-10:]]
         account, uploader = "", None
@@ -95,14 +89,14 @@ class Owners:
                 named = named or sure[0]
             folder = whole or folder
             mentioned |= here
-        return Clues(account, uploader, named or self._whole(_stem(name)), folder, mentioned)
+        return PathClues(account, uploader, named or self._whole(_stem(name)), folder, mentioned)
 
     def _whole(self, text: str) -> str | None:
         """The student whose id or stem is all of `text`, but for the number of a copy."""
         return self._with_stem_or_id(text) or self._with_stem_or_id(_COPY_NUMBER.sub("", text))
 
     def _with_stem_or_id(self, text: str) -> str | None:
-        return text if text in self._students else self.with_id(text)
+        return text if text in self._students else self._ids.find(text)
 
     def _mentioned(self, text: str) -> set[str]:
         """Those whose ids are whole words of `text`. An id within a longer one does not count."""
@@ -134,13 +128,6 @@ def _stem(name: str) -> str:
     return PurePosixPath(name).stem
 
 
-def _loosely(text: str) -> str:
-    """An id without its leading zeros, or its case."""
-    if text.isdigit():
-        return text.lstrip("0") or "0"
-    return text.casefold()
-
-
 def _letters(name: str) -> str:
     """Without case, accents, spaces or punctuation, as Canvas and some zips leave a name."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
@@ -150,11 +137,3 @@ def _name_forms(name: str) -> set[str]:
     """A name's letters, from each of its words round to the one before: the surname may lead."""
     words = name.replace(",", " ").split()
     return {_letters("".join(words[first:] + words[:first])) for first in range(len(words))}
-
-
-def _unique(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Each key that belongs to exactly one student, with that student."""
-    stems = defaultdict(set)
-    for key, stem in pairs:
-        stems[key].add(stem)
-    return {key: found.pop() for key, found in stems.items() if key and len(found) == 1}

@@ -80,7 +80,7 @@ class MarkedTable:
     def proof(self) -> Proof | None:
         """The first epoch that is clean or that closes a cycle, in a run that would end there."""
         procedure = self.procedure
-        if not (procedure.ends_on_verdict and procedure.run.log.judges):
+        if procedure.length is None or not (procedure.run.log.open_ended):
             return None
         same_order = not procedure.training.order_is_random
         starts, moved = {self.steps[0].before} if self.steps else set(), False

@@ -2,23 +2,18 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from marki import limits
-from marki.classroom.setting import one_sheet, own_sheet
-from marki.classroom.setting.exercises import KINDS, Exercise
-from marki.classroom.setting.one_sheet import STUDENTS_FOLDER
-from marki.classroom.setting.roster import Student
+from marki.classroom.setting.exercise import KINDS, Exercise
+from marki.classroom.setting.student import Student
 from marki.decoding import read_text
 from marki.errors import InputError
-from marki.report.document import Lines
-from marki.report.page import FORMATS, page
-from marki.results.run import Run
-from marki.runs.setup import set_up
+from marki.report.page import FORMATS
 
-TEACHER_FOLDER = "teacher"
+STUDENTS_FOLDER, TEACHER_FOLDER = "students", "teacher"
 _INDEX = "quiz.json"
 _FORMAT = {"format": "marki quiz", "version": 1}
 _STEM_CHARACTERS = 60  # of up to four bytes each, within a file name's 255
@@ -108,37 +103,19 @@ class ClassQuiz:
         """A student's exercise, from its file. Raises `InputError` if that is lost or damaged."""
         if not (path := self.scenario_path(stem)).is_file():
             raise InputError(f"The quiz has lost the exercise {path}. Restore it from a copy.")
-        return Exercise.of(self.kind, Run(set_up(path, may_prepare=False), "numeric"))
+        return Exercise.solved(self.kind, path)
 
     def paths(self, stem: str) -> Iterator[Path]:
         """Every file that a student may have, in any format."""
         yield self.scenario_path(stem)
-        yield self._sheet_path(stem, ".xlsx")
+        yield self.sheet_path(stem, ".xlsx")
         for form in FORMATS.values():
-            yield from (self._sheet_path(stem, form.suffix), self._key_path(stem, form.suffix))
+            yield from (self.sheet_path(stem, form.suffix), self.key_path(stem, form.suffix))
 
-    def sheets_and_key(
-        self, stem: str, exercise: Exercise, style: str | None, kept: Collection[Path] = ()
-    ) -> Iterator[tuple[Path, bytes]]:
-        """A student's workbook, their sheet in `style` if one is given, and their key.
-
-        Each comes as its path and its content. Those that are `kept` are left out.
-        """
-        sheet = own_sheet.Sheet.of(self.title, self.students[stem], exercise)
-        suffix = FORMATS[style or "markdown"].suffix
-        if (path := self._sheet_path(stem, ".xlsx")) not in kept:
-            yield path, own_sheet.workbook(sheet)
-        if style and (path := self._sheet_path(stem, suffix)) not in kept:
-            if style == "html":
-                yield path, own_sheet.web_page(sheet, stem).encode()
-            else:
-                yield path, own_sheet.printed(sheet, exercise, style).encode()
-        if (path := self._key_path(stem, suffix)) not in kept:
-            key = [[Lines(sheet.rules)], one_sheet.answer(exercise, picture=None)]
-            yield path, page(f"{self.title}: key", key, style or "markdown").encode()
-
-    def _sheet_path(self, stem: str, suffix: str) -> Path:
+    def sheet_path(self, stem: str, suffix: str) -> Path:
+        """The file that is handed to a student."""
         return self.folder / STUDENTS_FOLDER / f"{stem}{suffix}"
 
-    def _key_path(self, stem: str, suffix: str) -> Path:
+    def key_path(self, stem: str, suffix: str) -> Path:
+        """The file that holds a student's worked table."""
         return self.folder / TEACHER_FOLDER / "keys" / f"{stem}{suffix}"

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from marki import limits
+from marki.classroom.setting.student import Student, bare_id, tidy
 from marki.data.tables.delimited import text_lines
 from marki.data.tables.formats import is_workbook
 from marki.data.tables.layout import FileRow
@@ -35,15 +35,6 @@ _NAME_CHARACTERS = 200
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 
 
-class Student(NamedTuple):
-    """A row of the roster. The last two are the numbers that name a student's files in a zip."""
-
-    id: str
-    name: str = ""
-    canvas_number: str = ""
-    moodle_number: str = ""
-
-
 def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
     """The students of a text table or a workbook, in its order and each once.
 
@@ -54,7 +45,7 @@ def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
     source = str(path)
     rows = _from_header(source, _rows(path, encoding))
     _, header = next(rows)
-    columns = _Columns(header)
+    columns = _RosterColumns(header)
     found: dict[str, tuple[int, Student]] = {}
     notices = []
     for line, cells in rows:
@@ -89,32 +80,19 @@ def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
     return [student for _, student in found.values()]
 
 
-def tidy(cell: str) -> str:
-    """A cell's text with single spaces, one spelling for each accent, and nothing invisible."""
-    text = unicodedata.normalize("NFC", " ".join(cell.split()))
-    return "".join(filter(str.isprintable, text)).strip()
-
-
-def bare_id(cell: str) -> str:
-    """An id without what keeps it text in a spreadsheet, or the .0 that a program gave it."""
-    match = re.fullmatch(r"""="(.*)"|'(\d+)|(\d+)\.0+""", cell)
-    return match[match.lastindex or 0] if match else cell
-
-
-class _Columns:
+class _RosterColumns:
     """Which of a roster's columns hold what. `borrowed_ids` gathers those that stood in for one."""
 
     def __init__(self, header: list[str]) -> None:
         self._headings = list(map(_heading, header))
         self._width = sum(map(bool, header))
-        self._ids = self._places(*_IDS, *_LOGINS)
+        # Canvas's own number might be another student's id, so only a login stands in for one.
+        self._ids = self._places(*_IDS, *_LOGINS)[:1] + self._places(*_LOGINS)
         self._names = self._places(_FIRST_NAME)[:1] + self._places(_LAST_NAME)[:1]
         if len(self._names) < 2:
             self._names = sorted({*self._names, *self._places(_FULL_NAME)[:1]})
         self._canvas = self._places("id") if self._places("sisuserid|sisloginid") else []
         self._moodle = self._places("identifier")
-        # Canvas's own number might be another student's id, so it never stands in for one.
-        self._ids[1:] = self._places(*_LOGINS)
         self.borrowed_ids: list[str] = []
 
     def student(self, cells: list[str]) -> Student:

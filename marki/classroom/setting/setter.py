@@ -1,17 +1,22 @@
 """Setting a class's quiz: beginning one, or adding students to one that has been handed out."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from marki.classroom.grading.owners import Owners
-from marki.classroom.setting.equal_work import EqualExercises, Workload
-from marki.classroom.setting.exercises import Difficulty, conventions_of, course_start
+from marki.classroom.setting.course import conventions_of, course_start
+from marki.classroom.setting.equal_exercises import EqualExercises, Workload
+from marki.classroom.setting.exercise import Difficulty
 from marki.classroom.setting.folder import ClassQuiz
-from marki.classroom.setting.roster import Student
+from marki.classroom.setting.own_sheet import Sheet, printed, web_page
+from marki.classroom.setting.questions import answer
+from marki.classroom.setting.student import Student, StudentIds
+from marki.classroom.setting.workbook import workbook
 from marki.errors import InputError, quote
+from marki.report.document import Lines
+from marki.report.page import FORMATS, page
 from marki.scenario.scenario import Scenario
 
 
@@ -81,17 +86,38 @@ class QuizSetter:
         """
         quiz = self.quiz
         if self.new:
-            source = self._source()
+            source = self._equal_exercises()
             for stem in self.new:
                 self._exercises[stem] = source.draw(f"Exercise of {quiz.students[stem].id}")
                 yield quiz.scenario_path(stem), self._exercises[stem].scenario_file().encode()
             yield quiz.index_path(quiz.folder), quiz.index_file()
-        kept = {path for stem in self.earlier for path in quiz.paths(stem) if path.exists()}
-        for stem, exercise in self._exercises.items():
-            yield from quiz.sheets_and_key(stem, exercise, style, kept)
+        for stem in self._exercises:
+            for path, make in self._sheets_and_key(stem, style):
+                if stem in self.new or not path.exists():
+                    yield path, make()
             self.done += 1
 
-    def _source(self) -> EqualExercises:
+    def _sheets_and_key(
+        self, stem: str, style: str | None
+    ) -> Iterator[tuple[Path, Callable[[], bytes]]]:
+        """The path of each of a student's files, and a function that makes its content."""
+        quiz, exercise, key_style = self.quiz, self._exercises[stem], style or "markdown"
+        sheet, suffix = (
+            Sheet.of(quiz.title, quiz.students[stem], exercise),
+            FORMATS[key_style].suffix,
+        )
+        yield quiz.sheet_path(stem, ".xlsx"), lambda: workbook(sheet)
+        if style == "html":
+            yield quiz.sheet_path(stem, suffix), lambda: web_page(sheet, stem).encode()
+        elif style:
+            yield quiz.sheet_path(stem, suffix), lambda: printed(sheet, exercise, style).encode()
+        key = [[Lines(sheet.rules)], answer(exercise, picture=None)]
+        yield (
+            quiz.key_path(stem, suffix),
+            lambda: page(f"{quiz.title}: key", key, key_style).encode(),
+        )
+
+    def _equal_exercises(self) -> EqualExercises:
         course, _, kind, difficulty = self._options
         # With a fixed seed by default, next week's quiz would repeat this week's.
         is_seeded = "seed" in course.written.get("training", {})
@@ -114,10 +140,10 @@ def _require_same(quiz: ClassQuiz, recipe: dict[str, str]) -> None:
 
 def _known(quiz: ClassQuiz, students: Sequence[Student]) -> set[str]:
     """The ids of those who are in the quiz, though a spreadsheet may since have dropped zeros."""
-    owners, ids = Owners(quiz.students), {student.id for student in students}
+    enrolled, ids = StudentIds(quiz.students), {student.id for student in students}
     known = set()
     for student in students:
-        if stem := owners.with_id(student.id):
+        if stem := enrolled.find(student.id):
             old = quiz.students[stem]
             if old.id == student.id or (old.id not in ids and old.name == student.name):
                 known.add(student.id)

@@ -13,29 +13,29 @@ addEventListener("error", ({ message }) => {
   element("notice").textContent = `marki has stopped: ${message.trim().split("\n").at(-1)}`;
 });
 
-const { python, ask } = await window.marki.started;
-const sheet = python.pyimport("marki.web.practice").PracticeSheet(course, stored(STORE));
+const { python, ask, pump } = await window.marki.started;
+const sheet = python.pyimport("marki.web.practice").PracticeSheet(course, stored());
 let view;
 let current; // the input that was last in focus
 
-/** What was kept under a key, or else keep `text` there. A browser may refuse both. */
-function stored(key, text) {
+/** The work that the browser keeps, after replacing it with any `text`. It may refuse both. */
+function stored(text) {
   try {
-    if (text !== undefined) localStorage.setItem(key, text);
-    return localStorage.getItem(key) ?? "";
+    if (text !== undefined) localStorage.setItem(STORE, text);
+    return localStorage.getItem(STORE) ?? "";
   } catch {
     element("not-kept").hidden = false;
     return "";
   }
 }
 
-function made(tag, text) {
+function withText(tag, text) {
   return Object.assign(document.createElement(tag), { textContent: text });
 }
 
 function tableRow(tag, cells) {
   const row = document.createElement("tr");
-  row.append(...cells.map((text) => made(tag, text)));
+  row.append(...cells.map((text) => withText(tag, text)));
   for (const heading of row.querySelectorAll("th")) heading.scope = "col";
   return row;
 }
@@ -45,7 +45,7 @@ const placeOf = (input) => [Number(input.dataset.row), Number(input.dataset.colu
 
 function paintQuestion() {
   element("practice-title").textContent = view.title;
-  element("rules").replaceChildren(...view.rules.map((line) => made("p", line)));
+  element("rules").replaceChildren(...view.rules.map((line) => withText("p", line)));
   element("task").textContent = view.task;
   const [header, ...records] = view.records;
   const rows = records.map((cells) => tableRow("td", cells));
@@ -99,7 +99,7 @@ function paintStep(body, step) {
 function paint(json) {
   const earlier = view;
   view = JSON.parse(json);
-  stored(STORE, view.saved);
+  stored(view.saved);
   if (view.title !== earlier?.title) paintQuestion();
   while (work.tBodies.length > view.rows.length) work.tBodies[view.rows.length].remove();
   for (const [row, step] of view.rows.entries()) paintStep(work.tBodies[row] ?? addStep(row), step);
@@ -139,9 +139,9 @@ async function showStep(row) {
   await window.marki.press("right");
 }
 
-async function showStart() {
+function showStart() {
   ask("follow", sheet.step_word(0));
-  (await window.marki.started).pump.send({ kind: "redraw" });
+  pump.send({ kind: "redraw" });
 }
 
 function pressKey({ id, textContent }) {
@@ -211,4 +211,4 @@ paint(sheet.view());
 element("conventions").open = !view.unfinished;
 element("practice").inert = false;
 if (view.unfinished) current.scrollIntoView({ block: "center" });
-await showStart();
+showStart();

@@ -3,7 +3,7 @@ from pathlib import PurePosixPath
 import pytest
 
 from marki.classroom.grading.owners import Owners
-from marki.classroom.setting.roster import Student
+from marki.classroom.setting.student import Student
 
 STUDENTS = {
     "12": Student("12", "Ada Lovelace"),

@@ -7,7 +7,8 @@ import pytest
 from mangling import mangled
 
 from marki import InputError, InputWarning, limits
-from marki.classroom.setting.roster import Student, read_roster
+from marki.classroom.setting.roster import read_roster
+from marki.classroom.setting.student import Student
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,"Quiz 1, part 2 (201)",Current Score
 ,,,,,Manual Posting,

@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from marki.chance import Stream, generator
-from marki.classroom.setting import exercises
-from marki.classroom.setting.exercises import LARGEST_INPUT, Difficulty, Exercise, Problems
+from marki.classroom.setting.course import check_course, length_of
+from marki.classroom.setting.exercise import Difficulty, Exercise
+from marki.classroom.setting.random_exercises import LARGEST_INPUT, DrawnProblems, random_problems
 from marki.errors import InputError
 from marki.exact.numerals import count
 from marki.exact.scaled import Array, Scaled
 from marki.numeric.inputs import input_vectors
 from marki.numeric.side_by_side import endings, joined
-from marki.results.run import Run
 from marki.runs.setup import Setup, set_up
 from marki.scenario.problem import Problem
 from marki.scenario.scenario import Scenario
@@ -27,7 +27,7 @@ from marki.scenario.scenario import Scenario
 # Problems are tried in rounds. The small ones come first, so a usual class never waits for Numba.
 _SMALL_ROUND, _LARGE_ROUND = 2000, 40_000
 _ROUNDS = [_SMALL_ROUND] * 8 + [_LARGE_ROUND] * 100
-_SURVEY_ROUNDS = 14  # the most that are spent on finding the commonest workload
+_ROUNDS_FOR_WORKLOAD = 14  # the most that are spent on finding the commonest one
 _COMMON_ENOUGH = 20  # problems with one workload, which end that search early
 _MOST_REPEATS = 500  # problems in a row that are no new exercise
 _USUAL_CORRECTIONS = (4, 5, 6)
@@ -67,9 +67,9 @@ class EqualExercises:
         seed: int,
         earlier: Sequence[Exercise] = (),
     ) -> None:
-        exercises.check_course(course, [kind], difficulty)
+        check_course(course, [kind], difficulty)
         self._course, self._kind, self._difficulty = course, kind, difficulty
-        self._length = exercises.length_of(course, kind, difficulty)
+        self._length = length_of(course, kind, difficulty)
         self._rng = generator(seed, Stream.RECORDS, len(earlier))
         self._tries = iter(_ROUNDS)
         self._seen = set(map(_identity, earlier))
@@ -84,7 +84,7 @@ class EqualExercises:
         cycles = self._outcomes[self._rng.integers(len(self._outcomes))]
         for problems, place in islice(self._candidates[cycles], _MOST_REPEATS):
             scenario = problems.scenario(place, self._course, title, self._length)
-            exercise = Exercise.of(self._kind, Run(set_up(scenario), "numeric"))
+            exercise = Exercise.solved(self._kind, scenario)
             # The delta rule is worked in floats, where `endings` takes a near miss for a tie.
             if Workload.of(exercise) == self.workload and _identity(exercise) not in self._seen:
                 self._seen.add(_identity(exercise))
@@ -103,7 +103,7 @@ class EqualExercises:
         elif self._kind == "step" or self._course.training.batch:
             corrections = [1]
         tallies: dict[bool, Counter[Workload]] = {cycles: Counter() for cycles in self._outcomes}
-        for _, work, usable in islice(self._rounds(), _SURVEY_ROUNDS):
+        for _, work, usable in islice(self._rounds(), _ROUNDS_FOR_WORKLOAD):
             for cycles, tally in tallies.items():
                 tally.update(
                     Workload(steps, made, bool(tie))
@@ -121,20 +121,20 @@ class EqualExercises:
             )
         return shared.most_common(1)[0][0]
 
-    def _fitting(self, cycles: bool) -> Iterator[tuple[Problems, int]]:
+    def _fitting(self, cycles: bool) -> Iterator[tuple[DrawnProblems, int]]:
         """Each problem that takes the right work, as its round's problems and its place there."""
         for problems, work, usable in self._rounds():
             for place in np.flatnonzero(usable[cycles] & (work == self.workload).all(axis=1)):
                 yield problems, int(place)
 
-    def _rounds(self) -> Iterator[tuple[Problems, Array, dict[bool, Array]]]:
+    def _rounds(self) -> Iterator[tuple[DrawnProblems, Array, dict[bool, Array]]]:
         """Random problems, a row of workload for each, and which are usable to cycle or to settle.
 
         One that is corrected back to its start is not usable: the sheet would show its answer.
         """
         course = self._course
         for tries in self._tries:
-            problems = exercises.random_problems(course, self._rng, tries, largest=LARGEST_INPUT)
+            problems = random_problems(course, self._rng, tries, largest=LARGEST_INPUT)
             like = set_up(problems.scenario(0, course, "", self._length)).problem
             machine = _side_by_side(like, problems)
             ends = endings(machine, finds_ties=True, compiled=tries == _LARGE_ROUND)
@@ -147,7 +147,7 @@ class EqualExercises:
             yield problems, np.column_stack([ends.steps, ends.corrections, ends.has_tie]), usable
 
 
-def _side_by_side(like: Problem, problems: Problems) -> Setup:
+def _side_by_side(like: Problem, problems: DrawnProblems) -> Setup:
     """One machine with a response unit for each problem."""
     amount, records, width = problems.inputs.shape
     x = input_vectors(Scaled(problems.inputs.swapaxes(0, 1).reshape(-1, width)), like.rig).counts
