@@ -1,6 +1,5 @@
 """A class's students, from a table as Moodle, Canvas or a person saves it."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from marki import limits
 from marki.classroom.setting.student import Student, bare_id, tidy
-from marki.data.tables.delimited import text_lines
+from marki.data.tables.delimited import delimited_rows, text_lines
 from marki.data.tables.formats import is_workbook
 from marki.data.tables.layout import FileRow
 from marki.decoding import decode, read_bytes
@@ -155,37 +154,24 @@ def _rows(path: Path, encoding: str | None) -> Iterable[FileRow]:
         return sheet_rows(source, data)
     lines = text_lines(source, decode(source, data, encoding).text)
     splits = (
-        (_header_rank(_split_line(line, separator)), -number, separator)
-        for number, line in enumerate(lines[:_TITLE_LINES])
-        for separator in "\t;,|"
+        (_header_rank([cell.strip('" ') for cell in line.split(separator)]), place, separator)
+        for place, line in enumerate(lines[:_TITLE_LINES])
+        for separator in ",\t;|"  # a table of one column splits alike with any, so commas lead
     )
-    # A table of one column splits alike with any, and then a comma is the likeliest.
-    _, above, separator = max(splits, key=lambda split: (*split[:2], split[2] == ","))
-    return _split(source, lines[-above:], separator, first_line=1 - above)
+    _, header, separator = max(splits, key=lambda split: split[0])
+    lines[:header] = [""] * header  # a title may have a quote that is never closed
+    return _split(source, lines, separator)
 
 
-def _split_line(line: str, separator: str) -> list[str]:
-    return [cell.strip('" ') for cell in line.split(separator)]
-
-
-def _split(source: str, lines: list[str], separator: str, first_line: int) -> Iterator[FileRow]:
-    ended = (f"{line}\n" for line in [*lines, ""])
-    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
-    width, read = 0, 0
-    try:
-        for cells in reader:
-            width = width or len(cells)
-            # A cell may hold a line break. One that holds whole rows follows a stray quote.
-            swallows = any("\n" in cell and cell.count(separator) >= width - 1 for cell in cells)
-            if swallows or (reader.line_num > len(lines) > read):
-                raise csv.Error
-            if not re.fullmatch(r"[-:=` ]*", "".join(cells)):  # Markdown's rule or fence
-                yield first_line + read, cells
-            read = reader.line_num
-    except csv.Error as error:
-        raise InputError(
-            f'{source}, line {first_line + read}: a cell runs on too far. Close its quote (").'
-        ) from error
+def _split(source: str, lines: list[str], separator: str) -> Iterator[FileRow]:
+    width = 0
+    for line, cells in delimited_rows(source, lines, separator):
+        width = width or len(cells)
+        # That reader tells the rows between two stray quotes by numbers, which these may lack.
+        if any("\n" in cell and cell.count(separator) >= width - 1 for cell in cells):
+            raise InputError(f'{source}, line {line}: a cell runs on too far. Close its quote (").')
+        if not re.fullmatch(r"[-:=` ]*", "".join(cells)):  # Markdown's rule or fence
+            yield line, cells
 
 
 def _from_header(source: str, rows: Iterable[FileRow]) -> Iterator[FileRow]:
