@@ -90,10 +90,8 @@ def endings(
     problem, amount = setup.problem, setup.problem.units
     state = setup.state.in_clicks(problem, continuous=problem.continuous)
     arithmetic, log = Arithmetic(problem, state, compiled=compiled), Logbook(problem, state)
-    order, ties = (
-        coming_records(problem, 0, 0, log.epoch_length),
-        constants_of(problem, state.knobs).ties,
-    )
+    order = coming_records(problem, 0, 0, log.epoch_length)
+    ties = constants_of(problem, state.knobs).ties
     verdicts, has_tie = np.full(amount, "stopped", object), np.zeros(amount, bool)
     steps, corrections = np.zeros(amount, int), np.zeros(amount, int)
 

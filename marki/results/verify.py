@@ -13,6 +13,7 @@ from marki.runs.state import TIE
 from marki.scenario.catalogue import is_bundled, load
 from marki.scenario.changes import normalised
 from marki.scenario.scenario import Scenario
+from marki.scenario.settings import CAPTIONS
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def verify(named: Named, settings: Mapping[str, Any] | None = None) -> Verificat
     verification = Verification(scenario.source, steps, (parting,) if parting else ())
     if not scenario.written.get("expect"):
         return verification
-    harmless = ["expect", "title", "about"]
+    harmless = ["expect", *CAPTIONS]
     if not scenario.hardware.slow:
         harmless.append("timing")
     if any(name.partition(".")[0] not in harmless for name in given):

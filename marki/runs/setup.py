@@ -12,10 +12,11 @@ from marki.runs.committee import Committee
 from marki.runs.saved import Saved, is_saved, read_saved
 from marki.runs.state import State
 from marki.scenario.catalogue import is_bundled, load
-from marki.scenario.changes import CAPTIONS, LENGTHS, normalised
+from marki.scenario.changes import LENGTHS, normalised
 from marki.scenario.problem import Problem
 from marki.scenario.resolving import resolve
 from marki.scenario.scenario import Scenario
+from marki.scenario.settings import CAPTIONS
 
 Named = str | Path | Scenario
 

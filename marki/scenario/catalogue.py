@@ -9,7 +9,7 @@ from marki import limits
 from marki.decoding import read_text
 from marki.errors import InputError, naming, quote, suggest
 from marki.scenario.scenario import Scenario
-from marki.scenario.settings import TABLES, unknown_key
+from marki.scenario.settings import CAPTIONS, TABLES, unknown_key
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the scenarios inside the package; a checkout keeps them beside it.
@@ -104,7 +104,7 @@ def from_tables(written: dict[str, Any], source: str) -> Scenario:
         if "stop" in written:
             raise InputError(_A_TOUR)
         for name in written:
-            if name not in ("title", "about", *TABLES):
+            if name not in (*CAPTIONS, *TABLES):
                 raise unknown_key(name)
     return Scenario(source=source, **written)
 

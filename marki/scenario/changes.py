@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from marki.errors import InputError
-from marki.scenario.settings import TABLES, unknown_key
+from marki.scenario.settings import CAPTIONS, TABLES, unknown_key
 
 SHORT_FORMS = {
     **{name: f"training.{name}" for name in ("rate", "start", "order", "rule", "seed")},
@@ -18,7 +18,6 @@ SHORT_FORMS = {
     "split": "test.split",
 }
 LENGTHS = ("training.max_epochs", "training.epochs", "training.steps")
-CAPTIONS = ("title", "about")
 
 
 def full_name(name: str) -> str:

@@ -9,8 +9,9 @@ from typing import Any
 from marki.errors import InputError, naming
 from marki.rules import When
 from marki.scenario import checks
-from marki.scenario.changes import CAPTIONS, LENGTHS, dotted, normalised, overlaid
+from marki.scenario.changes import LENGTHS, dotted, normalised, overlaid
 from marki.scenario.settings import (
+    CAPTIONS,
     SOURCES,
     ZERO,
     Association,

@@ -18,6 +18,7 @@ from marki.scenario import checks
 
 T = TypeVar("T")
 
+CAPTIONS = ("title", "about")  # the only keys that stand outside the tables
 SOURCES = ("gate", "inputs", "file", "images", "stimuli", "patterns", "points", "split")
 ORDERS = ("table", "reverse", "shuffle", "mistakes")
 READOUTS = ("last", "best", "pocket", "averaged", "voted", "bayesian")
@@ -321,7 +322,7 @@ def unknown_key(name: str, table: str = "", also: Iterable[str] = ()) -> InputEr
     dotted = f"{table}.{name}" if table else name
     if home := next((home for home, keys in _CHECKS.items() if name in keys), None):
         return InputError(f"unknown key {quote(dotted)}. Did you mean '{home}.{name}'?")
-    known = _CHECKS[table] if table else ["title", "about", *TABLES, *also]
+    known = _CHECKS[table] if table else [*CAPTIONS, *TABLES, *also]
     return InputError(f"unknown key {quote(dotted)}. {suggest(name, known)}")
 
 

@@ -71,14 +71,10 @@ def records_table(rows: Rows) -> dict[str, Any]:
 def _add_unlabelled(table: dict[str, Any], rows: Rows, problem: Problem) -> None:
     """Each goes back into its own row, so that the records keep their numbers."""
     key, columns = "patterns" if rows.shape else "inputs", len(problem.classes.labels)
-    waiting = dict(zip(problem.unlabelled_rows, records_table(rows)[key], strict=True))
-    for name in (key, "targets"):
+    no_label = ["?"] * columns if columns > 1 else "?"
+    for name, waiting in ((key, records_table(rows)[key]), ("targets", [no_label] * len(rows))):
         column = dict(zip(problem.record_numbers, table[name], strict=True))
-        column |= (
-            waiting
-            if name == key
-            else dict.fromkeys(waiting, ["?"] * columns if columns > 1 else "?")
-        )
+        column |= dict(zip(problem.unlabelled_rows, waiting, strict=True))
         table[name] = [column[row] for row in sorted(column)]
 
 

@@ -84,14 +84,16 @@ def _needs_only_last_weights(problem: Problem, verdict: str) -> bool:
 def _together(group: Sequence[tuple[Trial, Setup]]) -> list[TrialOutcome]:
     """Train and score the trials as one machine. Any that this cannot finish is run alone."""
     problems, first = [setup.problem for _, setup in group], group[0][1]
-    x = [input_vectors(problem.records.inputs, problem.rig) for problem in problems]
     records = [problem.records for problem in problems]
-    starts = Scaled(
-        np.array([setup.state.knobs.counts for _, setup in group]), first.state.knobs.per
+    x = [input_vectors(problem.records.inputs, problem.rig) for problem in problems]
+    starts = np.array([setup.state.knobs.counts for _, setup in group])
+    machine = joined(
+        first.problem,
+        x=np.array([own.counts for own in x]).swapaxes(0, 1),
+        targets=np.hstack([own.targets for own in records]),
+        starts=Scaled(starts, first.state.knobs.per),
     )
-    side_by_side = np.array([own.counts for own in x]).swapaxes(0, 1)
-    targets = np.hstack([own.targets for own in records])
-    ends = endings(joined(first.problem, side_by_side, targets, starts), most_epochs=_MOST_EPOCHS)
+    ends = endings(machine, most_epochs=_MOST_EPOCHS)
 
     accuracies = _accuracies(first.problem, records, x, ends.weights)
     test_accuracies: Sequence[float | None] = [None] * len(group)

@@ -80,11 +80,8 @@ def _curves(axes: Axes, sweep: Sweep, measure: str) -> None:
         formula = np.array([points[p].cover for p in x], float)
         beside_formula = measure == "separable" and not np.isnan(formula).all()
         if beside_formula:
-            name = (
-                "_again"
-                if "Cover's formula" in axes.get_legend_handles_labels()[1]
-                else "Cover's formula"
-            )
+            named = "Cover's formula" in axes.get_legend_handles_labels()[1]
+            name = None if named else "Cover's formula"
             axes.plot(x, formula, "-" if numeric else "_", c="black", lw=1, label=name)
             label = label or "measured, with its 95% interval"
         if numeric and not beside_formula:

@@ -27,7 +27,7 @@ Dimensions = tuple[int, ...]
 
 def dimensions(problem: Problem) -> Dimensions:
     """The sizes in which two seeds' problems may differ, though their settings are the same."""
-    sizes = [problem.knobs, problem.epoch_length]
+    sizes = [problem.units, problem.knobs, problem.epoch_length]
     for records in filter(None, (problem.records, problem.test)):
         sizes += [len(records), records.inputs.per]
     return tuple(sizes)

@@ -1,5 +1,7 @@
 """Trials that are trained together end as each does alone."""
 
+from itertools import cycle, islice
+
 import numpy as np
 import pytest
 
@@ -11,7 +13,7 @@ FIGURES = ("verdict", "epochs", "corrections", "accuracy", "test_accuracy", "wei
 POINTS = {"points": "line", "count": 4, "noise": 0.1}
 CHOICES = {
     "rule": ["hebbian", "difference", "forced", "margin"],
-    "start": ["zero", "random"],
+    "start": ["zeros", "random"],
     "rate": [1, 0.1, 1e-25],
     "order": ["table", "reverse"],
     "training.batch": [False, False, True],
@@ -20,9 +22,15 @@ CHOICES = {
     "unit.band": [0, 0, 0.5],
     "unit.bias_input": [1, 0, -1],
 }
-LENGTHS = [{"max_epochs": 3}, {"max_epochs": 40}, {"epochs": 5}, {"steps": 13, "readout": "last"}]
+LENGTHS = [
+    {"training.max_epochs": 3},
+    {"training.max_epochs": 40},
+    {"epochs": 5},
+    {"steps": 13, "readout": "last"},
+]
 SOURCES = [
     {"records": {"gate": "xor"}},
+    {"records": {"inputs": [[0.1234567890123456, 7], [-3e-9, 1], [2, 2]], "targets": [1, 0, 1]}},
     {"records": POINTS},
     {"records": POINTS, "test": POINTS},
     {"records": POINTS | {"count": 6}, "test": {"split": 0.25}},
@@ -33,14 +41,11 @@ SOURCES = [
 
 def random_scenarios(amount):
     rng = np.random.default_rng(0)
-    while amount:
+    for source in islice(cycle(SOURCES), amount):
         settings = {name: values[rng.integers(len(values))] for name, values in CHOICES.items()}
-        settings |= LENGTHS[rng.integers(len(LENGTHS))] | SOURCES[amount % len(SOURCES)]
-        try:
-            yield marki.Scenario(**settings)
-        except marki.InputError:  # such as a rule that does not go with the coding
-            continue
-        amount -= 1
+        if "association" in source:
+            del settings["unit.bias_input"]
+        yield marki.Scenario(**settings | LENGTHS[rng.integers(len(LENGTHS))] | source)
 
 
 @pytest.fixture
