@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from marki.exact.numerals import MINUS
 from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Floats, Frame, Point, crossing
@@ -16,7 +15,7 @@ from marki.geometry.shapes import Area, Arrow, Axis, Chart, Polyline, Shape
 from marki.geometry.trail import drawable
 from marki.language import _, pgettext
 from marki.report.names import READOUT
-from marki.report.wording import column_names
+from marki.report.wording import column_names, linear_sum
 from marki.scenario.problem import Problem
 
 _SHADE = 0.2  # of a region
@@ -108,13 +107,10 @@ def equation(moment: Moment, plane: Floats, names: Sequence[str]) -> str:
     if not plane[1:].any():
         return _("No line: these weights are 0")
     constant = plane[0] + threshold
-    terms = [moment.number(constant)] if abs(constant) > 1e-12 * abs(threshold) else []
-    for weight, name in zip(plane[1:].tolist(), names, strict=True):
-        if weight and terms:
-            terms.append(f"{MINUS if weight < 0 else '+'} {moment.number(abs(weight))}·{name}")
-        elif weight:
-            terms.append(f"{moment.number(weight)}·{name}")
-    return f"{' '.join(terms)} = {moment.number(threshold)}"
+    if abs(constant) <= 1e-12 * abs(threshold):  # what is left is rounding
+        constant = 0
+    left = linear_sum(constant, plane[1:].tolist(), names, moment.number)
+    return f"{left} = {moment.number(threshold)}"
 
 
 @lru_cache(4)

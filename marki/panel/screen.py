@@ -1,6 +1,5 @@
 """One frame: drawing in panel units on a host's canvas, and noting what can be touched."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -19,6 +18,7 @@ from marki.panel.theme import Colour, Theme
 from marki.panel.typesetting import LINE_PITCH, broken_into_lines, fitted, most_lines, wrapped
 from marki.report.escaping import terminal
 
+_MOST_DASHES = 30
 _SMALLEST = 0.62  # of its size, before text is cut short instead
 
 
@@ -132,17 +132,18 @@ class Screen(ReplayingScreen):
         xs, ys = (points * self.scale).T.tolist()
         return tuple(zip(xs, ys, strict=True))
 
-    @remembered
-    def dashed(self, start: Point, end: Point, colour: Colour, dash: float = 9) -> None:
-        """Draw a broken line that begins and ends with a dash."""
-        pieces = 2 * min(int(math.dist(start, end) / dash / 2), 100) + 1
-        across, down = end[0] - start[0], end[1] - start[1]
-        points = [
-            (start[0] + across * i / pieces, start[1] + down * i / pieces)
-            for i in range(pieces + 1)
-        ]
-        for first, last in zip(points[::2], points[1::2], strict=True):
-            self.line(first, last, colour)
+    def dashed(self, points: Array, colour: Colour, width: float, dash: float) -> None:
+        """Draw a broken line through some points, which begins and ends with a dash.
+
+        Its dashes are about `dash` long, or longer if there would be very many.
+        """
+        distances = np.append(0, np.hypot(*np.diff(points, axis=0).T).cumsum())
+        gaps = min(int(distances[-1] / dash / 2), _MOST_DASHES)
+        along = np.linspace(0, distances[-1], 2 * gaps + 2)
+        xs, ys = (np.interp(along, distances, column).tolist() for column in points.T)
+        ends = list(zip(xs, ys, strict=True))
+        for start, end in zip(ends[::2], ends[1::2], strict=True):
+            self.line(start, end, colour, width)
 
     def arc(
         self, centre: Point, radius: float, angles: Point, colour: Colour, width: float

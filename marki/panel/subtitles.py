@@ -3,7 +3,7 @@
 import html
 from dataclasses import dataclass
 
-from marki.language.lines import cells
+from marki.language.lines import reading_seconds
 from marki.panel.model.panel import Panel
 from marki.panel.narration import announcement, narrate
 from marki.panel.parts.cut import skipping
@@ -12,7 +12,6 @@ from marki.report.escaping import terminal
 
 # A caption stands at the top, clear of the sentences. All other lines take the player's own place.
 _PLACES = {"caption": " line:0"}
-_READING_RATE = 15  # letters a second
 
 
 @dataclass
@@ -59,8 +58,8 @@ class Subtitles:
     def vtt(self) -> str:
         """The file's text. Nothing in a subtitle can be taken for markup."""
         for title, caption in self._closing:
-            wanted = caption.ends - cells(caption.text) / _READING_RATE
-            earliest = title.begins + max(cells(title.text) / _READING_RATE, 1)
+            wanted = caption.ends - reading_seconds(caption.text)
+            earliest = title.begins + max(reading_seconds(title.text), 1)
             title.ends = caption.begins = min(max(wanted, earliest), caption.begins)
         blocks = (
             f"{_time(each.begins)} --> {_time(each.ends)}{_PLACES.get(each.kind, '')}\n"

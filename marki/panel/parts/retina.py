@@ -108,8 +108,8 @@ def _show_frame(screen: Screen, field: Box, drawing: Array) -> None:
     top, left, side = (length * pitch for length in frame_of(drawing))
     frame = Box(field.x + left, field.y + top, side, side)
     with screen.clipped(field):
-        for start, end in pairwise(frame.outline):
-            screen.dashed(start, end, LAMP_HIGH)
+        for ends in pairwise(frame.outline):
+            screen.dashed(np.array(ends), LAMP_HIGH, 2, dash=9)
 
 
 def _count(scene: Scene) -> str:

@@ -1,9 +1,7 @@
 """Paints a chart's shapes in a box of the screen."""
 
 import math
-from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -29,7 +27,7 @@ from marki.panel.theme import DARK, Colour, Theme, mix, rgb
 # Pale colours turn grey in a dark shade, so deeper ones stand in.
 _DEEP = {DARK.positive: rgb(0x38AEF5), DARK.good: rgb(0x36C98A)}
 _BADGE, _ON_BADGE = rgb(0xC4352A), rgb(0xFFFFFF)
-_DASH, _MOST_DASHES = 11, 30
+_DASH = 11
 _LONGEST_WIDE_LINE = 9000  # a longer one would be a blot, and slow to paint
 _FAR = 4000  # panel units beyond which nothing is drawn
 
@@ -112,8 +110,7 @@ class PlotArea:
         screen, points = self._screen, self.places(line.points)
         colour, width = colour_of(screen.theme, line.ink, line.shade), line.width * self.zoom
         if line.dashed:
-            for start, end in _dashes(points, _DASH * self.zoom):
-                screen.line(start, end, colour, width)
+            screen.dashed(points, colour, width, dash=_DASH * self.zoom)
         elif len(points) == 2:
             start, end = points.tolist()
             screen.line(start, end, colour, width)
@@ -173,12 +170,3 @@ def draw_markers(screen: Screen, markers: Markers, places: Array, zoom: float) -
     outline = "disc" if symbol in ("ring", "wrong") else symbol
     marker = Marker(pixels, outline, colour, edge, "" if hollow else legend, ink)
     screen.copies(marker, places)
-
-
-def _dashes(points: Array, dash: float) -> Iterator[tuple[Point, Point]]:
-    """The two ends of each dash along a line."""
-    distances = np.append(0, np.hypot(*np.diff(points, axis=0).T).cumsum())
-    count = min(int(distances[-1] / dash / 2), _MOST_DASHES)
-    along = np.linspace(0, distances[-1], 2 * count + 2)
-    xs, ys = (np.interp(along, distances, column).tolist() for column in points.T)
-    return iter(list(pairwise(zip(xs, ys, strict=True)))[::2])
