@@ -26,7 +26,7 @@ from marki.panel.visitor.parts.fittings import (
 _NARROWEST_ACTION = 180  # a button with less would cut the longest labels of the foot short
 
 
-class _Places(NamedTuple):
+class _GameLayout(NamedTuple):
     """Where the parts go. The pad's place follows from the screen alone."""
 
     plate: Box
@@ -49,16 +49,16 @@ def draw(
     resume: Callable[[], object] | None,
 ) -> None:
     """Draw a visitor's game. A `warning` takes the prompt's place, and a way out gets a button."""
-    places = _places(screen, max(finger(screen), 76 if screen.form == "phone" else 104))
-    name_plate(screen, places.plate, "", languages)
+    layout = _layout(screen, max(finger(screen), 76 if screen.form == "phone" else 104))
+    name_plate(screen, layout.plate, "", languages)
     if warning:
-        words(screen, warning, places.prompt, 48, screen.theme.good, "bold")
+        words(screen, warning, layout.prompt, 48, screen.theme.good, "bold")
     else:
-        words(screen, _(game.prompt), places.prompt.inset(10, 0), 52)
-    _parts(screen, places, game)
+        words(screen, _(game.prompt), layout.prompt.inset(10, 0), 52)
+    _parts(screen, layout, game)
     if game.pad.strokes:
-        pad.clear_button(screen, places.pad, game)
-    _foot(screen, places.foot, game, leave, resume)
+        pad.clear_button(screen, layout.pad, game)
+    _foot(screen, layout.foot, game, leave, resume)
     dialogs.draw(screen, game)
 
 
@@ -66,23 +66,23 @@ def draw_demonstration(
     screen: Screen, demonstration: Demonstration, caption: Caption, languages: Languages | None
 ) -> Box:
     """Draw the game as it plays itself, with a stop's words. Returns a box with no room."""
-    needed = height_for(screen, caption.text, _places(screen, 0).foot.w - 12)
-    places, game = _places(screen, max(needed, 116) if caption.text else 0), demonstration.game
-    name_plate(screen, places.plate, "", languages)
-    words(screen, caption.title or _(DRAW), places.prompt, 52)
-    buttons = _parts(screen, places, game)
+    needed = height_for(screen, caption.text, _layout(screen, 0).foot.w - 12)
+    layout, game = _layout(screen, max(needed, 116) if caption.text else 0), demonstration.game
+    name_plate(screen, layout.plate, "", languages)
+    words(screen, caption.title or _(DRAW), layout.prompt, 52)
+    buttons = _parts(screen, layout, game)
     if caption.text:
-        band.stop_words(screen, places.foot.inset(6, 0), caption._replace(title=""))
+        band.stop_words(screen, layout.foot.inset(6, 0), caption._replace(title=""))
     if caption.invitation:
-        under = places.pad
+        under = layout.pad
         pill = Box.around((under.centre[0], under.bottom - 56), min(0.8 * under.w, 480), 76)
         screen.fill(pill, INK_GREEN, 38)
         words(screen, caption.invitation, pill.inset(26, 4), 38, WHITE, "bold")
-    pad.pointing_hand(screen, demonstration.hand, places.pad, buttons)
+    pad.pointing_hand(screen, demonstration.hand, layout.pad, buttons)
     return Box(0, 0, 0, 0)
 
 
-def _places(screen: Screen, foot: float) -> _Places:
+def _layout(screen: Screen, foot: float) -> _GameLayout:
     room, gap = room_of(screen), gap_of(screen)
     plate, room = room.rows(max(finger(screen) + 8, 84), None, gap=gap)
     if screen.form == "phone":
@@ -97,20 +97,20 @@ def _places(screen: Screen, foot: float) -> _Places:
         prompt, paper = left.rows(76, None, gap=gap)
         cabinet, rest = right.rows(0.34 * room.h, None, gap=gap)
         question, buttons = 48, max(0.2 * room.h, finger(screen) + 50)
-    return _Places(
+    return _GameLayout(
         plate, prompt, paper, cabinet, *rest.rows(question, buttons, None, foot, gap=gap)
     )
 
 
-def _parts(screen: Screen, places: _Places, game: Game) -> list[Box]:
+def _parts(screen: Screen, layout: _GameLayout, game: Game) -> list[Box]:
     """Draw all that a visitor's game and the demonstration share. Returns the classes' buttons."""
-    pad.draw(screen, places.pad, game)
-    machine.cabinet(screen, places.cabinet, game)
+    pad.draw(screen, layout.pad, game)
+    machine.cabinet(screen, layout.cabinet, game)
     colour = screen.theme.text if game.drawing else screen.theme.dim
-    words(screen, _("What is it really?"), places.question, 46, colour)
-    if places.motors.h > 70:  # a long caption may have taken their room
-        machine.motors(screen, places.motors, game)
-    return classes.draw(screen, places.classes, game)
+    words(screen, _("What is it really?"), layout.question, 46, colour)
+    if layout.motors.h > 70:  # a long caption may have taken their room
+        machine.motors(screen, layout.motors, game)
+    return classes.draw(screen, layout.classes, game)
 
 
 def _foot(
