@@ -72,7 +72,8 @@ def _in_full_width(
 @lru_cache(64)
 def _font(face: Font, size: int) -> pygame.Font:
     pygame.font.init()
-    return pygame.Font(dejavu(FONTS[face]), size)
+    # Always a str: pygame would swallow a Ctrl-C that came while it ran a Path's own code.
+    return pygame.Font(str(dejavu(FONTS[face])), size)
 
 
 def _is_plain(text: str, face: Font) -> bool:
@@ -90,7 +91,7 @@ def _is_plain_character(character: str, face: Font) -> bool:
 def _outlines(face: Font) -> pygame.freetype.Font:
     """Unlike `pygame.Font`, this kind tells a missing glyph from the box drawn in its place."""
     pygame.freetype.init()
-    return pygame.freetype.Font(dejavu(FONTS[face]), 12)
+    return pygame.freetype.Font(str(dejavu(FONTS[face])), 12)
 
 
 @lru_cache(200)
@@ -164,4 +165,4 @@ def _system_face(path: Path, language: str, *, bold: bool) -> pygame.freetype.Fo
     names = [FT2Font(str(path), face_index=index).family_name for index in faces]
     suited = (index for index in faces if names[index].endswith(f" {country}"))
     pygame.freetype.init()
-    return pygame.freetype.Font(path, font_index=next(suited, 0))
+    return pygame.freetype.Font(str(path), font_index=next(suited, 0))

@@ -1,5 +1,6 @@
 """What the desktop does for the panel: it plays sounds, and saves set-ups and screenshots."""
 
+import io
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
@@ -53,11 +54,9 @@ def _write_setup(problem: Problem) -> Path:
 
 def write_png(surface: pygame.Surface, path: Path) -> None:
     """Write a surface to a PNG file, whole or not at all. Raises InputError."""
-    with replacing(path) as draft, draft.open("wb") as file:
-        try:
-            pygame.image.save(surface, file, "png")
-        except pygame.error as error:
-            raise OSError(str(error)) from None
+    pygame.image.save(surface, content := io.BytesIO(), "png")
+    with replacing(path) as draft:
+        draft.write_bytes(content.getvalue())
 
 
 def _write_new(pattern: str, write: Callable[[Path], None]) -> Path:
