@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from marki.exact.numerals import pretty, short
 from marki.geometry.polygons import Frame, round_step
-from marki.geometry.shapes import Axis
+from marki.geometry.shapes import Align, Axis
 from marki.language.lines import cells
 from marki.panel.box import Box, Point
 from marki.panel.replay import remembered
@@ -13,7 +13,8 @@ from marki.panel.screen import Screen
 from marki.panel.theme import mix
 from marki.panel.views.painter import PlotArea, is_clear
 
-_SHORT_NAME = 3  # letters, which fit among the ticks
+_TICKS_BESIDE_A_NAME = 6  # so many that two are left, though a long name hides the last
+_SHORT_NAME = 3  # letters
 
 Ticks = tuple[tuple[float, str], ...]
 
@@ -27,6 +28,7 @@ class ChartAxes(NamedTuple):
     up: Axis
     undistorted: bool
     size: float
+    name_among_ticks: bool  # the level axis's name has no line of its own
 
 
 @remembered
@@ -44,22 +46,20 @@ def draw_grid(screen: Screen, axes: ChartAxes) -> None:
 
 
 @remembered
-def write_names(screen: Screen, axes: ChartAxes, *, low: bool) -> tuple[Box, Box]:
+def write_names(screen: Screen, axes: ChartAxes) -> tuple[Box, Box]:
     """Write each name, with a pointer if it can be changed, and return the boxes that they take."""
     room, size, line, theme = axes.room, axes.size, 1.3 * axes.size, screen.theme
     across, up = (f"{a.name} ▸" if a.choice else a.name for a in (axes.across, axes.up))
     under = Box(room.x, room.bottom + 0.05 * line, room.w, line)
     beside = Box(room.x - 2.7 * size - 6, room.y, 2.7 * size, line)
-    # In a low box the name goes among the ticks, and into the field only if it would oust them.
-    among_ticks = low and axes.across.ticks != () and screen.width_of(across, size) <= room.w / 3
-    if has_long_name(axes.across) and not among_ticks:
-        under = under._replace(y=room.bottom - line if low else under.y + 0.95 * line)
+    if not axes.name_among_ticks:
+        under = under.lowered(0.95 * line)
     if has_long_name(axes.up):
-        beside = Box(room.x, room.y if low else room.y - line, room.w, line)
-    centred = has_long_name(axes.across) and not low
+        beside = Box(room.x, room.y - line, room.w, line)
+    align: Align = "right" if axes.name_among_ticks else "centre"
     colours = [theme.text if axis.choice else theme.dim for axis in (axes.across, axes.up)]
     return (
-        screen.text(across, under.inset(4, 0), size, colours[0], "centre" if centred else "right"),
+        screen.text(across, under.inset(4, 0), size, colours[0], align),
         screen.text(up, beside, size, colours[1], "left" if has_long_name(axes.up) else "right"),
     )
 
@@ -69,14 +69,15 @@ def write_ticks(screen: Screen, axes: ChartAxes, names: tuple[Box, Box], *, left
     """Write the ticks' figures, but for those that would run into a name or into each other."""
     room, size, (across, up) = axes.room, axes.size, _ticks_of(axes)
     field, line = PlotArea(screen, room, axes.frame, size), 1.25 * size
-    taken = [name.inset(-4, -2) for name in names if name.w > 2]
+    # A figure close beside another, or beside a name, would be read with it, as in "2 x₁".
+    taken = [name.inset(-0.6 * size, -2) for name in names if name.w > 2]
 
     def write(text: str, anchor: Point, share_to_left: float) -> None:
         width = screen.width_of(text, size) + 4
         place = Box(anchor[0] - share_to_left * width, anchor[1] - line / 2, width, line)
         within = place.x >= left - 14 and place.right < room.right + 14
         if within and is_clear(place, taken):
-            taken.append(screen.text(text, place, size, screen.theme.dim))
+            taken.append(screen.text(text, place, size, screen.theme.dim).inset(-0.4 * size, 0))
 
     for value, text in across:
         write(text, (field.place((value, 0))[0], room.bottom + 0.62 * line), 0.5)
@@ -88,6 +89,8 @@ def _ticks_of(axes: ChartAxes) -> tuple[Ticks, Ticks]:
     """Across and up."""
     room, frame, size = axes.room, axes.frame, axes.size
     most = room.w / (_figure_width(frame.left, frame.right) * size)
+    if axes.name_among_ticks and has_long_name(axes.across):
+        most = max(most, _TICKS_BESIDE_A_NAME)
     across = _ticks(axes.across, frame.left, frame.right, most)
     most = max(room.h / (2.6 * size), 5)
     if axes.undistorted and len(across) > 1:  # a grid of squares
@@ -119,5 +122,5 @@ def _figure(value: float) -> str:
 
 
 def has_long_name(axis: Axis) -> bool:
-    """Whether an axis's name is too long to stand among its ticks."""
+    """Whether an axis's name is long enough to want a line of its own."""
     return cells(axis.name) > _SHORT_NAME

@@ -49,7 +49,15 @@ def draw_chart(
         layout = lay_out(screen, box, chart, spare)
     frame = chart.frame
     room = layout.room.fitting(frame.width / frame.height) if chart.undistorted else layout.room
-    axes = ChartAxes(room, frame, chart.across, chart.up, chart.undistorted, layout.size)
+    axes = ChartAxes(
+        room,
+        frame,
+        chart.across,
+        chart.up,
+        undistorted=chart.undistorted,
+        size=layout.size,
+        name_among_ticks=layout.name_among_ticks,
+    )
     field = PlotArea(screen, room, frame, layout.size)
     grounds = list(takewhile(lambda shape: isinstance(shape, Area), chart.shapes))
     with screen.clipped(room):
@@ -60,8 +68,8 @@ def draw_chart(
             draw_grid(screen, axes)
         for shape in chart.shapes[len(grounds) :]:
             field.paint(shape)
-    names = write_names(screen, axes, low=layout.low)
-    field.write_labels(list(names))
+    names = write_names(screen, axes)
+    field.write_labels()
     write_ticks(screen, axes, names, left=box.x)
     _words(screen, chart, layout)
     return DrawnChart(chart, layout, field, *names)

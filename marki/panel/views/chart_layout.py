@@ -30,7 +30,8 @@ class ChartLayout(NamedTuple):
     key: list[tuple[KeyRow, Box]]
     equation: list[tuple[slice, Box]]  # the terms on each line
     caption: Box
-    low: bool  # there is no title or caption, and the axes' names have no lines of their own
+    low: bool  # there is no title or caption
+    name_among_ticks: bool  # the level axis's name has no line of its own
 
 
 class _Outline(NamedTuple):
@@ -68,6 +69,8 @@ def _lay_out(screen: Screen, box: Box, chart: _Outline, spare: float) -> ChartLa
     key_rows = key_rows[-1:] if low else key_rows[:_MOST_KEY_ROWS]  # the last shapes lie on top
     equations = [] if low and key_rows else _equation_lines(screen, chart.terms, box.w, size)
 
+    name_fits = low and screen.width_of(chart.across.name, size) <= box.w / 3
+    name_among_ticks = name_fits or not has_long_name(chart.across)
     title_lines = caption_lines = 0.0
     if not low:
         title_lines = 1.3 if screen.fits(chart.title, title_room(box, size), size, "bold") else 2.1
@@ -75,10 +78,10 @@ def _lay_out(screen: Screen, box: Box, chart: _Outline, spare: float) -> ChartLa
         caption_lines = 1 if screen.width_of(chart.caption, size) <= box.w else 2
     heights = [
         line * title_lines,
-        line if has_long_name(chart.up) and not low else 0,
+        line if has_long_name(chart.up) else 0,
         None,
         line * 1.05 if chart.across.ticks != () else 0,
-        line * 0.95 if has_long_name(chart.across) and not low else 0,
+        0 if name_among_ticks else line * 0.95,
         line * len(key_rows),
         line * len(equations),
         line * caption_lines,
@@ -98,6 +101,7 @@ def _lay_out(screen: Screen, box: Box, chart: _Outline, spare: float) -> ChartLa
         equation=list(zip(equations, equation.grid(len(equations), 1, 0), strict=True)),
         caption=caption,
         low=low,
+        name_among_ticks=name_among_ticks,
     )
 
 

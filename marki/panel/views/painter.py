@@ -100,8 +100,9 @@ class PlotArea:
                 colours = signed_colours(screen.theme, values, screen.theme.pane)
                 screen.picture(Box(left, top, right - left, bottom - top), colours)
 
-    def write_labels(self, taken: list[Box]) -> None:
-        """Write the shapes' words, but for any that would run into others or into a taken box."""
+    def write_labels(self) -> None:
+        """Write the shapes' words, but for any that would run into others."""
+        taken: list[Box] = []
         for text, place, colour, face in self._labels:
             if is_clear(place, taken):
                 taken.append(self._screen.text(text, place, self._size, colour, face=face))

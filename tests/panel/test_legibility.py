@@ -1,0 +1,73 @@
+"""Words keep off the plots and the fittings, and no mark says what the machine does not do."""
+
+import pygame
+import pytest
+from operating import Operator
+
+from marki.desktop.canvas import PygameCanvas
+from marki.panel import layout
+from marki.panel.calls import CallList
+
+SIZES = [(390, 844), (1024, 768), (1920, 1080), (1080, 1920)]
+
+
+class Shown:
+    """One frame's words, each with its rectangle in pixels, and its canvas calls."""
+
+    def __init__(self, user, size):
+        self._canvas = CallList(size, PygameCanvas.text_width)
+        screen = layout.show(self._canvas, user.panel)
+        self.words = [
+            (text, pygame.FRect(*screen.at(box[:2]), *screen.at(box[2:])))
+            for text, box in screen.written
+            if text
+        ]
+
+    def places_of(self, *texts):
+        return [box for text, box in self.words if text in texts]
+
+    def calls(self, method):
+        return [arguments for name, _, arguments, _ in self._canvas.calls if name == method]
+
+    def fills(self, colour):
+        return [pygame.FRect(rect) for rect, fill, _ in self.calls("fill") if fill == colour]
+
+    @property
+    def plots(self):
+        return [pygame.FRect(clip) for clip in {call[1] for call in self._canvas.calls} if clip]
+
+
+def at_step(named, step, view=None, **settings):
+    user = Operator(named, **settings)
+    user.panel.transport.seek(step)
+    if view:
+        user.panel.viewing.choose(view)
+    return user
+
+
+def in_each_size(user):
+    return [Shown(user, size) for size in SIZES]
+
+
+def test_the_axes_names_keep_off_even_a_small_plot(iris):
+    two = Operator(iris[1])
+    two.panel.compare_with({"rate": 0.01}, ("As it is", "A smaller rate"))
+    for user in (at_step("alphabet", 3), at_step("alphabet", 140), two):
+        for shown in in_each_size(user)[1:]:
+            names = shown.places_of("epochs", "sepal length ▸", "sepal width ▸")
+            assert names
+            assert [name for name in names if name.collidelist(shown.plots) >= 0] == []
+
+
+@pytest.mark.parametrize("step", [3, 60, 140, 400])
+def test_the_small_learning_curve_keeps_two_figures_beside_its_name(step):
+    shown = Shown(at_step("alphabet", step), (1024, 768))
+    (name,), (plot,) = shown.places_of("epochs"), shown.plots
+    under = pygame.FRect(plot.left - 10, name.centery, name.left - plot.left + 10, 1)
+    assert sum(box.colliderect(under) for _text, box in shown.words) >= 2
+
+
+def test_no_figure_is_read_as_part_of_an_axis_name():
+    shown = Shown(at_step("three-classes", 4), (1920, 1080))
+    name = max(shown.places_of("x₁"), key=lambda box: box.x)
+    assert [text for text, box in shown.words if box.colliderect(name.inflate(24, 0))] == ["x₁"]
