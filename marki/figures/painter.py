@@ -133,10 +133,8 @@ def _artists(axes: Axes, shape: Shape) -> list[Artist]:
             return _arrow(axes, shape)
         case Markers():
             return _markers(axes, shape)
-        case Annotation(point, text, ink, align, lines_down):
-            label = axes.annotate(
-                literal(text), point, (0, -11 * lines_down), textcoords="offset points"
-            )
+        case Annotation(point, text, ink, align):
+            label = axes.annotate("\n".join(map(literal, text.split("\n"))), point)
             label.set(ha="center" if align == "centre" else align, va="center", color=_colour(ink))
             label.set(fontsize="small", in_layout=False)
             return [label]

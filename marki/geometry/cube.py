@@ -82,9 +82,9 @@ def cube(moment: Moment, aspect: float) -> Chart:
 
 
 def _frame(names: list[str]) -> Frame:
-    """The box, with room under it for two names, and on its left for that of the upright input."""
+    """The box at any tilt with its markers, and room under it and on its left for the names."""
     left = 1.2 * _REACH + _LETTER * max(min(len(names[2]), 16) - 3, 0)
-    return Frame(-left, 1.3 * _REACH, -1.38 * _REACH, 0.94 * _REACH)
+    return Frame(-left, 1.3 * _REACH, -1.38 * _REACH, 1.15 * _REACH)
 
 
 def section(plane: Floats) -> Floats:
@@ -146,5 +146,4 @@ def _edges(camera: Floats, names: list[str], middles: Floats, halves: Floats) ->
         if abs(outwards[0]) > 0.3:
             align = "left" if outwards[0] > 0 else "right"
         least, most = (short(float(middles[axis] + side * halves[axis])) for side in (-1, 1))
-        yield Annotation((x, y + 0.06), name, "text", align)
-        yield Annotation((x, y + 0.06), f"{least} → {most}", "dim", align, lines_down=1)
+        yield Annotation((x, y - 0.04), f"{name}\n{least} → {most}", "text", align)

@@ -54,7 +54,7 @@ class Oscillogram:
         """The channels up to a machine time, in seconds."""
         start, end = float(self._times[0]), float(self._times[-1])
         span, channels = end - start or 1, len(self.channels)
-        margin = min(0.25 / aspect, 0.36)  # for the channels' scales
+        margin = min(0.32 / aspect, 0.36)  # for the channels' scales
         frame = Frame(start, start + span * (1 + margin), 0, channels + 0.5)
         shapes: list[Shape] = []
         for first, last in self._times_of(Beat.TURN):
@@ -69,12 +69,9 @@ class Oscillogram:
         for place, channel in enumerate(self.channels):
             shapes += _line_until(channel, until)
             middle = channels - place - 0.5
-            figures = [(middle, channel.most)]
-            if channel.most > channel.least:
-                figures = [(middle - 0.22, channel.least), (middle + 0.22, channel.most)]
-            for height, value in figures:
-                figure = short(float(f"{value:.2g}"))
-                shapes.append(Annotation((frame.right, height), figure, "dim", "right"))
+            ends = sorted({channel.least, channel.most}, reverse=True)
+            scale = "\n".join(short(float(f"{value:.2g}")) for value in ends)
+            shapes.append(Annotation((frame.right, middle), scale, channel.ink, "right"))
         names = tuple(
             (channels - place - 0.5, channel.name) for place, channel in enumerate(self.channels)
         )

@@ -62,13 +62,12 @@ class Markers(NamedTuple):
 
 
 class Annotation(NamedTuple):
-    """A line of text that starts, is centred or ends at a point."""
+    """Text that starts, is centred or ends at a point. Its lines are shown all or none."""
 
     point: Point
     text: str
     ink: Ink
     align: Align = "centre"
-    lines_down: int = 0
 
 
 class Heatmap(NamedTuple):

@@ -71,3 +71,30 @@ def test_no_figure_is_read_as_part_of_an_axis_name():
     shown = Shown(at_step("three-classes", 4), (1920, 1080))
     name = max(shown.places_of("x₁"), key=lambda box: box.x)
     assert [text for text, box in shown.words if box.colliderect(name.inflate(24, 0))] == ["x₁"]
+
+
+def test_a_channel_of_the_scope_shows_both_ends_of_its_scale_or_neither():
+    for shown in in_each_size(at_step("e-or-x", 3, "scope"))[1:]:
+        (plot,) = shown.plots
+        inks = [
+            ink
+            for text, start, _face, _size, ink in shown.calls("text")
+            if plot.collidepoint(start) and not text.startswith("#")
+        ]
+        assert inks
+        assert {inks.count(ink) for ink in inks} == {2}
+
+
+@pytest.mark.parametrize("tilt", [0, 20, 40])
+def test_no_marker_on_the_box_of_three_inputs_is_cut_off(tilt):
+    user = at_step("or", 4, records={"width": 3}).key("z")
+    user.panel.viewing.turn(0, tilt)
+    shown = Shown(user, (1024, 768))
+    box = min(shown.plots, key=lambda plot: plot.x)
+    tops = [
+        y - looks[0].radius
+        for looks, _, xs, ys in shown.calls("stamp")
+        for x, y in zip(xs, ys, strict=True)
+        if x < box.right
+    ]
+    assert min(tops) >= box.top

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from marki.exact.scaled import Array
 from marki.geometry.polygons import Frame, clamped
 from marki.geometry.shapes import (
     LARGE_MARKER,
+    Align,
     Annotation,
     Area,
     Arrow,
@@ -41,6 +43,16 @@ def colour_of(theme: Theme, ink: Ink, shade: float = 1) -> Colour:
     return mix(theme.well, colour, shade)
 
 
+class _Words(NamedTuple):
+    """An annotation or an arrow's label, which waits until all the shapes are painted."""
+
+    lines: list[str]
+    box: Box
+    colour: Colour
+    align: Align = "centre"
+    face: Face = "sans"
+
+
 class PlotArea:
     """A chart's frame as it lies in a box. Its labels are written in type of this `size`."""
 
@@ -49,7 +61,7 @@ class PlotArea:
         self._stretch = np.array([box.w / frame.width, -box.h / frame.height])
         self._corner, self._origin = np.array([frame.left, frame.top]), np.array([box.x, box.y])
         self._painted = 0  # shapes
-        self._labels: list[tuple[str, Box, Colour, Face]] = []
+        self._labels: list[_Words] = []
         self.zoom = round(min(max(min(box.w, box.h) / 480, 0.72), 1.6), 1)  # of markers and lines
 
     def places(self, points: Array) -> Array:
@@ -103,9 +115,11 @@ class PlotArea:
     def write_labels(self) -> None:
         """Write the shapes' words, but for any that would run into others."""
         taken: list[Box] = []
-        for text, place, colour, face in self._labels:
-            if is_clear(place, taken):
-                taken.append(self._screen.text(text, place, self._size, colour, face=face))
+        for lines, box, colour, align, face in self._labels:
+            places = box.grid(len(lines), 1, 0)
+            if all(is_clear(place, taken) for place in places):
+                for line, place in zip(lines, places, strict=True):
+                    taken.append(self._screen.text(line, place, self._size, colour, align, face))
 
     def _line(self, line: Polyline) -> None:
         screen, points = self._screen, self.places(line.points)
@@ -135,18 +149,19 @@ class PlotArea:
             spot = (tail[0] + tip[0]) / 2 + reach * dy, (tail[1] + tip[1]) / 2 - reach * dx
             if self.box.inset(self._size).holds(spot):
                 place = Box.around(spot, len(arrow.label) * self._size + 2, 1.25 * self._size)
-                self._labels.append((arrow.label, place, colour, "bold"))
+                self._labels.append(_Words([arrow.label], place, colour, face="bold"))
 
     def _label(self, label: Annotation) -> None:
         """Note an annotation for `write_labels`, moved inside the box if need be."""
         screen, box, (x, y) = self._screen, self.box.inset(3, 0), self.place(label.point)
-        width = min(screen.width_of(label.text, self._size) + 4, box.w)
-        height = 1.25 * self._size
+        lines = label.text.split("\n")
+        width = min(max(screen.width_of(line, self._size) for line in lines) + 4, box.w)
+        height = 1.15 * self._size * len(lines)
         left = x - width * {"left": 0, "centre": 0.5, "right": 1}[label.align]
         left = min(max(left, box.x), box.right - width)
-        top = min(max(y + (label.lines_down - 0.5) * height, box.y), box.bottom - height)
+        top = min(max(y - height / 2, box.y), box.bottom - height)
         colour = colour_of(screen.theme, label.ink)
-        self._labels.append((label.text, Box(left, top, width, height), colour, "sans"))
+        self._labels.append(_Words(lines, Box(left, top, width, height), colour, label.align))
 
 
 def is_clear(line: Box, taken: list[Box]) -> bool:
