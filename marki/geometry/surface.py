@@ -35,7 +35,10 @@ def error_surface(moment: Moment, aspect: float) -> Chart:
     shapes += plane.path(arrows=not training.rule.smooth)
     if descent is not None:
         shapes.append(Markers(descent[-1:, plane.knobs], "text", "cross", 10, name=_("least loss")))
-    return plane.chart(_("Error surface"), shapes, equation=loss_equation(moment))
+    caption = ""
+    if descent is not None and moment.problem.knobs > 2:
+        caption = _("The least loss needs the other knobs too, so it may lie off this cut.")
+    return plane.chart(_("Error surface"), shapes, equation=loss_equation(moment), caption=caption)
 
 
 def _heights(moment: Moment, plane: KnobPlane, points: Floats) -> Floats:

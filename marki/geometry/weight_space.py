@@ -6,17 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import (
-    Floats,
-    Frame,
-    Point,
-    area,
-    closed,
-    common_part,
-    crossing,
-    cut,
-    pieces,
-)
+from marki.geometry.polygons import Floats, Frame, area, closed, common_part, crossing, cut, pieces
 from marki.geometry.sample import Sample
 from marki.geometry.shapes import Annotation, Area, Arrow, Axis, Chart, Markers, Polyline, Shape
 from marki.language import _
@@ -24,6 +14,8 @@ from marki.report.wording import knob_names
 
 _MOST_LINES = 8  # records that each get a line
 _MOST_ARROWS = 24
+_CONE_SHADE = 0.36
+_WIDE_CONE = 0.5  # of the frame's height: a cone this wide has room for its name
 
 
 class KnobPlane:
@@ -103,11 +95,10 @@ def weight_space(moment: Moment, aspect: float) -> Chart:
             right = float((halves[:, 0] + halves[:, 1:] @ piece.mean(axis=0) > 0).mean())
             shapes.append(Area(piece, "good", round(0.16 * right**2, 2)))
     if has_cone and not moment.hurried:
-        shapes.append(Area(cone, "good", 0.36))
+        shapes.append(Area(cone, "good", _CONE_SHADE))
     if has_cone and (moment.hurried or len(halves) > _MOST_LINES):
         shapes.append(Polyline(closed(cone), "good", 2))
-    if has_cone and not moment.hurried:
-        shapes.append(Annotation(_label_place(cone, frame), _("every record right"), "good"))
+    shapes += _cone_name(moment, cone if has_cone else None, frame)
     shapes += _record_lines(moment, halves, frame, moment.path[0, plane.knobs])
     shapes += plane.path(arrows=True)
 
@@ -153,11 +144,23 @@ def _record_lines(moment: Moment, halves: Floats, frame: Frame, start: Floats) -
         yield Annotation(tuple(spot), str(number), "text" if row in on_show else "dim")
 
 
-def _label_place(cone: Floats, frame: Frame) -> Point:
-    """The middle of the cone where it is widest, clear of the frame's top and bottom."""
+def _cone_name(moment: Moment, cone: Floats | None, frame: Frame) -> Iterator[Shape]:
+    """The name stands in a wide cone that holds still. Any other is named in the key."""
+    name = _("every record right")
+    if moment.problem.knobs == 2:
+        if cone is None:
+            return
+        chord = _widest_chord(cone, frame)
+        if np.ptp(chord[:, 0]) >= _WIDE_CONE * frame.height:
+            yield Annotation(tuple(chord.mean(axis=0)), name, "good")
+            return
+    yield Area(np.zeros((0, 2)), "good", _CONE_SHADE, name)
+
+
+def _widest_chord(cone: Floats, frame: Frame) -> Floats:
+    """The two ends of the longest level line in the cone, clear of its top and bottom."""
     low, high = cone[:, 1].min(), cone[:, 1].max()
     margin = min(0.07 * frame.height, (high - low) / 2)
     heights = np.linspace(high - margin, low + margin, 5)
     chords = [cut(cone, np.array([-height, 0, 1]))[1] for height in heights]
-    x, y = max(chords, key=lambda ends: round(np.ptp(ends[:, 0]) / frame.width, 2)).mean(axis=0)
-    return float(x), float(y)
+    return max(chords, key=lambda ends: round(np.ptp(ends[:, 0]) / frame.width, 2))

@@ -13,7 +13,7 @@ from marki.geometry.catalogue import offered
 from marki.geometry.cube import section
 from marki.geometry.polygons import Frame, area, common_part, pieces
 from marki.geometry.proof import margin_of
-from marki.geometry.shapes import Area, Arrow, Markers, Polyline
+from marki.geometry.shapes import Annotation, Area, Arrow, Markers, Polyline
 from marki.geometry.trail import Trail
 from marki.numeric.engine import Numeric
 
@@ -238,3 +238,16 @@ def test_a_long_trail_stays_short_whether_it_is_followed_or_skimmed():
 )
 def test_only_the_views_that_suit_are_offered(name, settings, views):
     assert offered(marki.run(name, **settings).problem) == views.split()
+
+
+def test_a_cone_too_narrow_for_its_name_is_named_in_the_key():
+    narrow = marki.Scenario([[10, 9], [9, 10]], [1, -1], unit={"bias_input": 0})
+    for named, in_key in (("weight-space", False), (narrow, True), ("latch", True)):
+        chart = chart_of(marki.run(named), "weights")
+        assert [shape.name for shape in chart.key] == (["every record right"] if in_key else [])
+        assert bool(shapes(chart, Annotation, text="every record right")) != in_key
+
+
+def test_a_cut_through_the_bowl_says_that_the_bottom_may_lie_off_it():
+    assert "may lie off this cut" in chart_of(marki.run("delta", steps=9), "error").caption
+    assert not chart_of(marki.run("delta", steps=9, unit={"bias_input": 0}), "error").caption
