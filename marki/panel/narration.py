@@ -145,7 +145,8 @@ def _correction(scene: Scene, layout: RigLayout, turned: int) -> str:
             sentence = _("Each motor turns its knob by {formula}, so that the sum will fall.")
     else:
         sentence = _("Each motor turns its knob by {formula}.")
-    return sentence.format(number=turned, formula=_filled_in_formula(scene))
+    formula = _filled_in_formula(scene).replace(" ", "\N{NO-BREAK SPACE}")
+    return sentence.format(number=turned, formula=formula)
 
 
 def _one_source_set(scene: Scene, turned: int) -> str:

@@ -7,6 +7,8 @@ from operating import Operator
 from marki.desktop.canvas import PygameCanvas
 from marki.panel import layout
 from marki.panel.calls import CallList
+from marki.panel.canvas import Lamp
+from marki.panel.theme import CREAM, GLASS, INK_HIGH
 
 SIZES = [(390, 844), (1024, 768), (1920, 1080), (1080, 1920)]
 
@@ -98,3 +100,50 @@ def test_no_marker_on_the_box_of_three_inputs_is_cut_off(tilt):
         if x < box.right
     ]
     assert min(tops) >= box.top
+
+
+def test_the_sensors_lamps_stand_level():
+    for shown in in_each_size(at_step("three-classes", 5)):
+        lamps = sorted(y for sprite, (_x, y) in shown.calls("sprite") if type(sprite) is Lamp)
+        assert lamps[0] == lamps[2]
+
+
+@pytest.mark.parametrize("named", ["e-or-x", "three-classes", "two-gates"])
+def test_words_keep_inside_a_meters_face_and_the_answers_plate(named):
+    for shown in in_each_size(at_step(named, 5, "weights")):
+        for face in (*shown.fills(CREAM), *shown.fills(GLASS)):
+            words = [(text, box) for text, box in shown.words if face.collidepoint(box.center)]
+            assert [text for text, box in words if not face.inflate(0, -2).contains(box)] == []
+
+
+def test_only_a_meter_whose_sum_decides_its_lamp_has_a_high_side():
+    for compete in (True, False):
+        shown = Shown(at_step("three-classes", 5, unit={"compete": compete}), (1920, 1080))
+        high_sides = sum(colour == INK_HIGH for _, _, _, colour, _ in shown.calls("arc"))
+        assert high_sides == (0 if compete else 3)
+
+
+def test_each_class_is_named_under_its_own_lamp():
+    shown = Shown(at_step("t-or-j", 2), (1920, 1080))
+    for name, level in (("J", "−1"), ("T", "+1")):
+        lamps = shown.places_of(level)
+        assert any(
+            abs(box.centerx - lamp.centerx) < 3 and 0 < box.y - lamp.y < 70
+            for box in shown.places_of(name)
+            for lamp in lamps
+        )
+
+
+def test_no_tick_of_a_small_knob_runs_through_its_name():
+    user = Operator()
+    user.panel.compare_with({"rate": 0.1}, ("As it is", "A smaller rate"))
+    for shown in in_each_size(user):
+        names = shown.places_of("w₀", "w₁", "w₂")
+        assert len(names) == 6
+        ticks = [(start, end) for start, end, _colour, _width in shown.calls("stroke")]
+        assert not any(name.clipline(tick) for name in names for tick in ticks)
+
+
+def test_a_formula_is_never_broken_over_two_lines():
+    for shown in in_each_size(at_step("adaline", 10)):
+        assert any("1/17·(t − a)·x" in " ".join(text.split()) for text, _box in shown.words)

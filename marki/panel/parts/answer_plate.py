@@ -39,7 +39,9 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
         size = min(0.85 * answer.h, 1.5 * answer.w / max(len(name), 1.4))
         screen.text(name, answer, size, PAPER, face="bold")
         if outcome:
-            screen.text(outcome, note, 32, SALMON if mistake else GREEN, face="bold")
+            screen.text(
+                outcome, note, min(0.8 * note.h, 32), SALMON if mistake else GREEN, face="bold"
+            )
 
 
 def in_words(context: Context) -> str:

@@ -104,7 +104,8 @@ def _round_the_knob(screen: Screen, box: Box, context: Context, knob: int) -> No
     """Its scale, its name, and during its turn the weight that it had."""
     (x, y), radius = _dial_place(box)
     knobs.scale_marks(screen, (x, y), radius, context.instruments.knob_scale)
-    aside = min(max(0.95 * radius, 40), 0.4 * box.w)
+    # Above a small knob there is no room, so its name goes further out, clear of the ticks.
+    aside = min(0.95 * radius if radius > 60 else 1.1 * radius + 28, 0.4 * box.w)
     name = Box.around((x - aside, max(y - 1.24 * radius, box.y + 20)), 56, 34)
     screen.text(knobs.name(context, knob), name, 32, screen.theme.dim)
     scene = context.scene

@@ -8,7 +8,7 @@ from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
-from marki.panel.theme import CREAM, INK, INK_HIGH, INK_LOW, PAPER
+from marki.panel.theme import CREAM, DEAD_WIRE, INK, INK_HIGH, INK_LOW, PAPER
 from marki.scenario.problem import Problem
 
 _MOST_BANDS = 12
@@ -17,7 +17,7 @@ _SWING = 50  # degrees from zero to either end
 
 def draw(screen: Screen, box: Box, context: Context, unit: int) -> None:
     """Draw a meter. Its band changes colour with the answer, and a large one has figures."""
-    large, scale = box.h > 135 and box.w > 190, context.instruments.meter_scale
+    large, scale = box.h > 160 and box.w > 190, context.instruments.meter_scale
     if not large and context.layout.association_units:
         scale *= 0.4  # with no figures, it may pin on a rare large sum and swing on the usual
     if min(box.w, box.h) >= screen.finger:
@@ -47,7 +47,9 @@ def _face(
     pivot = screen.snapped((box.centre[0], box.centre[1] + radius * drop))
     changes = problem.classes.midpoints or [float(problem.scenario.unit.threshold)]
     ends = [-_SWING, *(_degrees(change, scale) for change in changes[:_MOST_BANDS]), _SWING]
-    for angles, colour in zip(pairwise(ends), cycle((INK_LOW, INK_HIGH))):
+    # Where the largest sum lights its lamp, no place on one meter means low or high.
+    colours = [DEAD_WIRE] if problem.rivalrous else [INK_LOW, INK_HIGH]
+    for angles, colour in zip(pairwise(ends), cycle(colours)):
         screen.arc(pivot, radius, angles, colour, band)
     for value in problem.classes.values[:_MOST_BANDS]:
         screen.dot(polar(pivot, radius - 2 * band, _degrees(float(value), scale)), band / 2, INK)

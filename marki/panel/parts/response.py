@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from marki.exact.numerals import short
-from marki.geometry.shapes import Align
 from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.model.scene import Scene
@@ -18,12 +17,12 @@ from marki.panel.screen import Screen
 from marki.panel.theme import ALARM, CABINET, INK, INK_GREEN, LAMP_HIGH, LAMP_LOW, LAMP_WHITE
 from marki.report.names import class_name, unit_names
 from marki.report.wording import level
+from marki.scenario.problem import Problem
 
 _MOST_METERS = 10
 _LEAST_ROW = 30  # the height of one response unit's
 _GUTTER = 18  # the room that the buses take, besides the cabinet's margin
 _LAMP_COLOURS = {-1: LAMP_LOW, 0: LAMP_WHITE, 1: LAMP_HIGH}
-_SIDES: dict[int, Align] = {-1: "left", 1: "right"}
 _BITS = {-1: "0", 0: "?", 1: "1"}
 
 
@@ -66,7 +65,7 @@ def _beside_the_bay(screen: Screen, box: Box, context: Context, terminals: Termi
 
     stacked = units.h > 480
     lamps_height = min(0.5 * units.h, 290) if stacked else min(0.4 * units.h, 112)
-    face, reading, lamps = units.rows(None, min(0.13 * units.h, 64), lamps_height, gap=0)
+    face, reading, lamps = units.rows(None, min(max(0.13 * units.h, 28), 64), lamps_height, gap=0)
     face = face._replace(h=min(face.h, 0.85 * face.w))
     reading = reading._replace(y=face.bottom + 4)
     lamps = Box(lamps.x + 14, reading.bottom, lamps.w - 14, lamps.bottom - reading.bottom)
@@ -144,20 +143,29 @@ def _answer_lamps(screen: Screen, box: Box, context: Context) -> None:
     if context.problem.classes.values:
         _value_lamp(screen, row, context.scene, context.scene.answer)
         return
-    if context.scene.names_classes and box.bottom - row.bottom >= 10:
-        names = {sign: class_name(context.problem, [sign]) for sign in (-1, 1)}
-        places = Box(row.x + 6, row.bottom - 2, row.w - 12, 26).grid(1, 2, 16)
-        if all(screen.fits(name, places[0], 21) for name in names.values()):
-            for (sign, name), place in zip(names.items(), places, strict=True):
-                screen.text(name, place, 21, INK, _SIDES[sign])
     glows = dict(zip((-1, 0, 1), context.instruments.glow.lamps[0], strict=True))
     signs = (-1, 0, 1) if unit.tie == "undecided" else (-1, 1)
+    below = Box(row.x + 6, row.bottom - 2, row.w - 12, 26)
     row = Box.around(row.centre, min(row.w, 96 * len(signs)), row.h)
+    if context.scene.names_classes and box.bottom - row.bottom >= 10:
+        _class_names(screen, below, context.problem, reach=(row.w - row.w / len(signs)) / 2)
     for sign, socket in zip(signs, row.grid(1, len(signs), 0), strict=True):
         radius, colour = 0.43 * min(socket.w, socket.h), _LAMP_COLOURS[sign]
         lamp(
             screen, socket.centre, radius, colour=colour, glow=glows[sign], legend=level(unit, sign)
         )
+
+
+def _class_names(screen: Screen, box: Box, problem: Problem, reach: float) -> None:
+    """The two names, as nearly as they can be under lamps `reach` to either side of the middle."""
+    names = [class_name(problem, [sign]) for sign in (-1, 1)]
+    halves = box.grid(1, 2, 16)
+    if not all(screen.fits(name, halves[0], 21) for name in names):
+        return
+    for side, name, half in zip((-1, 1), names, halves, strict=True):
+        width = min(screen.width_of(name, max(21, screen.least_type)) + 4, half.w)
+        left = min(max(box.centre[0] + side * reach - width / 2, half.x), half.right - width)
+        screen.text(name, half._replace(x=left, w=width), 21, INK)
 
 
 def _target_lamp(screen: Screen, box: Box, context: Context) -> None:
@@ -203,9 +211,10 @@ def _units_in_rows(
     if not from_the_right:
         box = box.columns(_GUTTER, None, gap=0)[1]
     rows, names = box.grid(len(shown), 1, min(6, box.h / 60)), unit_names(scene.problem)
+    short_names = all(len(name) < 4 for name in names)
     for place, (unit, row) in enumerate(zip(shown, rows, strict=True)):
         row = Box.around(row.centre, row.w, min(row.h, 140))
-        face = _unit_row(screen, row, context, unit, names[unit])
+        face = _unit_row(screen, row, context, unit, names[unit], short_names=short_names)
         (x, y), level_y = buses[unit], face.centre[1]
         if from_the_right:
             corners = [(x, y), (x, level_y), (row.right + 4, level_y)]
@@ -217,7 +226,9 @@ def _units_in_rows(
         wires.bus(screen, corners, scene, 4 if from_the_right else min(22 / len(shown), 7))
 
 
-def _unit_row(screen: Screen, row: Box, context: Context, unit: int, name: str) -> Box:
+def _unit_row(
+    screen: Screen, row: Box, context: Context, unit: int, name: str, *, short_names: bool
+) -> Box:
     """One unit's name, meter, lamp and mark. Returns the meter's box."""
     scene, problem = context.scene, context.problem
     sums = None if scene.averaged else scene.sums
@@ -229,11 +240,11 @@ def _unit_row(screen: Screen, row: Box, context: Context, unit: int, name: str) 
         face, socket, tick = row.columns(0.52 * row.w, None, 40, gap=4)
     else:
         widths = (
-            min(1.7 * row.h, (0.38 if len(name) < 4 else 0.28) * row.w),
+            min(1.7 * row.h, (0.38 if short_names else 0.28) * row.w),
             min(row.h, 0.2 * row.w),
         )
         face, label, socket, tick = row.columns(widths[0], None, widths[1], 0.13 * row.w, gap=4)
-    screen.text(name, label, 26, INK, "centre" if len(name) < 4 else "left", "bold")
+    screen.text(name, label, 26, INK, "centre" if short_names else "left", "bold")
     meter.draw(screen, face, context, unit)
     legend = ""
     if scene.lamps and sums:

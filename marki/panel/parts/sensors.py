@@ -107,9 +107,11 @@ def _switches(
     bias = places.pop(0) if with_bias and problem.rig.bias_input else None
     first = problem.rig.columns - len(places)
     shown = (*names, _("last y"))[first : problem.rig.columns]
-    lines = named_lamp.lines_above(screen, shown, tuple(places))
-    if bias:
-        _bias_lamp(screen, bias, context, lines=lines or None)
+    if bias:  # one choice for the whole row keeps its lamps level
+        lines = named_lamp.lines_above(screen, ("x₀", *shown), (bias, *places))
+        _bias_lamp(screen, bias, context, lines=lines)
+    else:
+        lines = named_lamp.lines_above(screen, shown, tuple(places))
     levels = None if scene.levels is None or scene.averaged else scene.levels[first:].numbers()
     for sensor, place in enumerate(places, first):
         value, legend = context.instruments.glow.levels[sensor], ""
