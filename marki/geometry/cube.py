@@ -84,7 +84,7 @@ def cube(moment: Moment, aspect: float) -> Chart:
 def _frame(names: list[str]) -> Frame:
     """The box at any tilt with its markers, and room under it and on its left for the names."""
     left = 1.2 * _REACH + _LETTER * max(min(len(names[2]), 16) - 3, 0)
-    return Frame(-left, 1.3 * _REACH, -1.38 * _REACH, 1.15 * _REACH)
+    return Frame(-left, 1.3 * _REACH, -1.38 * _REACH, 1.2 * _REACH)
 
 
 def section(plane: Floats) -> Floats:

@@ -15,7 +15,7 @@ from marki.report.wording import knob_names
 _MOST_LINES = 8  # records that each get a line
 _MOST_ARROWS = 24
 _CONE_SHADE = 0.36
-_WIDE_CONE = 0.5  # of the frame's height: a cone this wide has room for its name
+_WIDE_CONE = 0.45  # of the frame's height: a cone this wide has room for its name
 
 
 class KnobPlane:

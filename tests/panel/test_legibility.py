@@ -69,6 +69,13 @@ def test_the_small_learning_curve_keeps_two_figures_beside_its_name(step):
     assert sum(box.colliderect(under) for _text, box in shown.words) >= 2
 
 
+def test_the_upright_axis_has_two_figures_or_more():
+    shown = Shown(at_step("delta", 9, "error"), (1024, 768))
+    (plot,) = shown.plots
+    gutter = pygame.FRect(plot.left - 12, plot.top, 8, plot.h)
+    assert sum(box.colliderect(gutter) and "w" not in text for text, box in shown.words) >= 2
+
+
 def test_no_figure_is_read_as_part_of_an_axis_name():
     shown = Shown(at_step("three-classes", 4), (1920, 1080))
     name = max(shown.places_of("x₁"), key=lambda box: box.x)

@@ -44,7 +44,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     record = None if scene.averaged or deck.test_score is not None else scene.record
     if record is not None and record in deck.places:
         here = tuple(centres[deck.places.index(record)])
-        screen.fill(Box.around(here, 1.04 * pitch, 1.14 * pitch), theme.good, 4)
+        screen.fill(Box.around(here, 1.08 * pitch, 1.16 * pitch), theme.good, 4)
     size = screen.pixels(0.88 * pitch), screen.pixels(pitch)
     screen.stamp(
         _cards(deck.records, deck.places, size, context.layout.picture), np.arange(count), centres

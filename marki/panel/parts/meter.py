@@ -48,7 +48,7 @@ def _face(
     changes = problem.classes.midpoints or [float(problem.scenario.unit.threshold)]
     ends = [-_SWING, *(_degrees(change, scale) for change in changes[:_MOST_BANDS]), _SWING]
     # Where the largest sum lights its lamp, no place on one meter means low or high.
-    colours = [DEAD_WIRE] if problem.rivalrous else [INK_LOW, INK_HIGH]
+    colours = [DEAD_WIRE] if problem.competing else [INK_LOW, INK_HIGH]
     for angles, colour in zip(pairwise(ends), cycle(colours)):
         screen.arc(pivot, radius, angles, colour, band)
     for value in problem.classes.values[:_MOST_BANDS]:

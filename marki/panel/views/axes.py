@@ -92,10 +92,11 @@ def _ticks_of(axes: ChartAxes) -> tuple[Ticks, Ticks]:
     if axes.name_among_ticks and has_long_name(axes.across):
         most = max(most, _TICKS_BESIDE_A_NAME)
     across = _ticks(axes.across, frame.left, frame.right, most)
-    most = max(room.h / (2.6 * size), 5)
-    if axes.undistorted and len(across) > 1:  # a grid of squares
+    if axes.undistorted and len(across) > 1:  # a grid of squares, if that gives the axis a scale
         most = frame.height / (across[1][0] - across[0][0])
-    return across, _ticks(axes.up, frame.bottom, frame.top, most)
+        if len(up := _ticks(axes.up, frame.bottom, frame.top, most)) > 1:
+            return across, up
+    return across, _ticks(axes.up, frame.bottom, frame.top, max(room.h / (2.6 * size), 5))
 
 
 def _ticks(axis: Axis, low: float, high: float, most: float) -> Ticks:
