@@ -46,11 +46,11 @@ def boundary(moment: Moment, aspect: float) -> Chart:
     if moment.readout and (name := readout_name(moment)):
         edges = plane.readout_edges(moment.readout)
         lines += [Polyline(edge, "good", 3, dashed=len(edge) == 2, name=name) for edge in edges]
-    if one_line and not moment.hurried:
-        lines += _arrows(moment, plane, frame, aspect)
     markers = record_markers(moment, lambda sample: sample.values[:, inputs])
     # A crowd of markers would hide the lines.
     shapes += [*lines, *markers] if len(moment.drawn) <= _CROWD else [*markers, *lines]
+    if one_line and not moment.hurried:  # last, or a marker could hide an arrow's head
+        shapes += _arrows(moment, plane, frame, aspect)
 
     wide = problem.records.rows.width > 2
     notes = [

@@ -71,7 +71,9 @@ class Oscillogram:
             middle = channels - place - 0.5
             ends = sorted({channel.least, channel.most}, reverse=True)
             scale = "\n".join(short(float(f"{value:.2g}")) for value in ends)
-            shapes.append(Annotation((frame.right, middle), scale, channel.ink, "right"))
+            shapes.append(
+                Annotation((frame.right - span / 150, middle), scale, channel.ink, "right")
+            )
         names = tuple(
             (channels - place - 0.5, channel.name) for place, channel in enumerate(self.channels)
         )

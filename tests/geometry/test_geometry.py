@@ -251,3 +251,8 @@ def test_a_cone_too_narrow_for_its_name_is_named_in_the_key():
 def test_a_cut_through_the_bowl_says_that_the_bottom_may_lie_off_it():
     assert "may lie off this cut" in chart_of(marki.run("delta", steps=9), "error").caption
     assert not chart_of(marki.run("delta", steps=9, unit={"bias_input": 0}), "error").caption
+
+
+def test_no_marker_hides_the_head_of_the_weights_arrow():
+    kinds = [type(shape) for shape in chart_of(marki.run("or", rate=1), "boundary").shapes]
+    assert Markers not in kinds[kinds.index(Arrow) :]

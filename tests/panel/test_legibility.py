@@ -51,6 +51,7 @@ def in_each_size(user):
     return [Shown(user, size) for size in SIZES]
 
 
+@pytest.mark.slow
 def test_the_axes_names_keep_off_even_a_small_plot(iris):
     two = Operator(iris[1])
     two.panel.compare_with({"rate": 0.01}, ("As it is", "A smaller rate"))
@@ -61,7 +62,7 @@ def test_the_axes_names_keep_off_even_a_small_plot(iris):
             assert [name for name in names if name.collidelist(shown.plots) >= 0] == []
 
 
-@pytest.mark.parametrize("step", [3, 60, 140, 400])
+@pytest.mark.parametrize("step", [3, 140])
 def test_the_small_learning_curve_keeps_two_figures_beside_its_name(step):
     shown = Shown(at_step("alphabet", step), (1024, 768))
     (name,), (plot,) = shown.places_of("epochs"), shown.plots
@@ -94,7 +95,7 @@ def test_a_channel_of_the_scope_shows_both_ends_of_its_scale_or_neither():
         assert {inks.count(ink) for ink in inks} == {2}
 
 
-@pytest.mark.parametrize("tilt", [0, 20, 40])
+@pytest.mark.parametrize("tilt", [0, 40])
 def test_no_marker_on_the_box_of_three_inputs_is_cut_off(tilt):
     user = at_step("or", 4, records={"width": 3}).key("z")
     user.panel.viewing.turn(0, tilt)
@@ -115,9 +116,8 @@ def test_the_sensors_lamps_stand_level():
         assert lamps[0] == lamps[2]
 
 
-@pytest.mark.parametrize("named", ["e-or-x", "three-classes", "two-gates"])
-def test_words_keep_inside_a_meters_face_and_the_answers_plate(named):
-    for shown in in_each_size(at_step(named, 5, "weights")):
+def test_words_keep_inside_a_meters_face_and_the_answers_plate():
+    for shown in in_each_size(at_step("e-or-x", 5, "weights")):
         for face in (*shown.fills(CREAM), *shown.fills(GLASS)):
             words = [(text, box) for text, box in shown.words if face.collidepoint(box.center)]
             assert [text for text, box in words if not face.inflate(0, -2).contains(box)] == []

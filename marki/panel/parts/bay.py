@@ -103,12 +103,13 @@ def _dial_place(box: Box) -> tuple[Point, float]:
 def _round_the_knob(screen: Screen, box: Box, context: Context, knob: int) -> None:
     """Its scale, its name, and during its turn the weight that it had."""
     (x, y), radius = _dial_place(box)
-    # Above a small knob there is no room, so its name goes further out, clear of the ticks.
-    aside = 0.95 * radius if radius > 60 else 1.1 * radius + 28
+    # A name that has no room above the ticks goes outside them. With no room there, it ousts them.
+    middle = max(y - 1.24 * radius, box.y + 20)
+    above_ticks = middle + 14 < y - 0.92 * radius
+    aside = 0.95 * radius if above_ticks else 1.1 * radius + 28
     if aside <= 0.45 * box.w:
         knobs.scale_marks(screen, (x, y), radius, context.instruments.knob_scale)
-    aside = min(aside, 0.4 * box.w)
-    name = Box.around((x - aside, max(y - 1.24 * radius, box.y + 20)), 56, 34)
+    name = Box.around((x - min(aside, 0.4 * box.w), middle), 56, 34)
     screen.text(knobs.name(context, knob), name, 32, screen.theme.dim)
     scene = context.scene
     if words := motors.weight_before(scene, knob):

@@ -64,7 +64,7 @@ def draw(
         if note and right.w > 70:
             screen.text(note, right, 22, INK, "left")
     else:
-        if note and screen.fits(noted := f"{name} {note}", place.inset(12, 0), 23):
+        if note and screen.width_of(noted := f"{name} {note}", 23) <= place.w - 24:
             name = noted
         written, above = _above(screen, name, place)
         for number, line in enumerate(written, lines - len(written)):
