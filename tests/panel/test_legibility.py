@@ -51,7 +51,6 @@ def in_each_size(user):
     return [Shown(user, size) for size in SIZES]
 
 
-@pytest.mark.slow
 def test_the_axes_names_keep_off_even_a_small_plot(iris):
     two = Operator(iris[1])
     two.panel.compare_with({"rate": 0.01}, ("As it is", "A smaller rate"))
