@@ -1,5 +1,6 @@
 """The SimPy machine, and whole commands from start to exit."""
 
+import csv
 import os
 import subprocess
 import sys
@@ -100,6 +101,43 @@ def against_pandas():
             peer = _cpu("-c", _PEER, "t.csv", repeats=5)
             yield Figure(f"`marki run` on {rows:,} rows", ours, "s", "")
             yield Figure("The same, against the script", peer / ours, "× faster", target)
+
+
+def table_shapes():
+    """The same on tables as people save them, against a script that is told how to read each."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for name, frame, saving, reading in _shapes():
+            frame.to_csv("t.csv", index=False, **saving)
+            script = _PEER.replace("sys.argv[1]", f"sys.argv[1], **{reading}")
+            if name.startswith(("gaps", "words")):
+                tidied = (
+                    "pandas.get_dummies(table.iloc[:, :-1]).pipe(lambda x: x.fillna(x.median()))"
+                )
+                script = script.replace("table.iloc[:, :-1]", tidied)
+            ours = _cpu("-m", "marki", "run", "t.csv", repeats=3)
+            peer = _cpu("-c", script, "t.csv", repeats=3)
+            yield Figure(f"`marki run`, {name}", ours, "s", "")
+            yield Figure("The same, against the script", peer / ours, "× faster", "2")
+
+
+def _shapes():
+    """A name, a data frame, and pandas' options to save it and to read it."""
+    import pandas
+
+    def frame(rows, columns=8):
+        _measurements("t.csv", rows, columns)
+        return pandas.read_csv("t.csv")
+
+    rng, plain, german = np.random.default_rng(0), frame(100_000), {"sep": ";", "decimal": ","}
+    yield "semicolons and decimal commas", plain, german, german
+    yield "every cell quoted", plain, {"quoting": csv.QUOTE_ALL}, {}
+    yield "spaces between the cells", plain, {"sep": " "}, {"sep": " "}
+    gaps = np.pad(rng.random((len(plain), 8)) < 0.02, [(0, 0), (0, 1)])
+    yield "gaps in 2% of the inputs", plain.mask(gaps), {}, {}
+    words = {f"c{c}": rng.choice(["red", "green", "blue", "grey"], len(plain)) for c in range(4)}
+    yield "words in half of the columns", plain.assign(**words), {}, {}
+    yield "2,000 rows of 500 columns", frame(2000, 500).round(5), {}, {}
+    yield "a million rows, to 4 decimals", frame(1_000_000).round(4), {}, {}
 
 
 def ten_times():
@@ -219,6 +257,7 @@ BENCHMARKS = [
     machine,
     start_up,
     against_pandas,
+    table_shapes,
     long_numbers,
     ten_times,
     sweep,
