@@ -138,7 +138,7 @@ def _read(source: str, names: list[str], records: _Records, text: str) -> Table:
         lines = _swap_marks(text).split("\n")
         grid, texts = _load(lines, _swap_marks(records.separator), measured, len(names))
         texts = list(map(_swap_marks, texts))
-    floats = grid[:, measured]
+    floats = grid.take(measured, axis=1)
     grid[:, measured] = 0
     cells = grid.astype(np.int32, copy=False)
 

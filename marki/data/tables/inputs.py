@@ -119,7 +119,7 @@ def _exact(table: Table, cells: Array, low: int) -> Scaled:
 
 
 def _floats(table: Table, cells: Array, low: int) -> Scaled:
-    floats = np.nan_to_num(table.values.floats)
+    floats = np.where(np.isnan(table.values.floats), 0.0, table.values.floats)
     for cell, value in table.values.others.items():
         if isinstance(value, bool):
             floats[cell] = 1 if value else low
