@@ -16,6 +16,7 @@ WRONG_FINAL_WEIGHTS = "final weights that are not the table's"
 NO_FINAL_WEIGHTS = "not giving the last weights"
 WRONG_ABOUT_STOPPING = "the wrong answer to whether it stops"
 SILENT_ON_STOPPING = "not saying whether it stops"
+WRONG_ERROR = "a slip in the error"
 NO_VALUE = "leaving a formula with no worked-out value"
 SLIPS = {  # by the field of the first wrong cell
     "before": "a slip in copying the weights",

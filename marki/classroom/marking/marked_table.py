@@ -52,8 +52,10 @@ class MarkedTable:
 
     @cached_property
     def wrong(self) -> list[MarkedRow]:
-        """The rows that have a wrong cell."""
-        return [entry for entry in self.entries if entry.wrong_cell]
+        """The rows with a wrong cell, other than an error, which says nothing of the rule used."""
+        return [
+            each for each in self.entries if each.wrong_cell and each.wrong_cell.field != "error"
+        ]
 
     @property
     def right(self) -> bool:

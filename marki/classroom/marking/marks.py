@@ -9,6 +9,7 @@ from marki.classroom.marking import diagnosis, feedback
 from marki.classroom.marking.alignment import best_marking
 from marki.classroom.marking.answers import Answers, mark_answers
 from marki.classroom.marking.conventions import Settings, convention_line, other_conventions
+from marki.classroom.marking.error_column import with_errors_marked
 from marki.classroom.marking.habits import without_habits
 from marki.classroom.marking.judging import RowKind
 from marki.classroom.marking.marked_table import MarkedTable
@@ -65,7 +66,9 @@ class Marks:
         names = [*self._row_mistakes(), *self.habits]
         is_silent = answers.stops is None and not answers.not_understood
         kinds = {entry.kind for entry in marking.faults}
+        fields = {entry.wrong_cell.field for entry in marking.faults if entry.wrong_cell}
         found = {
+            diagnosis.WRONG_ERROR: "error" in fields,
             diagnosis.ROW_LEFT_OUT: RowKind.MISSING in kinds,
             diagnosis.EXTRA_ROW: RowKind.EXTRA in kinds,
             diagnosis.BEFORE_FOR_AFTER: marking.reading.layout.against_heading,
@@ -170,15 +173,20 @@ def mark_submission(
     if not readings:
         raise no_rows(submission.name)
     marking, habits = without_habits(best_marking(procedure, readings), readings)
+    not_marked = [f"the table at line {number}" for number in other_tables[:_MOST_LINES_NAMED]]
+    if read.error_heading:
+        if with_errors := with_errors_marked(marking, read.error_heading, has_habit=bool(habits)):
+            marking = with_errors
+        else:
+            not_marked.append(f"the column {quote(read.error_heading)}")
     answers = mark_answers(
         marking,
         conclusion,
         bias_last=read.bias_column_last or marking.reading.layout.bias_last,
         must_say_if_stops=must_say_if_stops,
     )
-    others = [f"the table at line {number}" for number in other_tables[:_MOST_LINES_NAMED]]
-    not_marked = (*others, *read.not_marked, *answers.not_marked, *_unread(conclusion.unread))
-    return Marks(submission.name, marking, readings, answers, not_marked, habits)
+    not_marked += [*read.not_marked, *answers.not_marked, *_unread(conclusion.unread)]
+    return Marks(submission.name, marking, readings, answers, tuple(not_marked), habits)
 
 
 def _unread(lines: list[Line]) -> list[str]:

@@ -41,6 +41,10 @@ _PATTERNS = [
     }.items()
 ]
 
+_T_MINUS_Y = r"(?:t|d|yd|target|desired)-(?:y|o|ŷ|out|output|actual)|y-ŷ"
+_ERROR_NAME = r"(?:error(?:e)?|err|e)"  # `Error (e)` loses its brackets
+_ERROR = re.compile(rf"{_ERROR_NAME}(?:=.*|[a-zŷ]+-[a-zŷ]+)?|{_T_MINUS_Y}")
+
 _AMBIGUOUS = {  # headings that books use for several things
     "y": ("output", "t", "sum"),
     "a": ("sum", "output"),
@@ -73,7 +77,7 @@ def read_heading(heading: str) -> ColumnMeaning | None:
     """
     if len(heading) > _LONGEST:
         return None
-    text = unicodedata.normalize("NFKC", heading).casefold().replace("−", "-")
+    text = _folded(heading)
     if listed := re.search(r"[(\[]([^()\[\]]+[,;][^()\[\]]+)[)\]]", text):
         parts = [part for name in re.split("[,;]", listed[1]) if (part := _named(name))]
         if parts and all(part.positions for part in parts) and re.search("[a-z]", listed[1]):
@@ -119,8 +123,27 @@ def column_readings(headings: Sequence[str], *, theta_is_bias: bool) -> list[Col
     return [_without_repeats(dict(zip(known, chosen, strict=True))) for chosen in product(*choices)]
 
 
+def error_column(headings: Sequence[str]) -> int | None:
+    """The place of the column of errors, if any. An `e` before all the working may be the epoch."""
+    follows_working = False
+    for place, heading in enumerate(headings):
+        if _ERROR.fullmatch(name := _bare(heading[:_LONGEST])) and (follows_working or name != "e"):
+            return place
+        follows_working |= bool((meaning := read_heading(heading)) and meaning.field in FIELDS)
+    return None
+
+
+def says_t_minus_y(heading: str) -> bool:
+    """Whether a heading spells its error out as the target less the output."""
+    return bool(re.fullmatch(rf"{_ERROR_NAME}?=?(?:{_T_MINUS_Y})", _bare(heading)))
+
+
 def _bare(text: str) -> str:
-    return re.sub(r"[\s_${}\\*^()\[\]]|\.$", "", unicodedata.normalize("NFKC", text).casefold())
+    return re.sub(r"[\s_${}\\*^()\[\]]|\.$", "", _folded(text))
+
+
+def _folded(text: str) -> str:
+    return re.sub("[−–]", "-", unicodedata.normalize("NFKC", text).casefold())
 
 
 def _named(text: str) -> ColumnMeaning | None:

@@ -36,6 +36,7 @@ class ReadTable(NamedTuple):
     readings: list[TableReading]
     not_marked: list[str]
     bias_column_last: bool = False  # the headings put the bias after the other weights
+    error_heading: str = ""  # of the column of errors, if there is one
 
 
 def read_layouts(name: str, table: StudentTable, rig: Rig) -> ReadTable:
@@ -67,11 +68,12 @@ def read_layouts(name: str, table: StudentTable, rig: Rig) -> ReadTable:
     unknown = [
         heading
         for place, heading in enumerate(table.headings)
-        if heading and place not in columns and reader.is_filled(place)
+        if heading and place not in (*columns, reader.error_place) and reader.is_filled(place)
     ]
     not_marked = [f"the column {quote(heading)}" for heading in unknown]
     not_marked += [f"the words given for {field}" for field in sorted(reader.fields_with_words)]
-    return ReadTable(readings, not_marked, reader.has_bias_column_last)
+    error_heading = "" if reader.error_place is None else table.headings[reader.error_place]
+    return ReadTable(readings, not_marked, reader.has_bias_column_last, error_heading)
 
 
 def _readings(rows: list[StudentRow], columns: Columns, layout: Layout) -> Iterator[TableReading]:

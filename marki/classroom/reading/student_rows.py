@@ -15,7 +15,7 @@ from marki.classroom.reading.cells import (
     why_unreadable,
 )
 from marki.classroom.reading.find_table import StudentTable
-from marki.classroom.reading.headings import FIELDS, LABELS, VECTOR_FIELDS, Columns
+from marki.classroom.reading.headings import FIELDS, LABELS, VECTOR_FIELDS, Columns, error_column
 from marki.errors import InputError
 from marki.exact.numerals import count
 from marki.scenario.rigs import Rig
@@ -39,6 +39,7 @@ class StudentRow:
     record: int | None = None
     step: int | None = None
     labelled_start: bool = False
+    error: WrittenNumber | None = None  # the number in its column of errors
 
     def shows(self, *fields: str) -> bool:
         """Whether anything is written for any of these fields."""
@@ -70,6 +71,7 @@ class RowReader:
             for field in FIELDS
             if (own := {place: each for place, each in columns.items() if each.field == field})
         }
+        self.error_place = error_column(table.headings)
         self._labels = {meaning.field: place for place, meaning in columns.items()}
         self.order_is_open = False  # some vector's heading does not say where its bias is
         self.fields_with_words: set[str] = set()  # where numbers should be
@@ -124,8 +126,22 @@ class RowReader:
             epoch = step if "iter" in heading.casefold() else None  # some books' word for an epoch
         labelled_start = any(_START.match(cell) for cell in cells[:3])
         return StudentRow(
-            place, numbers, epoch=epoch, record=record, step=step, labelled_start=labelled_start
+            place,
+            numbers,
+            epoch=epoch,
+            record=record,
+            step=step,
+            labelled_start=labelled_start,
+            error=self._error(cells),
         )
+
+    def _error(self, cells: list[str]) -> WrittenNumber | None:
+        if self.error_place is None or says_no_change(text := cells[self.error_place]):
+            return None
+        if len(numbers := read_numbers(text, 1)) == 1:
+            return numbers[0]
+        self.fields_with_words.add("error")
+        return None
 
     def _a_cell_a_column(self, place: str, cells: list[str]) -> list[str]:
         """A cell for each column. A vector takes in the cells after it that have no heading."""

@@ -310,12 +310,13 @@ def test_json_says_what_was_not_marked(cli):
     Path("exercise.toml").write_text(SETTLES)
     header, *rows = table("weights before")
     del rows[2]
+    header[-1] = "margin"
     Path("mine.csv").write_bytes(students.as_file([header, *rows, [], ["Thanks!"]], ".csv"))
     status, out, _ = cli("check", "exercise.toml", "mine.csv", "--format", "json")
     result = json.loads(out)
     assert (status, result["score"], result["right"]) == (1, 0.875, False)
     assert result["mistakes"] == ["leaving out a row"]
-    assert result["not_marked"] == ["the column 'error'", "line 15, 'Thanks!'"]
+    assert result["not_marked"] == ["the column 'margin'", "line 15, 'Thanks!'"]
 
 
 def below(exercise, *lines):
@@ -474,3 +475,60 @@ def test_a_students_feedback_has_no_options_and_no_tick_for_wrong_work(marks):
     assert "--set" not in feedback
     assert "✓" not in feedback
     assert "--set training.rate=0.5" in str(result)
+
+
+def with_errors(heading, error, exercise=SETTLES):
+    rows = students.work(exercise).rows
+    cells = (students.PLAIN.numbers([r.t, r.output, error(r), *r.after]) for r in rows)
+    return [["t", "y", heading, "w0", "w1", "w2"], *cells]
+
+
+BIPOLAR = SETTLES.replace("binary", "bipolar").replace("[0, 1, 1, 1]", "[-1, 1, 1, 1]")
+DELTA = BIPOLAR.replace("difference", "delta").replace("rate = 1", "rate = 0.1")
+DELTA = DELTA.replace("max_epochs = 4", "epochs = 1")
+
+
+@pytest.mark.parametrize("heading", ["error", "e", "Error (t − y)", "e = d - y", "t–y", "Err."])
+def test_a_wrong_error_costs_its_row_and_nothing_more(marks, heading):
+    rows = with_errors(heading, lambda r: r.t - r.output)
+    assert (marks(rows).score, marks(rows).not_marked) == (1, ())
+    rows[3][2] = "-1"  # step 3 is a correction, with t = 1 and y = 0
+    result = marks(rows)
+    assert (result.score, result.mistakes) == (14 / 16, ("a slip in the error",))
+    assert "error is −1, but should be 1." in str(result)
+    assert "would be right" not in str(result)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "error"),
+    [
+        (BIPOLAR, lambda r: r.output - r.t),
+        (BIPOLAR, lambda r: (r.t - r.output) / 2),
+        (BIPOLAR, lambda r: r.t != r.output),
+        (DELTA, lambda r: r.t - r.total),
+        (DELTA, lambda r: (r.t - r.total) ** 2),
+    ],
+    ids=["reversed", "halved", "1 for a mistake", "from the sum", "squared"],
+)
+def test_another_books_error_is_right_if_the_table_keeps_to_it(marks, exercise, error):
+    rows = with_errors("error", error, exercise)
+    assert marks(rows, exercise).right
+    rows[2][2] = "9"
+    assert marks(rows, exercise).mistakes == ("a slip in the error",)
+
+
+def test_a_heading_that_spells_the_error_out_is_believed(marks):
+    assert marks(with_errors("t - y", lambda r: r.output - r.t)).score < 1
+    header, *rows = with_errors("t - y", lambda r: 2 * (r.t - r.output))
+    assert marks([header, *rows]).mistakes == ("a slip in the error",)
+    with_other_low = ([*(cell.replace("0", "-1") for cell in row[:2]), *row[2:]] for row in rows)
+    assert marks([header, *with_other_low]).score == 0.95
+
+
+def test_what_is_no_steps_error_is_not_marked(marks):
+    header, *rows = with_errors("error", lambda r: 0)
+    result = marks([header, *([*row[:2], "yes", *row[3:]] for row in rows)])
+    assert (result.score, result.not_marked) == (1, ("the words given for error",))
+    result = marks("epoch,error,w\n1,3,(2,-2,1)\n2,1,(1,-3,-2)\n3,0,(1,-3,-2)")
+    assert (result.score, result.not_marked) == (1, ("the column 'error'",))
+    assert marks([["e", *header[3:]], *(["1", *row[3:]] for row in rows)]).right
