@@ -69,6 +69,7 @@ def layout_words(layout: Layout) -> list[str]:
         "a row for each epoch": layout.each_row == "epoch",
         "the weights before each step": layout.weights_before,
         "the bias last": layout.bias_last,
+        "brackets for minus signs": layout.accounting,
     }
     return [phrase for phrase, holds in words.items() if holds]
 

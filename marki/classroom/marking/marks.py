@@ -15,6 +15,7 @@ from marki.classroom.marking.judging import RowKind
 from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.marking.procedure import Procedure
 from marki.classroom.marking.score import score
+from marki.classroom.reading.accounting import with_minus_signs
 from marki.classroom.reading.conclusion import read_conclusion
 from marki.classroom.reading.find_table import find_table, no_rows
 from marki.classroom.reading.layouts import Layout, TableReading, read_layouts
@@ -173,6 +174,8 @@ def mark_submission(
     if not readings:
         raise no_rows(submission.name)
     marking, habits = without_habits(best_marking(procedure, readings), readings)
+    if marking.reading.layout.accounting:
+        conclusion = read_conclusion(above, list(map(with_minus_signs, below)), problem.knobs)
     not_marked = [f"the table at line {number}" for number in other_tables[:_MOST_LINES_NAMED]]
     if read.error_heading:
         if with_errors := with_errors_marked(marking, read.error_heading, has_habit=bool(habits)):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from marki import limits
+from marki.classroom.reading.accounting import as_accounts
 from marki.classroom.reading.cells import read_numbers
 from marki.classroom.reading.find_table import StudentTable
 from marki.classroom.reading.headings import ColumnMeaning, Columns, column_readings
@@ -21,6 +22,7 @@ class Layout(NamedTuple):
     weights_before: bool = False  # a row gives only the weights from before its step
     bias_last: bool = False  # in vectors whose headings do not give their order
     against_heading: bool = False  # they are the weights before, but headed as those after
+    accounting: bool = False  # a number in brackets is negative
 
 
 class TableReading(NamedTuple):
@@ -50,6 +52,13 @@ def read_layouts(name: str, table: StudentTable, rig: Rig) -> ReadTable:
     limits.refuse_over(
         limits.WORKED_CELLS, width * len(table.rows), f"cells in the table of {name}"
     )
+    read = _read_table(name, table, rig, Layout())
+    for other in as_accounts(table):
+        read.readings.extend(_read_table(name, other, rig, Layout(accounting=True)).readings)
+    return read
+
+
+def _read_table(name: str, table: StudentTable, rig: Rig, layout: Layout) -> ReadTable:
     bias_input = rig.scenario.unit.bias_input
     if table.headings:
         alternatives = column_readings(table.headings, theta_is_bias=bias_input == -1)
@@ -62,9 +71,10 @@ def read_layouts(name: str, table: StudentTable, rig: Rig) -> ReadTable:
         reader.require_weights(name, len(rows))
         if not any(row.shows("before", "w", "Δw", "sum", "output") for row in rows):
             return ReadTable([], [])
-        readings += _readings(rows, columns, Layout())
+        readings += _readings(rows, columns, layout)
         if bias_input and rig.response_units == 1 and reader.order_is_open:
-            readings += _readings(reader.rows(bias_last=True), columns, Layout(bias_last=True))
+            rows = reader.rows(bias_last=True)
+            readings += _readings(rows, columns, layout._replace(bias_last=True))
     unknown = [
         heading
         for place, heading in enumerate(table.headings)

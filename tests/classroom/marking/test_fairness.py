@@ -532,3 +532,31 @@ def test_what_is_no_steps_error_is_not_marked(marks):
     result = marks("epoch,error,w\n1,3,(2,-2,1)\n2,1,(1,-3,-2)\n3,0,(1,-3,-2)")
     assert (result.score, result.not_marked) == (1, ("the column 'error'",))
     assert marks([["e", *header[3:]], *(["1", *row[3:]] for row in rows)]).right
+
+
+def in_accounts(rows, zero="0"):
+    def written(cell):
+        return f"({cell[1:]})" if cell.startswith("-") else {"0": zero}.get(cell, cell)
+
+    return [list(map(written, row)) for row in rows]
+
+
+@pytest.mark.parametrize("zero", ["0", "-"])
+@pytest.mark.parametrize("exercise", [SETTLES, HALF], ids=["whole", "halves"])
+def test_brackets_are_minus_signs_in_a_spreadsheets_accounting_format(marks, exercise, zero):
+    rows = split(exercise)
+    final = ["Final weights", *rows[-1][9:]]
+    result = marks(in_accounts([SPLIT, *rows, [], final], zero), exercise)
+    assert (result.score, result.as_json()["layout"]) == (1, ["brackets for minus signs"])
+    rows[0][4] = "-6"  # the sum is 6
+    assert "sum is −6, but should be 6" in str(marks(in_accounts([SPLIT, *rows], zero), exercise))
+
+
+def test_brackets_round_a_plain_number_change_nothing(marks):
+    rows = split()
+    rows[0][4], rows[0][5] = "(6)", "(1)"
+    result = marks([SPLIT, *rows])
+    assert (result.score, result.as_json()["layout"]) == (1, [])
+    rows = split()
+    rows[0][11] = "(2)"  # −2, in a column that has minus signs
+    assert "w₂ is 2, but should be −2" in str(marks([SPLIT, *rows]))
