@@ -1,15 +1,17 @@
 """Whether a table works another student's exercise. It is said to only on strong evidence."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 
-from marki.classroom.grading.exercise_index import ExerciseIndex
+from marki.classroom.grading.exercise_index import ExerciseIndex, weights_trail
 from marki.classroom.marking.diagnosis import OTHER_CONVENTION
 from marki.classroom.marking.marks import Marks
 from marki.errors import InputError
 
 _LEAST_SCORE = 0.7  # of a copy, on the other exercise
 _LEAST_LEAD = 0.3  # of that score over the one on its owner's
+_LEAST_WEIGHTS = 2  # different rows of weights, in two tables that are taken for one
 
 MarksOn = Callable[[str], Marks]  # marks one submission on the exercise with this stem
 
@@ -27,6 +29,8 @@ def copied_from(owner: str, marks_on: MarksOn, index: ExerciseIndex) -> str | No
         return None
     if not any(row.shows("x", "sum") for row in own.marking.reading.rows):
         # Weights alone, from a start that the class shares, may nearly fit another by chance.
+        if _is_one_slip(own):
+            return None
         stems = [stem for stem in stems if len(marks_on(stem).marking.faults) <= 1]
     return _first_scoring(stems, marks_on, least=max(_LEAST_SCORE, own.score + _LEAST_LEAD))
 
@@ -41,6 +45,31 @@ def clearly_worked(anyone: str, marks_on: MarksOn, index: ExerciseIndex) -> str 
     except InputError:
         return None
     return _first_scoring(index.likeliest(readings, owner=None), marks_on, least=_LEAST_SCORE)
+
+
+def shared_tables(tables: Sequence[tuple[str, Marks]]) -> dict[Marks, tuple[str, Marks]]:
+    """The tables that have a classmate's weights, row for row, and fit that one's exercise better.
+
+    Each of `tables` is its owner, and its marks on their exercise. So is each value, for the
+    classmate. This finds a copy with a slip, which may have too few right numbers to be looked up.
+    """
+    by_weights = defaultdict(list)
+    for owner, marks in tables:
+        trail = weights_trail(marks.readings[0].rows)
+        if len(set(trail)) >= _LEAST_WEIGHTS:
+            by_weights[trail].append((owner, marks))
+    copies = {}
+    for alike in by_weights.values():
+        author, best = max(alike, key=lambda table: table[1].score)
+        for owner, marks in alike:
+            is_explained = _is_one_slip(marks) or marks.marking.mistakes_throughout
+            if owner != author and marks.score + _LEAST_LEAD <= best.score and not is_explained:
+                copies[marks] = author, best
+    return copies
+
+
+def _is_one_slip(marks: Marks) -> bool:
+    return len(marks.marking.faults) + bool(marks.marking.steps_short) <= 1
 
 
 def _first_scoring(stems: Iterable[str], marks_on: MarksOn, least: float) -> str | None:

@@ -7,6 +7,7 @@ point to are marked. A slip spoils all the weights after it, but not the inputs 
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import islice, pairwise
 
 from marki.classroom.reading.layouts import TableReading
@@ -28,15 +29,22 @@ class ExerciseIndex:
     """The numbers of each exercise's right table. An exercise is given by its file's stem."""
 
     def __init__(self, exercises: Mapping[str, Exercise]) -> None:
-        self._clues: dict[str, Counter[Clue]] = {}
-        self._records: dict[str, set[tuple[Vector, bool]]] = {}
-        for stem, exercise in exercises.items():
-            first_epoch, start = exercise.steps[:RECORDS], exercise.start
-            trail = [start, *(step.weights[0] for step in exercise.steps if step.moved)]
-            inputs, sums = [_rounded(s.x) for s in first_epoch], [_rounded(first_epoch[0].sums)]
-            self._clues[stem] = _clues(inputs, sums, map(_rounded, trail)) | _corrections(exercise)
-            highs = (step.targets[0] > 0 for step in first_epoch)
-            self._records[stem] = set(zip((x[-_INPUTS:] for x in inputs), highs, strict=True))
+        self._exercises = exercises
+
+    @cached_property
+    def _clues(self) -> dict[str, Counter[Clue]]:
+        return {stem: _key_clues(exercise) for stem, exercise in self._exercises.items()}
+
+    @cached_property
+    def _records(self) -> dict[str, set[tuple[Vector, bool]]]:
+        """Each record's inputs, and whether its target is high."""
+        return {
+            stem: {
+                (_rounded(step.x[-_INPUTS:]), step.targets[0] > 0)
+                for step in exercise.steps[:RECORDS]
+            }
+            for stem, exercise in self._exercises.items()
+        }
 
     def with_records(self, readings: Sequence[TableReading], owner: str) -> list[str]:
         """The exercises whose records, with their targets, are all in the table.
@@ -61,14 +69,18 @@ class ExerciseIndex:
         written: Counter[Clue] = Counter()
         for rows in _row_sets(readings):
             if len(rows) >= _ENOUGH_ROWS:
-                trail = [_written(row, "w") or _written(row, "before") for row in rows]
                 inputs = (_written(row, "x") for row in rows)
                 sums = (_written(row, "sum") for row in rows)
-                written |= _clues(inputs, filter(None, sums), filter(None, trail))
+                written |= _clues(inputs, filter(None, sums), weights_trail(rows))
         evidence = {stem: _evidence(clues & written) for stem, clues in self._clues.items()}
         least = max(_ENOUGH_EVIDENCE, evidence[owner] + 1 if owner else 0)
         stems = [stem for stem, found in evidence.items() if found >= least]
         return sorted(stems, key=evidence.__getitem__, reverse=True)[:_LIKELIEST]
+
+
+def weights_trail(rows: Sequence[StudentRow]) -> tuple[Vector, ...]:
+    """The weights of each row that gives any."""
+    return tuple(filter(None, (_written(row, "w") or _written(row, "before") for row in rows)))
 
 
 def _clues(
@@ -82,6 +94,13 @@ def _clues(
         if old != new:
             clues["Δw", _rounded([b - a for a, b in zip(old, new, strict=False)])] += 1
     return clues
+
+
+def _key_clues(exercise: Exercise) -> Counter[Clue]:
+    first_epoch = exercise.steps[:RECORDS]
+    inputs, sums = [_rounded(step.x) for step in first_epoch], [_rounded(first_epoch[0].sums)]
+    trail = [exercise.start, *(step.weights[0] for step in exercise.steps if step.moved)]
+    return _clues(inputs, sums, map(_rounded, trail)) | _corrections(exercise)
 
 
 def _corrections(exercise: Exercise) -> Counter[Clue]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from marki.classroom.grading.copies import MarksOn, clearly_worked, copied_from
+from marki.classroom.grading.copies import MarksOn, clearly_worked, copied_from, shared_tables
 from marki.classroom.grading.exercise_index import ExerciseIndex
 from marki.classroom.grading.gradebook import (
     MARKED,
@@ -48,6 +48,7 @@ def grade(
             outcomes.append(grader.examine(file))
             progress(len(outcomes), len(files))
     _share_owners(outcomes)
+    grader.compare(outcomes)
     by_owner = defaultdict(list)
     for outcome in outcomes:
         by_owner[outcome.owner].append(outcome)
@@ -119,6 +120,20 @@ class _Grader:
             outcome.comment = f"marki failed on {file.path.name}, with {type(error).__name__}."
         outcome.owner = outcome.owner or clues.folder
         return outcome
+
+    def compare(self, outcomes: Sequence[_FileOutcome]) -> None:
+        """Take the score from each file whose table is a classmate's."""
+        copies = shared_tables(
+            [(each.owner, each.result) for each in outcomes if each.owner and each.result]
+        )
+        for outcome in outcomes:
+            if (own := outcome.result) in copies:
+                outcome.works, theirs = copies[own]
+                outcome.status, outcome.result = OTHER_VARIANT, None
+                outcome.comment = (
+                    f"It has the same weights as the table of {self._id(outcome.works)}. "
+                    f"That scores {percentage(theirs.score)}, and this {percentage(own.score)}."
+                )
 
     def _marks_on(self, submission: Submission) -> MarksOn:
         @cache

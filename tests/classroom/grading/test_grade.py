@@ -166,6 +166,32 @@ def test_a_copy_with_any_mistake_is_found_and_no_honest_table_is_accused(cli):
     assert statuses(0, list(students.LAYOUTS), students.MISTAKES) == {"marked"}
 
 
+def test_a_slip_shared_with_a_classmate_gives_a_short_table_away(quiz, graded):
+    text = (quiz / "teacher/123.toml").read_text()
+    work = students.work(text, "slip", random.Random(1))
+    table = students.hand_in(work, "a row an epoch", ".csv")[1]
+    rows, _ = graded({"12.csv": table, "123.csv": table})
+    assert (rows["123"].status, rows["12"].status) == ("marked", "someone else's variant")
+    assert "the same weights as the table of 123" in rows["12"].comment
+    assert graded({"12.csv": table})[0]["12"].status == "marked"  # alone, it shows too little
+
+
+def test_one_slip_that_gives_a_classmates_weights_by_chance_is_no_copy(cli):
+    Path("roster.csv").write_text("id\nada\nalan")
+    cli("quiz", "--roster", "roster.csv", "--seed", 1)
+    exercise = """
+        records = {{inputs = [[{}, 0], [0, 1], [-1, -1], [-1, 0]], targets = [1, 1, -1, -1]}}
+        unit = {{bias_input = 0}}
+        training = {{rate = 1, start = [0, 0], max_epochs = 4}}
+    """
+    for own, x in (("ada", 1), ("alan", 2)):
+        Path(f"quiz/teacher/{own}.toml").write_text(exercise.format(x))
+    # Alan's right table. Ada gets it by writing 2 for 1 in her first step.
+    table = "step,w1,w2\nstart,0,0\n1,2,0\n" + "".join(f"{n},2,1\n" for n in range(2, 9))
+    book = grade("quiz", zipped("all.zip", {"ada.csv": table, "alan.csv": table}))
+    assert [(row.status, row.score) for row in book.grades] == [("marked", 0.8), ("marked", 1)]
+
+
 def test_an_answer_to_judge_is_put_before_the_teacher(cli, quiz):
     table = bare_table(quiz, "12").rpartition(b"?")[0]
     outcome = cli("grade", quiz, zipped("all.zip", {"12.csv": table + b"? Hm"}), "--format", "csv")
