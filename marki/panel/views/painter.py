@@ -43,7 +43,7 @@ def colour_of(theme: Theme, ink: Ink, shade: float = 1) -> Colour:
     return mix(theme.well, colour, shade)
 
 
-class _Words(NamedTuple):
+class _WaitingLabel(NamedTuple):
     """An annotation or an arrow's label, which waits until all the shapes are painted."""
 
     lines: list[str]
@@ -61,7 +61,7 @@ class PlotArea:
         self._stretch = np.array([box.w / frame.width, -box.h / frame.height])
         self._corner, self._origin = np.array([frame.left, frame.top]), np.array([box.x, box.y])
         self._painted = 0  # shapes
-        self._labels: list[_Words] = []
+        self._labels: list[_WaitingLabel] = []
         self.zoom = round(min(max(min(box.w, box.h) / 480, 0.72), 1.6), 1)  # of markers and lines
 
     def places(self, points: Array) -> Array:
@@ -149,7 +149,7 @@ class PlotArea:
             spot = (tail[0] + tip[0]) / 2 + reach * dy, (tail[1] + tip[1]) / 2 - reach * dx
             if self.box.inset(self._size).holds(spot):
                 place = Box.around(spot, len(arrow.label) * self._size + 2, 1.25 * self._size)
-                self._labels.append(_Words([arrow.label], place, colour, face="bold"))
+                self._labels.append(_WaitingLabel([arrow.label], place, colour, face="bold"))
 
     def _label(self, label: Annotation) -> None:
         """Note an annotation for `write_labels`, moved inside the box if need be."""
@@ -161,7 +161,9 @@ class PlotArea:
         left = min(max(left, box.x), box.right - width)
         top = min(max(y - height / 2, box.y), box.bottom - height)
         colour = colour_of(screen.theme, label.ink)
-        self._labels.append(_Words(lines, Box(left, top, width, height), colour, label.align))
+        self._labels.append(
+            _WaitingLabel(lines, Box(left, top, width, height), colour, label.align)
+        )
 
 
 def is_clear(line: Box, taken: list[Box]) -> bool:
