@@ -30,7 +30,7 @@ class Requirement(NamedTuple):
     strict: bool
 
 
-class Proof(NamedTuple):
+class SeparabilityProof(NamedTuple):
     """Separating weights, or else requirements that contradict each other, or neither."""
 
     weights: list[list[Fraction]] | None = None
@@ -62,12 +62,12 @@ class UnitGroup:
         return (self._proving.share + self._measuring.share) / 2
 
     @cached_property
-    def proof(self) -> Proof:
+    def proof(self) -> SeparabilityProof:
         """Whether any weights suit these units. It is empty if finding out would take too long."""
         try:
             return self._prove()
         except TooHardError:
-            return Proof()
+            return SeparabilityProof()
         finally:
             self._proving.reach(1)
 
@@ -119,7 +119,7 @@ class UnitGroup:
         """A solution of `_system`, or multipliers that show it has none."""
         return Search(self._system, self._proving).decide()
 
-    def _prove(self) -> Proof:
+    def _prove(self) -> SeparabilityProof:
         found = self._decided_at_zero
         if not isinstance(found, dict):
             # Scaled up, these weights clear any threshold and band.
@@ -129,10 +129,10 @@ class UnitGroup:
         requirements = {self._requirement(i): times for i, times in found.items()}
         total = sum(requirement.least * times for requirement, times in requirements.items())
         if total > 0 or (total == 0 and any(requirement.strict for requirement in requirements)):
-            return Proof(contradiction=requirements)
+            return SeparabilityProof(contradiction=requirements)
         return self._prove_by_threshold()
 
-    def _prove_by_threshold(self) -> Proof:
+    def _prove_by_threshold(self) -> SeparabilityProof:
         """Here the threshold or the tie rule may help. The weights are w/s, for a new s > 0."""
         records = len(self.x)
         requirements = [self._requirement(i) for i in range(records)]
@@ -148,14 +148,14 @@ class UnitGroup:
         system = Inequalities(rows, every, np.ones((len(rows), 1), np.int8), strict)
         found = Search(system, self._proving).decide(keep_round=-1)
         if isinstance(found, dict):
-            return Proof(
+            return SeparabilityProof(
                 contradiction={requirements[i]: n for i, n in found.items() if i < records}
             )
         return self._proof_by_weights(found[:-1], found[-1])
 
-    def _proof_by_weights(self, counts: Array, per: int) -> Proof:
+    def _proof_by_weights(self, counts: Array, per: int) -> SeparabilityProof:
         rows = counts.reshape(len(self.units), -1)
-        return Proof([[Fraction(count, per) for count in row] for row in rows])
+        return SeparabilityProof([[Fraction(count, per) for count in row] for row in rows])
 
     def _requirement(self, number: int) -> Requirement:
         unit, signs = self.settings, self._system.signs[number]

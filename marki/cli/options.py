@@ -13,7 +13,7 @@ from marki.errors import InputError, InputWarning, quote
 from marki.runs.setup import Setup, set_up
 from marki.scenario.catalogue import own_path, parse_toml
 
-Command = Callable[..., Any]
+Callback = Callable[..., Any]
 FILE = click.Path(path_type=Path)
 
 _SHORT_FORMS = {
@@ -62,7 +62,7 @@ def read_assignments(texts: Sequence[str], option: str) -> dict[str, Any]:
     return {name: read_option(value) for name, value in pairs}
 
 
-def scenario_options(command: Command) -> Command:
+def scenario_options(command: Callback) -> Callback:
     """Adds --set and the short forms, and hands them to the command as one `settings`."""
 
     @wraps(command)
@@ -112,7 +112,7 @@ def input_paths(scenario: str, *setups: Setup) -> list[Path]:
     return [*own_path(scenario), *(path for setup in setups for path in setup.problem.files)]
 
 
-def format_option(*formats: str) -> Callable[[Command], Command]:
+def format_option(*formats: str) -> Callable[[Callback], Callback]:
     """The --format option, whose default is the first of `formats`."""
     choice = click.Choice(formats, case_sensitive=False)
     return click.option("--format", "style", type=choice, default=formats[0], show_default=True)
