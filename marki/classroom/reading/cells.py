@@ -16,8 +16,9 @@ _FINEST = 12  # decimals: past these a spreadsheet shows only its own rounding e
 _LONGEST = 10_000  # characters: a longer cell holds no hundred weights
 _DITTO = re.compile(r"""[〃"“”„'’\s]*|same(?: as (?:above|before))?|ditto""", re.IGNORECASE)
 _NO_CHANGE = re.compile(
-    rf"""[-−–—=/〃"“”„'’\s]*|{_DITTO.pattern}|none|nil|unchanged|n/?[ac]"""
-    r"|no (?:change|update|correction)s?\.?",
+    rf"""[-−–—=/〃"“”„'’\s]*|{_DITTO.pattern}|n/?[ac]"""
+    r"|\(?(?:weights? )?(?:none|nil|unchanged|not (?:changed|updated)|(?:stays?|remains?) the same"
+    r"|no (?:weight )?(?:change|update|correction)s?(?: needed| required)?|same)\.?\)?",
     re.IGNORECASE,
 )
 _SPELLINGS = str.maketrans(

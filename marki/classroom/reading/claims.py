@@ -27,7 +27,7 @@ _NEVER = _words(
     r"|(?:there is|in|enters) (?:a|an endless|an infinite) (?:cycle|loop)"
 )
 _DOES_NOT = _words(rf"{_RUN}{_NOT} (?:{_END}|end)|no convergence")
-_CONVERGES = _words(rf"{_RUN}(?:converge[sd]?|settle[sd]?)")
+_CONVERGES = _words(rf"(?:{_RUN}|(?<=[>→⇒] ))(?:converge[sd]?|settle[sd]?)")
 _STOPS = _words(rf"{_RUN}(?:(?<!^)stop(?! changing)|stops|stopped|terminate[sd]?|halts?)")
 _AT_REST = _words(_NO_CHANGE)
 

@@ -17,8 +17,8 @@ _LONGEST = 2_000  # characters of a line that are read
 _NUMBERING = r"[\W_]{0,8}(?:\w[.)] )?"
 _WEIGHTS_LABEL = re.compile(rf"(?i){_NUMBERING}final(?: (?:weights?|w|answer)\b|:| (?=[-−(\[\d]))")
 _STOP_LABEL = re.compile(
-    rf"(?i){_NUMBERING}(?:does (?:it|the \w+) (?:ever )?(?:stop|converge)"
-    r"|(?:stops|converges)(?=[?:]))"
+    rf"(?i){_NUMBERING}(?:d(?:oes|id) (?:it|the \w+) (?:ever )?(?:stop|converge)"
+    r"|(?:stops|converge[sd]|convergence)(?=[?:]))"
 )
 _ANSWER_LABEL = re.compile(rf"(?i){_NUMBERING}(?:answer|conclusion|result)\b")
 _LABELS = (_WEIGHTS_LABEL, _STOP_LABEL, _ANSWER_LABEL)

@@ -41,7 +41,8 @@ _PATTERNS = [
     }.items()
 ]
 
-_T_MINUS_Y = r"(?:t|d|yd|target|desired)-(?:y|o|ŷ|out|output|actual)|y-ŷ"
+_SPACED_NAMES = re.compile(r"(?<=[(\[])(?:[wx]_?\d+|b|bias|1)(?: (?:[wx]_?\d+|b|bias|1))+(?=[)\]])")
+_T_MINUS_Y = r"(?:t|d|yd|target|desired)-(?:y|o|ŷ|out|output|actual)|y-(?:ŷ|haty|yhat)"
 _ERROR_NAME = r"(?:error(?:e)?|err|e)"  # `Error (e)` loses its brackets
 _ERROR = re.compile(rf"{_ERROR_NAME}(?:=.*|[a-zŷ]+-[a-zŷ]+)?|{_T_MINUS_Y}")
 
@@ -78,6 +79,7 @@ def read_heading(heading: str) -> ColumnMeaning | None:
     if len(heading) > _LONGEST:
         return None
     text = _folded(heading)
+    text = _SPACED_NAMES.sub(lambda names: ",".join(names[0].split()), text)
     if listed := re.search(r"[(\[]([^()\[\]]+[,;][^()\[\]]+)[)\]]", text):
         parts = [part for name in re.split("[,;]", listed[1]) if (part := _named(name))]
         if parts and all(part.positions for part in parts) and re.search("[a-z]", listed[1]):

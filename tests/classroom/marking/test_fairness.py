@@ -268,6 +268,10 @@ def test_guessing_and_padding_earn_little(marks):
         ("I stop here, since it will never stop.", False),
         ("There is no cycle, and it settles.", True),
         ("Thanks. Does it stop? No", False),
+        ("Converged? Yes, after 4 epochs.", True),
+        ("Converged: False", False),
+        ("Did it converge? no", False),
+        ("no errors in epoch 4 -> converged!!", True),
         ("Does it stop? ______", None),
         ("Does it stop? yes / no", None),
         ("It converges, or it cycles.", None),
@@ -560,3 +564,18 @@ def test_brackets_round_a_plain_number_change_nothing(marks):
     rows = split()
     rows[0][11] = "(2)"  # −2, in a column that has minus signs
     assert "w₂ is 2, but should be −2" in str(marks([SPLIT, *rows]))
+
+
+@pytest.mark.parametrize(
+    "words", ["no update needed", "(unchanged)", "stays the same", "Weights not updated."]
+)
+def test_no_change_may_be_said_in_other_words(marks, words):
+    assert marks(
+        [[cell.replace("no change", words) for cell in row] for row in table("dittos")]
+    ).right
+
+
+def test_a_heading_may_list_its_weights_with_spaces_as_numpy_prints_them(marks):
+    rows = "1\t[-2. 1. 2.]\n2\t[-3. -2. 1.]\n3\t[-3. -2. 1.]"
+    assert marks(f"Epoch\tWeights [w1 w2 b]\n{rows}").right
+    assert not marks(f"Epoch\tWeights [b w1 w2]\n{rows}").right
