@@ -179,17 +179,18 @@ def test_a_slip_shared_with_a_classmate_gives_a_short_table_away(quiz, graded):
 def test_one_slip_that_gives_a_classmates_weights_by_chance_is_no_copy(cli):
     Path("roster.csv").write_text("id\nada\nalan")
     cli("quiz", "--roster", "roster.csv", "--seed", 1)
-    exercise = """
-        records = {{inputs = [[{}, 0], [0, 1], [-1, -1], [-1, 0]], targets = [1, 1, -1, -1]}}
-        unit = {{bias_input = 0}}
-        training = {{rate = 1, start = [0, 0], max_epochs = 4}}
-    """
-    for own, x in (("ada", 1), ("alan", 2)):
-        Path(f"quiz/teacher/{own}.toml").write_text(exercise.format(x))
-    # Alan's right table. Ada gets it by writing 2 for 1 in her first step.
-    table = "step,w1,w2\nstart,0,0\n1,2,0\n" + "".join(f"{n},2,1\n" for n in range(2, 9))
+    for own, inputs, targets, start in (
+        ("ada", [[1, 0], [1, 1], [-3, -2], [0, -1]], [1, -1, 1, 1], [2, 0]),
+        ("alan", [[3, 2], [-3, -1], [1, 0], [3, -3]], [-1, 1, 1, 1], [1, -2]),
+    ):
+        Path(f"quiz/teacher/{own}.toml").write_text(
+            f"records = {{inputs = {inputs}, targets = {targets}}}\nunit.bias_input = 0\n"
+            f"training = {{rate = 0.5, start = {start}, max_epochs = 4}}"
+        )
+    # Alan's right table. Ada gets it by ending her first epoch with −2.5 for −1.5.
+    table = "epoch,w1,w2\n1,0,-2.5\n2,0.5,-2.5\n3,0.5,-2.5"
     book = grade("quiz", zipped("all.zip", {"ada.csv": table, "alan.csv": table}))
-    assert [(row.status, row.score) for row in book.grades] == [("marked", 0.8), ("marked", 1)]
+    assert [(row.status, row.score) for row in book.grades] == [("marked", 0.6), ("marked", 1)]
 
 
 def test_an_answer_to_judge_is_put_before_the_teacher(cli, quiz):
