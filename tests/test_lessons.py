@@ -132,3 +132,11 @@ def test_a_sweep_proves_only_when_asked_and_gives_the_formula_only_where_it_hold
     assert cli("sweep", "capacity", "--seeds", 2, "--plot", "share.png").status == 0
     with pytest.raises(marki.InputError, match="prove=True"):
         marki.sweep("or").plot("separable")
+
+
+@pytest.mark.parametrize(("width", "reads"), [(3, 2), (3, 3), (6, 6), (7, 7), (7, 9)])
+def test_a_machine_of_limited_order_opens_though_photocells_are_left_over(width, reads, tmp_path):
+    """400 photocells do not divide among these inputs, and the rest belong to none."""
+    trained = marki.run("parity", records={"width": width}, association={"reads": reads}, steps=9)
+    trained.save(tmp_path / "parity.json")
+    assert marki.load(tmp_path / "parity.json").weights == trained.weights

@@ -186,11 +186,7 @@ def _records(
     rows: Rows, known: Rows, scenario: Scenario, classes: Classes, ranges: Ranges | None
 ) -> Records:
     if rows.width != known.width or rows.shape != known.shape:
-        kinds = [
-            "{}×{} cards".format(*r.shape) if r.shape else f"rows of {count(r.width, 'input')}"
-            for r in (known, rows)
-        ]
-        raise InputError("the machine takes {}, not {}.".format(*kinds))
+        raise InputError(f"the machine takes {known.kind}, not {rows.kind}.")
     if ranges:
         inputs = ranges.levels(rows.values)
     else:

@@ -37,7 +37,7 @@ class Wiring:
         rng = generator(seed, Stream.WIRING)
         if association.wires is not None:
             cells = _checked(association.wires, shape, photocells)
-            _check_reach(cells, association, band)
+            _check_reach(cells, association, band, columns)
         elif patch and patch < side:
             cells = _within_patches(rng, shape, patch, side)
         elif reads and reads < columns:
@@ -73,9 +73,11 @@ def _within_inputs(
     return np.take_along_axis(chosen, rng.integers(reads, size=shape), axis=1)
 
 
-def _check_reach(cells: NDArray[np.intp], association: Association, band: int) -> None:
+def _check_reach(cells: NDArray[np.intp], association: Association, band: int, columns: int) -> None:
     widest = np.ptp(np.divmod(cells, association.retina), axis=2).max() + 1
-    most_inputs = np.count_nonzero(np.diff(np.sort(cells // band)), axis=1).max() + 1
+    inputs = np.sort(cells // band)
+    is_input = inputs < columns  # any photocells past the last input's band are never lit
+    most_inputs = (is_input & (np.diff(inputs, prepend=-1) > 0)).sum(axis=1).max()
     for key, reach in (("patch", widest), ("reads", most_inputs)):
         if reach > (getattr(association, key) or reach):
             raise InputError(
