@@ -126,13 +126,13 @@ def column_readings(headings: Sequence[str], *, theta_is_bias: bool) -> list[Col
 
 
 def error_column(headings: Sequence[str]) -> int | None:
-    """The place of the column of errors, if any. An `e` before all the working may be the epoch."""
-    follows_working = False
+    """The place of the last column of errors, if any. An `e` before the working may be an epoch."""
+    found, follows_working = None, False
     for place, heading in enumerate(headings):
         if _ERROR.fullmatch(name := _bare(heading[:_LONGEST])) and (follows_working or name != "e"):
-            return place
+            found = place
         follows_working |= bool((meaning := read_heading(heading)) and meaning.field in FIELDS)
-    return None
+    return found
 
 
 def says_t_minus_y(heading: str) -> bool:
