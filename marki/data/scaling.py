@@ -4,15 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from marki.exact.scaled import Scaled, narrowed
+from marki.exact.scaled import Floats, Scaled, narrowed
 
 STEPS = 1000  # from 0 to 1
 _FURTHEST = 1_000_000  # the sensors' own stops, in ranges beyond the training rows
 _CELLS_AT_ONCE = 1_000_000
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from marki.errors import InputError
 from marki.exact.numerals import Number
 
 Array = NDArray[Any]
+Floats = NDArray[np.float64]
 Signs = NDArray[np.int8]  # −1 low, 0 undecided, +1 high
 
 ROOM = 2**62  # int64 is safe below this; past it, arrays hold Python's own integers
@@ -128,7 +129,7 @@ class Scaled:
             return self
         return Scaled(widened(self.counts, max(self.largest, 1) * factor) * factor, per)
 
-    def floats(self) -> NDArray[np.float64]:
+    def floats(self) -> Floats:
         """The values as an array of floats. Floats are returned as they are, not copied."""
         if self.continuous:
             return self.counts

@@ -6,9 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from marki.exact.scaled import Floats
 from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Floats, Frame, Point, crossing
+from marki.geometry.polygons import Frame, Point, crossing
 from marki.geometry.regions import MOST_EXACT_UNITS, InputPlane, Regions, input_plane
 from marki.geometry.sample import wear_at
 from marki.geometry.shapes import Area, Arrow, Axis, Chart, Polyline, Shape

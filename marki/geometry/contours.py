@@ -6,7 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from marki.geometry.polygons import Floats, Frame, clamped
+from marki.exact.scaled import Floats
+from marki.geometry.polygons import Frame, clamped
 
 _VAST = 1e300
 

@@ -8,11 +8,11 @@ from itertools import product
 import numpy as np
 
 from marki.exact.numerals import short
-from marki.exact.scaled import Array
+from marki.exact.scaled import Array, Floats
 from marki.geometry.boundary import equation, readout_name
 from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import AxisChoice, Moment
-from marki.geometry.polygons import Floats, Frame, closed, cut
+from marki.geometry.polygons import Frame, closed, cut
 from marki.geometry.regions import levels_map, sum_planes
 from marki.geometry.sample import Sample
 from marki.geometry.shapes import NO_AXIS, Align, Annotation, Area, Arrow, Chart, Polyline, Shape

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from marki.geometry.polygons import Floats, round_step
+from marki.exact.scaled import Floats
+from marki.geometry.polygons import round_step
 
 
 def resting_between(times: Floats, values: Floats, ramp: float = 1) -> tuple[Floats, Floats]:

@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from marki.exact.scaled import Scaled
+from marki.exact.scaled import Floats, Scaled
 from marki.geometry.curves import axis_end, bar_outline, resting_between
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Floats, Frame
+from marki.geometry.polygons import Frame
 from marki.geometry.sample import Sample, wear_at
 from marki.geometry.shapes import Area, Axis, Chart, Markers, Polyline, Shape
 from marki.geometry.trail import Waypoint

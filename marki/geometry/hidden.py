@@ -6,11 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from marki.exact.numerals import subscript
+from marki.exact.scaled import Floats
 from marki.geometry.boundary import equation, line_before, shaded_regions
 from marki.geometry.curves import axis_end
 from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Floats, Frame
+from marki.geometry.polygons import Frame
 from marki.geometry.regions import straight_regions, sum_planes
 from marki.geometry.sample import Sample
 from marki.geometry.shapes import Axis, Chart, Polyline

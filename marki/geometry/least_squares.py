@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from marki.geometry.polygons import Floats
+from marki.exact.scaled import Floats
 
 _FLAT = 1e-13  # a slope this small is rounding
 

@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from marki.exact.scaled import Array
+from marki.exact.scaled import Array, Floats
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Floats
 from marki.geometry.sample import MOST_COLUMNS_TOLD_APART, Sample, class_signs
 from marki.geometry.shapes import LARGE_MARKER, Markers, Symbol
 from marki.language import _

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marki.exact.numerals import pretty
-from marki.geometry.polygons import Floats
+from marki.exact.scaled import Floats
 from marki.geometry.sample import Sample, sample_of, wear_at
 from marki.geometry.trail import Trail, Waypoint
 from marki.results.readout import Classifier

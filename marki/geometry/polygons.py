@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from marki.exact.scaled import Floats
+
 Point = tuple[float, float]
 
 _LIKE_SIZES = 4  # the ratio within which two axes share one scale

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marki.exact.scaled import Floats
 from marki.geometry.curves import axis_end
 from marki.geometry.least_squares import non_negative_fit
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Floats, Frame
+from marki.geometry.polygons import Frame
 from marki.geometry.sample import sample_of
 from marki.geometry.shapes import Annotation, Area, Axis, Chart, Markers, Polyline, Shape
 from marki.language import _

@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from marki.exact.scaled import Array, Scaled
+from marki.exact.scaled import Array, Floats, Scaled
 from marki.geometry.contours import Contours
 from marki.geometry.moment import LIVE, Detail
-from marki.geometry.polygons import Floats, Frame, area, common_part, crossing, pieces
+from marki.geometry.polygons import Frame, area, common_part, crossing, pieces
 from marki.geometry.sample import class_signs, sample_of
 from marki.geometry.trail import drawable
 from marki.results.readout import Classifier

@@ -6,8 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from marki.chance import Stream, generator
-from marki.exact.scaled import Array, Scaled
-from marki.geometry.polygons import Floats
+from marki.exact.scaled import Array, Floats, Scaled
 from marki.results.scoring import Scorer
 from marki.scenario.problem import Problem, Records
 

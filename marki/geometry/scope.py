@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from marki.exact.numerals import short, subscript
-from marki.exact.scaled import Array
-from marki.geometry.polygons import Floats, Frame
+from marki.exact.scaled import Array, Floats
+from marki.geometry.polygons import Frame
 from marki.geometry.shapes import Annotation, Area, Axis, Chart, Ink, Markers, Polyline, Shape
 from marki.language import _
 from marki.machine.machine import Machine

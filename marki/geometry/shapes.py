@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from marki.geometry.polygons import Floats, Frame, Point
+from marki.exact.scaled import Floats
+from marki.geometry.polygons import Frame, Point
 
 # A number stands for the colour of that class or curve.
 Ink = Literal["text", "dim", "positive", "negative", "good", "change", "bus"] | int

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from marki.exact.scaled import Floats
 from marki.geometry.contours import Contours
 from marki.geometry.error import loss_equation
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Floats
 from marki.geometry.sample import Sample
 from marki.geometry.shapes import Area, Chart, Ink, Markers, Polyline, Shape
 from marki.geometry.trail import Waypoint

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from marki.exact.scaled import Scaled
-from marki.geometry.polygons import Floats, clamped
+from marki.exact.scaled import Floats, Scaled
+from marki.geometry.polygons import clamped
 from marki.runs.passage import Passage
 from marki.runs.state import State
 from marki.runs.step import Step

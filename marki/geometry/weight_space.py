@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from marki.exact.scaled import Floats
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Floats, Frame, area, closed, common_part, crossing, cut, pieces
+from marki.geometry.polygons import Frame, area, closed, common_part, crossing, cut, pieces
 from marki.geometry.sample import Sample
 from marki.geometry.shapes import Annotation, Area, Arrow, Axis, Chart, Markers, Polyline, Shape
 from marki.language import _

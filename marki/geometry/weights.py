@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from marki.data.rows import Rows
-from marki.exact.scaled import Scaled
+from marki.exact.scaled import Floats, Scaled
 from marki.geometry.curves import axis_end, bar_outline, resting_between
 from marki.geometry.moment import Moment
-from marki.geometry.polygons import Floats, Frame
+from marki.geometry.polygons import Frame
 from marki.geometry.shapes import (
     NO_AXIS,
     Annotation,

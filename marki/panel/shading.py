@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from marki.geometry.polygons import Floats
+from marki.exact.scaled import Floats
 from marki.panel.box import Point, polar
 from marki.panel.canvas import (
     Cylinder,

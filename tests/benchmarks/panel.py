@@ -94,13 +94,14 @@ def memory():
     surface, repainter = pygame.Surface((1920, 1080)), Repainter()
     panel = _running("xor", math.inf)
     marks = []
-    panel.transport.budget = 0.01  # frames enough to fill the sprite caches by the first mark
-    for steps in (100_000, 1_000_000):
+    panel.transport.budget = 0.01
+    for steps in (100_000, 1_000_000, 3_000_000):
         while panel.transport.timeline.position < steps:
             panel.tick(1 / 60)
             repainter.show(surface, panel)
         marks.append(_megabytes())
-    yield Figure("Growth from 100,000 to a million steps of XOR", marks[1] - marks[0], "MB", "flat")
+    yield Figure("Growth from 100,000 to a million steps of XOR", marks[1] - marks[0], "MB", "")
+    yield Figure("From there to three million", marks[2] - marks[1], "MB", "flat")
 
 
 BENCHMARKS = [frames, paused, rewinding, memory]

@@ -10,9 +10,9 @@ from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.reading.headings import says_t_minus_y
 from marki.exact.numerals import Number
 
-_Form = Callable[[Number], Number]  # what is written for a difference e, such as t − y
+_Definition = Callable[[Number], Number]  # what is written for a difference e, such as t − y
 
-_OTHER_BOOKS: list[_Form] = [
+_OTHER_BOOKS: list[_Definition] = [
     lambda e: e * Fraction(1, 2),
     lambda e: -e,
     lambda e: Fraction((e > 0) - (e < 0)),
@@ -28,30 +28,30 @@ def with_errors_marked(
 ) -> MarkedTable | None:
     """The table with a fault for each wrong error in a row that is otherwise right.
 
-    The error is t − y, or another usual form if more rows fit that and `heading` allows it. Gives
-    None if the rows have no one error each, as with whole epochs or several response units.
+    The error is t − y, or another usual definition if more rows fit that and `heading` allows it.
+    Gives None if the rows have no one error each, as with whole epochs or several response units.
     """
     procedure = marking.procedure
     rule = procedure.training.rule
     if marking.reading.layout.each_row == "epoch" or procedure.problem.units > 1 or not rule.taught:
         return None
     subtracted = ["sum", "output"] if rule.fits_sums else ["o", "output"]
-    forms: list[_Form] = [lambda e: e]
+    definitions: list[_Definition] = [lambda e: e]
     if has_habit:  # −1 written for a low level of 0 doubles the error, and the reverse halves it
-        forms.append(lambda e: e * Fraction(1, 2) if procedure.unit.low else e * 2)
+        definitions.append(lambda e: e * Fraction(1, 2) if procedure.unit.low else e * 2)
     if not says_t_minus_y(heading):
-        forms += _OTHER_BOOKS
+        definitions += _OTHER_BOOKS
     markings = (
-        replace(marking, entries=[_marked(entry, field, form) for entry in marking.entries])
-        for form, field in product(forms, subtracted)
+        replace(marking, entries=[_marked(entry, field, definition) for entry in marking.entries])
+        for definition, field in product(definitions, subtracted)
     )
     return min(markings, key=lambda each: len(each.faults))
 
 
-def _marked(entry: MarkedRow, subtracted: str, form: _Form) -> MarkedRow:
+def _marked(entry: MarkedRow, subtracted: str, definition: _Definition) -> MarkedRow:
     if entry.wrong_cell or not (entry.step and entry.row and entry.row.error):
         return entry
-    right = form(entry.step.working["t"][0] - entry.step.working[subtracted][0])
+    right = definition(entry.step.working["t"][0] - entry.step.working[subtracted][0])
     if entry.row.error.stands_for(right):
         return entry
     return entry._replace(wrong_cell=WrongCell("error", 1, written=entry.row.error, right=right))

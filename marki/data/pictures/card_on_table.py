@@ -16,7 +16,7 @@ from marki.data.pictures.morphology import Mask, Runs, gradient
 
 Points = NDArray[np.float64]  # points × (x, y), in pixels
 Colours = NDArray[np.floating[Any]]  # 3 × rows × columns, from 0 to 1
-Pixels = NDArray[np.uint8]  # rows × columns × RGBA
+Rgba = NDArray[np.uint8]  # rows × columns × RGBA
 
 _SMALLEST_WITH_TABLE = 64  # pixels a side
 _SEARCH_SIDE = 200  # pixels: the search runs on a copy no larger than this
@@ -38,7 +38,7 @@ class _Region(NamedTuple):
     ends: NDArray[np.intp]
 
 
-def figure_on_card(picture: Pixels) -> Mask | None:
+def figure_on_card(picture: Rgba) -> Mask | None:
     """The inked pixels of the card in a picture. None if there is no card, or it is blank."""
     if min(picture.shape[:2]) < _SMALLEST_WITH_TABLE or (card := cut_out_card(picture)) is None:
         return None
@@ -46,7 +46,7 @@ def figure_on_card(picture: Pixels) -> Mask | None:
     return figure if figure.any() else None
 
 
-def cut_out_card(picture: Pixels) -> Pixels | None:
+def cut_out_card(picture: Rgba) -> Rgba | None:
     """The card in a picture, seen from straight above. None if there is none.
 
     A turned card is set upright by the smallest turn that will do.
@@ -70,7 +70,7 @@ def cut_out_card(picture: Pixels) -> Pixels | None:
     return None if best is None else _straightened(picture, best * factor)
 
 
-def _reduced(picture: Pixels, factor: int) -> Colours:
+def _reduced(picture: Rgba, factor: int) -> Colours:
     """The mean colour of each square of so many pixels a side."""
     rows, columns = (side // factor for side in picture.shape[:2])
     whole = picture[: rows * factor, : columns * factor]
@@ -207,7 +207,7 @@ def _sharpness(corners: Points, colours: Colours) -> float:
     return float(np.where(in_view, sharp, _LEAST_SHARPNESS).mean())
 
 
-def _straightened(picture: Pixels, corners: Points) -> Pixels:
+def _straightened(picture: Rgba, corners: Points) -> Rgba:
     """The inside of four clockwise corners as an upright picture, with its perspective undone."""
     sides = np.roll(corners, -1, axis=0) - corners
     lengths = np.linalg.norm(sides, axis=1)

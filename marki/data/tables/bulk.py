@@ -31,7 +31,7 @@ _LONG_EXPONENT = re.compile(r"[eE]-[0-9]{3}")
 _SWAPPED_MARKS = bytes.maketrans(b".,", b",.")
 
 
-class _Records(NamedTuple):
+class _RecordLines(NamedTuple):
     """The lines that hold a table's records, one on each."""
 
     lines: list[str]
@@ -51,7 +51,7 @@ class _Records(NamedTuple):
 class _Texts(Sequence[str]):
     """The texts that are held, and then those of the `measured` columns, row by row."""
 
-    def __init__(self, held: Sequence[str], records: _Records, measured: list[int]) -> None:
+    def __init__(self, held: Sequence[str], records: _RecordLines, measured: list[int]) -> None:
         self._held, self._records, self._measured = held, records, measured
         self._row, self._cells = -1, [""]
 
@@ -108,15 +108,15 @@ def read_in_bulk(
     return None
 
 
-def _records_from(first_line: int, split: SplitText) -> _Records:
+def _records_from(first_line: int, split: SplitText) -> _RecordLines:
     """That line and all below it, but for those with no cell filled."""
     lines, blank = split.lines[first_line - 1 :], f" \t{split.separator}"
     filled = [line.lstrip(blank) for line in lines]
     numbers = list(compress(count(first_line), filled))
-    return _Records(list(compress(lines, filled)), numbers, split.separator)
+    return _RecordLines(list(compress(lines, filled)), numbers, split.separator)
 
 
-def _is_tidy(records: _Records, text: str) -> bool:
+def _is_tidy(records: _RecordLines, text: str) -> bool:
     """Whether NumPy finds the same cells in these lines as the usual reader, and no comment."""
     if not text or ("#" in text and _MAY_BE_COMMENT.search(text)):
         return False
@@ -129,7 +129,7 @@ def _is_tidy(records: _Records, text: str) -> bool:
     return not (' "' in text or ends_in_open_quote or too_long)
 
 
-def _read(source: str, names: list[str], records: _Records, text: str) -> Table:
+def _read(source: str, names: list[str], records: _RecordLines, text: str) -> Table:
     """Raises `ValueError` for any fault, and wherever the usual reader might give another table."""
     measured, mark = _measured_columns(records)
     if mark == ".":
@@ -167,7 +167,7 @@ def _read(source: str, names: list[str], records: _Records, text: str) -> Table:
     return replace(table, texts=all_texts, values=values)
 
 
-def _measured_columns(records: _Records) -> tuple[list[int], str]:
+def _measured_columns(records: _RecordLines) -> tuple[list[int], str]:
     """The columns of numbers that hardly repeat, in rows from all over, and their decimal mark."""
     step = max(len(records.lines) // (4 * SAMPLE_ROWS), 1)
     rows = map(records.cells, range(0, len(records.lines), step))

@@ -19,7 +19,10 @@ from marki.exact.numerals import count
 _COUNTER = None  # in a layout: a first column that the training table did not have
 _FEWEST_COUNTED = 3  # in fewer rows, 1 and 2 are likelier to be inputs
 
-_Layout = Sequence[int | None]  # for each column: input n, target −n, 0 for neither, or `_COUNTER`
+# For each column: input n, target −n, 0 for neither, or `_COUNTER`
+_ColumnRoles = Sequence[int | None]
+    int | None
+]  # for each column: input n, target −n, 0 for neither, or `_COUNTER`
 
 
 def match_names(source: str, names: Sequence[str], trained: Sequence[str]) -> list[int] | None:
@@ -110,20 +113,20 @@ def _match_places(
     raise InputError(message)
 
 
-def _layouts(trained: Rows) -> list[_Layout]:
+def _layouts(trained: Rows) -> list[_ColumnRoles]:
     """The ways in which a table with no header may be laid out, the likeliest first."""
     bare = list(range(1, trained.columns + 1))
     labelled = [*bare, *range(-1, -len(trained.labels) - 1, -1)]
     as_trained = list(trained.layout or labelled)
     unlabelled = [role for role in as_trained if role >= 0]
     without_ids = [role for role in as_trained if role]
-    layouts: list[_Layout] = [as_trained, without_ids, bare]
+    layouts: list[_ColumnRoles] = [as_trained, without_ids, bare]
     if len(unlabelled) > len(bare):
         layouts.append(unlabelled)
     return [*layouts, *([_COUNTER, *layout] for layout in (without_ids, bare))]
 
 
-def _is_likely(layout: _Layout, columns: list[Column], trained: Rows) -> bool:
+def _is_likely(layout: _ColumnRoles, columns: list[Column], trained: Rows) -> bool:
     """Whether each column holds what this layout expects of it."""
     known = _known_labels(trained)
     for role, column in zip(layout, columns, strict=True):
@@ -149,7 +152,7 @@ def _counts_or_names_rows(column: Column, columns: list[Column]) -> bool:
     return bool((column.name or column.holds_words) and why_left_out(column, columns))
 
 
-def _roles(layout: _Layout, columns: list[Column]) -> Roles:
+def _roles(layout: _ColumnRoles, columns: list[Column]) -> Roles:
     by_role = {role: column.index for role, column in zip(layout, columns, strict=True) if role}
     return Roles(
         targets=[by_role[role] for role in sorted(by_role, reverse=True) if role < 0],

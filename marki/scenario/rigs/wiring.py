@@ -73,7 +73,9 @@ def _within_inputs(
     return np.take_along_axis(chosen, rng.integers(reads, size=shape), axis=1)
 
 
-def _check_reach(cells: NDArray[np.intp], association: Association, band: int, columns: int) -> None:
+def _check_reach(
+    cells: NDArray[np.intp], association: Association, band: int, columns: int
+) -> None:
     widest = np.ptp(np.divmod(cells, association.retina), axis=2).max() + 1
     inputs = np.sort(cells // band)
     is_input = inputs < columns  # any photocells past the last input's band are never lit
