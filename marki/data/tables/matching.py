@@ -21,8 +21,6 @@ _FEWEST_COUNTED = 3  # in fewer rows, 1 and 2 are likelier to be inputs
 
 # For each column: input n, target −n, 0 for neither, or `_COUNTER`
 _ColumnRoles = Sequence[int | None]
-    int | None
-]  # for each column: input n, target −n, 0 for neither, or `_COUNTER`
 
 
 def match_names(source: str, names: Sequence[str], trained: Sequence[str]) -> list[int] | None:
