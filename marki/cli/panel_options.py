@@ -12,7 +12,7 @@ from marki.language import Languages
 from marki.language.offer import offer
 from marki.report.typefaces import lacking
 from marki.runs.setup import Setup, set_up
-from marki.scenario.changes import overlaid
+from marki.scenario.changes import LENGTHS, normalised, overlaid
 
 
 def _size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -58,10 +58,20 @@ def languages_for(choices: Sequence[str], captioned: Sequence[str] = ()) -> Lang
 
 
 def read_versus(
-    scenario: str, settings: dict[str, Any], versus: Sequence[str]
+    scenario: str, settings: dict[str, Any], versus: Sequence[str], first: Setup
 ) -> tuple[Setup, str] | None:
-    """The second machine that --versus asks for, with its label. None if it asks for none."""
+    """The second machine that --versus asks for, with its label. None if it asks for none.
+
+    It differs from the `first` only in what is named. Raises `InputError` if that is its length.
+    """
     if not versus:
         return None
-    changes = read_assignments(versus, "--versus")
+    changes = normalised(read_assignments(versus, "--versus"))
+    if any(name in changes for name in LENGTHS):
+        raise InputError(
+            "--versus cannot change the run's length, since the two machines keep to the same "
+            "record. Give --epochs or --steps for both."
+        )
+    if first.problem.scenario.prepared:  # or a new rate would have a bare table used as typed
+        changes.setdefault("prepare.when", "always")
     return set_up(scenario, overlaid(settings, changes)), ", ".join(versus)

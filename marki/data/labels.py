@@ -17,6 +17,7 @@ from marki.exact.numerals import plain, to_json
 
 _NEVER_A_LABEL = ("n/a", "#n/a", "nan")
 _UNKNOWN = re.compile(r"\?*|#?n[/.]?a|<na>|nan|nat|null|\\n|#(div/0|ref|value|num|null)!|#name\?")
+_BOOLEANS = ("true", "false")
 _SIDES: dict[object, int] = {"low": -1, "-": -1, "high": 1, "+": 1}
 
 
@@ -73,10 +74,11 @@ class Label:
 
     @property
     def native(self) -> Fraction | int | bool | str:
-        """As Python would hold it."""
+        """As pandas would read it: a number, True or False, and any other word as it is."""
         if isinstance(self.value, Fraction) and self.value.denominator == 1:
             return int(self.value) if self.text == plain(self.value) else self.text
-        return self.text if isinstance(self.value, str) else self.value
+        is_word = not isinstance(self.value, Fraction) and folded(self.text) not in _BOOLEANS
+        return self.text if is_word else self.value
 
     @property
     def reads_high(self) -> bool:

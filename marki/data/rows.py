@@ -21,6 +21,7 @@ class Reading:
     left_out: list[int]
     skipped_lines: list[int]
     summary: str  # the same, in words
+    lines_between: Sequence[int] = ()  # among new records, those that are blank or comments
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,4 +66,9 @@ def _read(problem: Problem, path: Path, table: Source) -> Rows:
         raise InputError("the machine was trained on pictures, not rows of a table.")
     if is_pictures:
         raise InputError("the machine was trained on rows of a table, not pictures.")
-    return read_rows(table, problem.scenario, trained)
+    rows = read_rows(table, problem.scenario, trained)
+    if rows.reading and (lines := rows.reading.lines_between):
+        where = f"line {lines[0]}" + (f" and {len(lines) - 1:,} more" if lines[1:] else "")
+        notice = f"{path} has no record on {where}, so the answers after it move up."
+        rows = replace(rows, notices=(*rows.notices, notice))
+    return rows

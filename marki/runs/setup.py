@@ -19,6 +19,7 @@ from marki.scenario.scenario import Scenario
 from marki.scenario.settings import CAPTIONS
 
 Named = str | Path | Scenario
+_LEAVE_ANSWERS_ALONE = {"training.rate", "training.order", "training.seed"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +106,10 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
     if all(name.startswith(("test", "expect")) for name in changed):
         return Setup(problem, state.extended(problem), saved.committee)
     new_epoch = any(name.startswith(("records", "training.order")) for name in changed)
-    return Setup(problem, state.disturbed(new_epoch=new_epoch).extended(problem), saved.committee)
+    state = state.disturbed(new_epoch=new_epoch)
+    if changed <= _LEAVE_ANSWERS_ALONE:
+        state = replace(state, first_clean=saved.state.first_clean)
+    return Setup(problem, state.extended(problem), saved.committee)
 
 
 def standing(path: Path, readout: str | None) -> Setup:

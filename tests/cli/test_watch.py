@@ -4,6 +4,7 @@ from marki.desktop import window
 from marki.desktop.fonts import text_width
 from marki.panel import layout
 from marki.panel.calls import CallList
+from marki.results.run import Run
 
 
 def written_in(code, panel):
@@ -28,3 +29,18 @@ def test_with_no_display_an_exhibit_prints_the_run_as_the_panel_does(cli, monkey
     assert (exhibit.status, exhibit.out) == (0, panel.out)
     assert "no display" in exhibit.err
     assert "after 3 corrections" in exhibit.out
+
+
+def test_the_second_machine_of_a_data_set_is_prepared_too(cli, monkeypatch, iris):
+    monkeypatch.setattr(window, "has_display", lambda: True)
+    monkeypatch.setattr(window, "Window", opened := Mock())
+    assert cli("watch", iris[1], "--versus", "rate=0.1").status == 0
+    panel, _host = opened.call_args.args
+    first, second = (Run(each.timeline.setup, "numeric") for each in panel.instruments)
+    # From zero weights, a fifth of the rate gives a fifth of each weight and changes nothing else.
+    assert second.weights == [[weight / 5 for weight in unit] for unit in first.weights]
+
+
+def test_two_machines_have_one_length(cli):
+    refused = cli("record", "xor", "two.png", "--versus", "epochs=5")
+    assert (refused.status, "cannot change the run's length" in refused.err) == (2, True)

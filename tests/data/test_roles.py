@@ -171,6 +171,9 @@ def test_where_either_end_could_be_the_target_the_run_names_the_other(run):
         ("tag,x cat,1.5 #dog,5.5 cat,1.2 dog,6.5", 3, [3]),
         ("id,x,t #101,1,a 102,2,b 103,3,a", 3, []),
         ("tag,x cat,1.5 dog,5.5 cat,1.2 Total,8.2", 3, [5]),
+        ("brand,x,good Trix,12,no Bran,1,yes Puffs,9,no Total,3,yes", 4, []),
+        ("word,x,lang haus,4,de house,5,en summe,5,de sum,3,en total,5,en", 5, []),
+        ("brand,x,good Trix,12,no Bran,1,yes Puffs,9,no Total,22,all", 3, [5]),
         ("a,b,t 2,7,0 1,5,0 9,4,1 5,7,1 17,23,2", 4, [6]),
         ("a,b,t 0,0,1 0,1,0 1,0,0 0,0,0 1,1,1", 5, []),
         ("x,y,t 1,2,a #5,5,b 6,1,b", 2, [3]),
@@ -181,6 +184,23 @@ def test_a_row_that_begins_with_a_hash_or_a_total_is_a_record_or_is_reported(
 ):
     reading = run(rows(text)).reading
     assert (reading["records"], reading["skipped_lines"]) == (records, skipped)
+
+
+@pytest.mark.parametrize(
+    ("written", "answers"),
+    [("no Yes", ["no", "Yes"]), ("FALSCH WAHR", ["FALSCH", "WAHR"]), ("FALSE true", [False, True])],
+)
+def test_labels_come_back_as_pandas_would_read_them(run, written, answers):
+    result = run(rows("x,t -1.5,{} 2.5,{}".format(*written.split())), steps=8)
+    assert result.predict([[-1.5], [2.5]]) == answers
+
+
+@pytest.mark.parametrize("gap", [",", '""', "", "# struck out"])
+def test_a_line_that_gets_no_answer_is_named(run, tmp_path, gap):
+    result, new = run(rows("a,b,t -1.5,2,low 2.5,2,high"), steps=8), tmp_path / "new.csv"
+    new.write_text(f"a,b\n-1.5,2\n{gap}\n2.5,2\n")
+    with pytest.warns(marki.InputWarning, match="no record on line 3, so the answers after it"):
+        assert result.predict(new) == ["low", "high"]
 
 
 def test_a_guessed_counter_and_other_gates_come_with_the_option_that_mends_them(run):

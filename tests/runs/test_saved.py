@@ -152,3 +152,9 @@ def test_the_most_awkward_numbers_survive(tmp_path, number):
     result = marki.run(marki.Scenario([[number], [0]], [1, 0], rate=number), steps=3)
     result.save(tmp_path / "m.json")
     assert marki.load(tmp_path / "m.json").weights == result.weights
+
+
+@pytest.mark.parametrize("change", [{}, {"rate": 2}, {"seed": 5}, {"order": "reverse"}], ids=str)
+def test_a_change_that_alters_no_answer_keeps_the_first_clean_epoch(tmp_path, change):
+    marki.run("or", epochs=5).save(tmp_path / "or.json")
+    assert marki.run(tmp_path / "or.json", epochs=2, **change).first_clean_epoch == 2

@@ -101,9 +101,9 @@ def test_each_word_has_an_input_in_a_small_table_too(table):
     assert first_inputs(result)[:4] == [[-1, -1, 1, 30], [-1, 1, -1, 10], [-1, -1, 1, 20], [1, -1, -1, 12]]  # fmt: skip # noqa: E501
     result.save("m.json")
     for machine in (result, marki.load("m.json")):
-        assert machine.predict([["SUN", 25], ["rain", 9]]) == [True, False]
-        assert machine.predict(table("warmth,sky\n25,sun\n9,rain", "n.csv")) == [True, False]
-        assert machine.predict(table("sun,25\nrain,9", "n.csv")) == [True, False]
+        assert machine.predict([["SUN", 25], ["rain", 9]]) == ["yes", "no"]
+        assert machine.predict(table("warmth,sky\n25,sun\n9,rain", "n.csv")) == ["yes", "no"]
+        assert machine.predict(table("sun,25\nrain,9", "n.csv")) == ["yes", "no"]
     with pytest.warns(marki.InputWarning, match="Not among the training rows.*'snow', 'hail'"):
         result.predict([["snow", 1], ["hail", 2]])
     frame = pd.read_csv("t.csv")

@@ -64,7 +64,7 @@ def test_columns_far_from_one_in_size_get_advice_that_works(run):
     assert (cured.verdict, cured.predictions, cured.predict([[50100]])) == (
         "settled",
         {3: "yes"},
-        [False],
+        ["no"],
     )
 
 

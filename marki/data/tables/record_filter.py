@@ -65,6 +65,12 @@ class RecordFilter:
     def _is_full(self, cells: list[str]) -> bool:
         return extent(cells) == self._layout.width > 1
 
+    def _has_a_class(self, cells: list[str]) -> bool:
+        """Whether a row under a column of names ends in a word that ends some record too."""
+        last = cells[-1] if len(cells) == self._layout.width > 1 else ""
+        is_word = any(map(str.isalpha, last)) and not says_unknown(last)
+        return is_word and last in self._last_cells and not self._layout.numeric[0]
+
     def _is_comment(self, cells: list[str]) -> bool:
         """`#ff0000` and `#101` can begin a record, but `#1.5` among numbers is one struck out."""
         layout, first = self._layout, cells[0].strip()
@@ -84,7 +90,7 @@ class RecordFilter:
             return False
         name = cells[0].strip(" :").casefold()
         if name in _TOTALS or (apart and name in _STATISTICS):
-            return True
+            return not self._has_a_class(cells)
         if has_data(cells, numeric):
             return numeric[0] and ": " in cells[0]  # as in `Source: survey, 2024`
         if any(cell.strip() and says_unknown(cell) for cell in cells):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from marki import limits
 from marki.data.rows import Reading, Rows
 from marki.data.tables.columns import Column, as_option, find_columns, spans
@@ -62,12 +64,15 @@ def table_rows(
         can_leave_out = trained is None and "--columns" in without
         advice = [f"Or leave such columns out, with {without}."] if can_leave_out else []
         raise InputError(" ".join([str(error), *advice, *_encoding_notices(table)])) from None
+    reading = _reading(table, roles, layout)
+    if trained is not None:
+        reading = replace(reading, lines_between=_lines_between(table))
     return replace(
         rows,
         labels=labels,
         target_names=tuple(table.names[column] for column in roles.targets),
         layout=tuple(layout),
-        reading=_reading(table, roles, layout),
+        reading=reading,
         notices=tuple(_notices(table, roles)),
     )
 
@@ -86,6 +91,13 @@ def _reading(table: Table, roles: Roles, layout: list[int]) -> Reading:
         skipped_lines=list(table.skipped_lines),
         summary=f"Read {count(len(table.cells), 'row')} from {table.source}. {summary}",
     )
+
+
+def _lines_between(table: Table) -> list[int]:
+    first, last = int(table.lines[0]), int(table.lines[-1])
+    if last - first < len(table.lines) or any("\n" in text for text in table.texts):
+        return []  # there are none, or a cell's line break may account for them
+    return list(np.setdiff1d(np.arange(first, last), table.lines).tolist())
 
 
 def _notices(table: Table, roles: Roles) -> list[str]:
