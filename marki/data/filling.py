@@ -70,8 +70,7 @@ def _median(rows: Rows, column: int, trained: Rows | None) -> Fraction:
     if trained is None:
         known = rows.values[~rows.gaps[column], column]
     else:
-        place = sum(len(words) or 1 for words in trained.words[:column]) or column
-        known = trained.values[:, place]
+        known = trained.values[:, trained.first_input(column)]
     if not len(known):
         return Fraction(0)
     (middle,) = Scaled(np.sort(known.counts), known.per)[[(len(known) - 1) // 2]].numbers()

@@ -39,6 +39,7 @@ class Rows:
     notices: tuple[str, ...] = ()  # what was dropped or guessed on the way in
     # For each column, the words that have an input each; empty where no column holds words
     words: tuple[tuple[str, ...], ...] = ()
+    yes_no: tuple[int, ...] = ()  # the columns, from 0, that were written as yes and no
     # By column, what `marki.data.filling` has still to turn into numbers. `values` has 0 there.
     word_cells: Mapping[int, LabelColumn] = field(default_factory=dict)
     gaps: Mapping[int, Array] = field(default_factory=dict)
@@ -62,6 +63,10 @@ class Rows:
         if self.shape:
             return f"{self.shape[0]}×{self.shape[1]} cards"
         return f"rows of {count(self.columns, 'input')}"
+
+    def first_input(self, column: int) -> int:
+        """Where a column's inputs begin, as those before it may have one for each word."""
+        return sum(len(words) or 1 for words in self.words[:column]) or column
 
     @cached_property
     def input_names(self) -> tuple[str, ...]:

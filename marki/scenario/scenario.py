@@ -33,12 +33,14 @@ _GOES_WITH = {
     "names": ("inputs", "gate"),
     "layout": ("inputs",),
     "words": ("inputs",),
+    "yes_no": ("inputs",),
     **dict.fromkeys(("header", "encoding", "target", "columns"), ("file",)),
     **dict.fromkeys(("typeface", "shift", "rotation"), ("stimuli",)),
     **dict.fromkeys(("count", "noise"), ("stimuli", "points")),
     "gap": ("points",),
     "width": ("gate", "points"),
 }
+_ABOUT_COLUMNS = ("names", "words", "yes_no", "layout")
 _USUAL_POINTS = 50
 _HALF, _SMALL_RATE = Fraction(1, 2), Fraction(1, 100)
 
@@ -246,9 +248,7 @@ def _kept(name: str, table: Any, changes: Mapping[str, Any]) -> Any:
     if name not in ("records", "test") or not sources:
         return table
     if column_names(changes.get(f"{name}.inputs")):
-        table = {
-            key: value for key, value in table.items() if key not in ("names", "words", "layout")
-        }
+        table = {key: value for key, value in table.items() if key not in _ABOUT_COLUMNS}
     if sources <= set(table):
         return table
     return {key: value for key, value in table.items() if sources & set(_GOES_WITH.get(key, ()))}

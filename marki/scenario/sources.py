@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from marki.data.generated.gates import truth_table
 from marki.data.labels import Label, as_classes, distinct
 from marki.data.rows import Rows
+from marki.data.yes_no import as_trained
 from marki.errors import InputError, naming
 from marki.exact.numerals import count
 from marki.scenario.card_rows import read_cards
@@ -16,7 +17,14 @@ from marki.scenario.point_rows import point_rows
 from marki.scenario.preparation import is_data_set
 from marki.scenario.scenario import Scenario, column_names
 from marki.scenario.settings import Source
-from marki.scenario.typed import check_shape, read_label, typed_numbers, typed_table, typed_targets
+from marki.scenario.typed import (
+    check_shape,
+    read_label,
+    typed_numbers,
+    typed_table,
+    typed_targets,
+    yes_no_columns,
+)
 
 if TYPE_CHECKING:
     from marki.data.tables.grid import Table
@@ -34,12 +42,15 @@ def read_rows(source: Source, scenario: Scenario, trained: Rows | None = None) -
         inputs, outputs = truth_table(source.gate, source.width)
         targets = [1 if output else scenario.unit.low for output in outputs]
         rows = _typed(replace(source, inputs=inputs, targets=targets), scenario, trained)
+        rows = replace(rows, yes_no=())  # a gate's inputs are the coding's numbers
     elif source.points:
         rows = point_rows(source, scenario, unseen=trained is not None)
     elif source.inputs is not None:
         rows = _typed(source, scenario, trained)
     else:
         rows = read_cards(source, scenario, trained)
+    if trained is not None:
+        rows = as_trained(rows, trained, scenario.unit.low)
 
     # Several typed columns stay as they are: a saved machine lists no classes for them.
     if len(rows.labels) > 1 and not source.file:
@@ -119,7 +130,8 @@ def _typed(source: Source, scenario: Scenario, trained: Rows | None) -> Rows:
         given = count(len(inputs[0]), "input")
         raise InputError(f"the machine takes {trained.kind}, not rows of {given}.")
     if values is not None:
-        rows = Rows(values, (), names, words=source.words)
+        yes_no = tuple(number - 1 for number in source.yes_no) or yes_no_columns(inputs)
+        rows = Rows(values, (), names, words=source.words, yes_no=yes_no)
     elif source.words:
         raise InputError("with words given, the inputs must all be numbers.")
     else:
@@ -157,6 +169,8 @@ def _check_keys(source: Source, rows: Rows) -> None:
         raise InputError("inputs needs a number for each of the words, and for each other column.")
     if rows.column_names and len(rows.column_names) != rows.columns:
         raise InputError(f"names needs one name for each of the {rows.columns} columns.")
+    if max(source.yes_no, default=0) > rows.columns:
+        raise InputError(f"yes_no counts the columns from 1 to {rows.columns}.")
     placed = sorted(role for role in source.layout if role > 0)
     if source.layout and placed != list(range(1, rows.columns + 1)):
         raise InputError(f"layout needs each input's number once, from 1 to {rows.columns}.")

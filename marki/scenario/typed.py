@@ -81,6 +81,20 @@ def typed_numbers(inputs: Any, low: int, *, exact: bool) -> Scaled | None:
     return Scaled(flat.counts.reshape(len(inputs), -1), flat.per)
 
 
+def yes_no_columns(inputs: Any) -> tuple[int, ...]:
+    """The columns of these rows in which every cell is true, false, yes or no."""
+
+    def is_yes_or_no(cell: object) -> bool:
+        label = read_label(cell) if isinstance(cell, str | bool | np.bool_) else None
+        return label is not None and isinstance(label.value, bool)
+
+    if isinstance(inputs, np.ndarray) and inputs.dtype.kind == "b":
+        return tuple(range(inputs.shape[1]))
+    likely = [column for column, cell in enumerate(inputs[0]) if is_yes_or_no(cell)]
+    spellings = {c: {(type(row[c]), row[c]) for row in inputs} for c in likely}  # as 1 == True
+    return tuple(c for c in likely if all(is_yes_or_no(cell) for _, cell in spellings[c]))
+
+
 def typed_table(inputs: Any, names: Sequence[str]) -> "Table":
     """Typed rows as a table, whose reader knows what to do with words and gaps."""
     from marki.data.tables.grid import fill_table

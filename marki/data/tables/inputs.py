@@ -87,9 +87,21 @@ def input_rows(
         values=values,
         labels=(),
         column_names=tuple(table.names[index] for index in inputs) if any(table.names) else (),
+        yes_no=tuple(sorted({*switches, *_yes_no_columns(table, cells)} - set(word_cells))),
         word_cells=word_cells,
         gaps=gaps,
     )
+
+
+def _yes_no_columns(table: Table, cells: Array) -> list[int]:
+    """The columns of `cells` that have yes, no, true or false, and no number."""
+    truths = [cell for cell, value in table.values.others.items() if isinstance(value, bool)]
+    if not truths:
+        return []
+    is_truth = np.zeros(len(table.values), bool)
+    is_truth[truths] = True
+    no_numbers = (is_truth | table.values.is_word)[cells].all(axis=0)
+    return list(np.flatnonzero(no_numbers & is_truth[cells].any(axis=0)).tolist())
 
 
 def _switches(column: Column) -> Array | None:
