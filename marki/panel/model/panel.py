@@ -136,7 +136,10 @@ class Panel:
 
     def tick(self, seconds: float) -> bool:
         """Let time pass. Returns whether the picture has changed."""
+        transport = self.transport
         changed = self.front is not None and self.front.tick(seconds)
+        if self.transport is not transport:  # a tour's next machine has not waited all that time
+            seconds = min(seconds, LONGEST_FRAME)
         self._frame_time = seconds
         if self.transport.moving:
             changed = True

@@ -8,7 +8,7 @@ from marki.language import _, current, ngettext
 from marki.panel.box import Box, Point
 from marki.panel.hotspots import hotspot_at
 from marki.panel.model.events import WOBBLE, Event, Key, Move, Press
-from marki.panel.model.panel import Noticed, Panel
+from marki.panel.model.panel import LONGEST_FRAME, Noticed, Panel
 from marki.panel.model.playback import Playback
 from marki.panel.model.transport import Transport
 from marki.panel.model.viewing import Viewing
@@ -67,9 +67,10 @@ class Exhibit:
 
     @property
     def moving(self) -> bool:
-        """A game needs frames, or staff are on their way out."""
+        """A game needs frames, or a run that is paused at a cut, or staff on their way out."""
         playing = self.playing is not None and self.playing.moving
-        return playing or self._demonstration is not None or self._exit.begun
+        steering = self.touring and self._playback is not None and not self._playback.finished
+        return playing or steering or self._demonstration is not None or self._exit.begun
 
     @property
     def transport(self) -> Transport | None:
@@ -193,7 +194,9 @@ class Exhibit:
     def _play(self, seconds: float) -> bool:
         if moved_on := self._stop_is_over(seconds):
             # What is left of a frame counts towards the next stop, so that a film keeps its times.
-            late = min(self._elapsed - self.stop.length, seconds / 2)
+            # The minutes for which a page may have been hidden do not.
+            seconds = min(seconds, LONGEST_FRAME)
+            late = min(max(self._elapsed - self.stop.length, -seconds / 2), seconds / 2)
             self.go_to(self.place + 1)
             self._collect_garbage()
             self._elapsed = late

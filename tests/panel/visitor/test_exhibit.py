@@ -36,6 +36,22 @@ def test_the_tour_goes_round_on_time_with_its_captions():
     assert rgb == bytes((200, 30, 60)) * 1048 * 524
 
 
+@pytest.mark.parametrize("name", ["or", "draw"])
+def test_after_minutes_out_of_sight_the_next_stop_is_played_whole(name):
+    kiosk = Kiosk(picture_stop(seconds=3), stop(name, seconds=8)).wait(1).wait(600, frame=600)
+    assert kiosk.panel.transport.timeline.position == 0
+    assert [kiosk.wait(seconds).exhibit.place for seconds in (7.5, 1)] == [1, 0]
+
+
+def test_a_cut_asks_for_frames_and_a_rest_does_not():
+    kiosk = Kiosk(stop("alphabet", seconds=8))
+    while not kiosk.panel.transport.cut:
+        kiosk.panel.tick(0.1)
+    assert not kiosk.panel.transport.moving
+    assert kiosk.panel.moving
+    assert not Kiosk(stop("or", seconds=8)).wait(7).panel.moving
+
+
 def test_left_alone_the_game_teaches_itself_and_invites_nobody_in_a_film():
     kiosk = Kiosk(stop("draw", seconds=20), filmed=True).wait(15.5, frame=0.05)
     assert kiosk.words().count("triangle") == 3  # its button, its motors and the answer
