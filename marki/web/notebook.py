@@ -1,6 +1,7 @@
 """The live panel in a notebook. The kernel runs it, and the page's painter draws it."""
 
 import json
+from collections import defaultdict
 from typing import Any
 
 import anywidget
@@ -21,6 +22,8 @@ class NotebookPanel(anywidget.AnyWidget):
         super().__init__()
         self._setup, self._paused, self._languages = setup, paused, languages
         self._drivers: dict[str, Driver] = {}
+        # The bytes that go with a frame come ahead of it, in pieces, by view and buffer.
+        self._pieces: dict[tuple[str, int], list[bytes]] = defaultdict(list)
         self.on_msg(self._receive)
 
     def _receive(self, _widget: object, message: dict[str, Any], buffers: list[bytes]) -> None:
@@ -28,11 +31,16 @@ class NotebookPanel(anywidget.AnyWidget):
         if message["kind"] == "end":
             self._drivers.pop(view, None)
             return
+        if message["kind"] == "piece":
+            self._pieces[view, message["buffer"]] += buffers
+            return
         try:
             if message["kind"] == "begin":
                 reply, reply_buffers = self._begin(view)
             else:
-                reply, reply_buffers = self._drivers[view].frame(message["json"], buffers)
+                numbers = range(message["buffers"])
+                whole = [b"".join(self._pieces.pop((view, number), [])) for number in numbers]
+                reply, reply_buffers = self._drivers[view].frame(message["json"], whole)
         except Exception as error:  # the output would otherwise wait for ever
             self.send({"view": view, "error": repr(error)})
             raise

@@ -3,6 +3,7 @@
 import { loadFaces } from "./calls.js";
 import { Pump } from "./pump.js";
 
+const PIECE = 1e6; // bytes: Jupyter's server hangs up on a message of more than 10 MiB
 const asBytes = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 
 function render({ model, el }) {
@@ -17,13 +18,22 @@ function render({ model, el }) {
     if (message.view === view) answered([message, buffers.map(asBytes)]);
   }
 
-  async function ask(message, buffers = []) {
+  async function ask(message) {
     const [reply, bytes] = await new Promise((resolve) => {
       answered = resolve;
-      model.send({ view, ...message }, undefined, buffers);
+      model.send({ view, ...message });
     });
     if (reply.error) throw new Error(reply.error);
     return [reply.json, bytes];
+  }
+
+  function exchange(json, buffers) {
+    for (const [buffer, bytes] of buffers.entries()) {
+      for (let at = 0; at < bytes.length; at += PIECE) {
+        model.send({ view, kind: "piece", buffer }, undefined, [bytes.slice(at, at + PIECE)]);
+      }
+    }
+    return ask({ kind: "frame", json, buffers: buffers.length });
   }
 
   function fail(error) {
@@ -33,7 +43,6 @@ function render({ model, el }) {
   async function begin() {
     const [faces, files] = await ask({ kind: "begin" });
     await loadFaces(Object.fromEntries(JSON.parse(faces).map((face, at) => [face, files[at]])));
-    const exchange = (json, buffers) => ask({ kind: "frame", json }, buffers);
     await new Pump(stage, { exchange, fail, signal: stopping.signal }).frame();
   }
 
