@@ -150,6 +150,7 @@ class Driver:
                 from marki.web.dropped import open_files
 
                 self.leave_game()
+                self.panel.remark = ""
                 with self.panel.guarded():
                     open_files(self.panel, event["files"], buffers)
                 return True

@@ -46,6 +46,8 @@ class Tab:
                 return to_json({"refusal": _("An exhibit shows only its tour.")})
             if changes:
                 self.driver.leave_game()
+            if method in ("open", "follow"):  # it was about the last machine
+                self.panel.remark = ""
             try:
                 return to_json({"answer": getattr(self, method)(*arguments), "changed": changes})
             except InputError as error:

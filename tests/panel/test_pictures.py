@@ -1,5 +1,6 @@
 """A prepared folder of pictures on the panel."""
 
+import pygame
 import pytest
 from operating import Operator
 from PIL import Image, ImageDraw
@@ -46,6 +47,14 @@ def test_drawings_and_dropped_pictures_are_framed(user, tmp_path):
         picture(shape, 35, 20).save(tmp_path / "new.png")
         user.panel.drop(tmp_path / "new.png")
         assert f"the machine answers {shape}" in user.words()
+
+
+def test_a_refusal_goes_once_a_dropped_file_is_taken(user, tmp_path):
+    (tmp_path / "broken.png").write_text("no picture")
+    user.send(pygame.DROPFILE, file=tmp_path / "broken.png")
+    assert "broken.png" in user.panel.remark
+    user.send(pygame.DROPFILE, file=tmp_path / "marks" / "bar" / "30.png")
+    assert not user.panel.remark
 
 
 def test_a_taught_drawing_is_kept_as_it_was_framed(user, tmp_path):

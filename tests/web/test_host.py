@@ -205,6 +205,19 @@ def test_a_scenario_opens_with_the_table_that_it_names():
     assert followed(tab.link()["word"]).state()["records"] == 3
 
 
+def test_a_refusal_goes_once_something_else_is_opened():
+    word = new_tab("xor").link()["word"]
+    for opening in (
+        lambda: tab.ask("open", "xor"),
+        lambda: tab.ask("follow", word),
+        lambda: drop(tab, {"own.toml": b'[records]\ngate = "and"'}),
+    ):
+        (tab := new_tab()).ask("open", "nonesuch")
+        assert "nonesuch" in tab.panel.remark
+        opening()
+        assert not tab.panel.remark
+
+
 def test_a_dropped_picture_lights_the_retina():
     pixels = np.full((40, 40, 4), 255, np.uint8)
     pixels[10:20, 4:36, :3] = 0

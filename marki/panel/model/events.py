@@ -110,7 +110,7 @@ class EventHandler:
                 ) and under.wheel:
                     under.wheel(notches)
                 case Drop(path) if not panel.locked:
-                    self._held = None
+                    self._held, panel.remark = None, ""
                     panel.drop(path)
                 case _:
                     return False
