@@ -55,7 +55,9 @@ def history(moment: Moment, aspect: float) -> Chart:
 
 
 def sensor_grid(rows: Rows) -> tuple[int, int] | None:
-    """The rows and columns of records that are pictures, or that have 9, 16, 25, … inputs."""
+    """The rows and columns of records that are pictures, or that have 9, 16, 25, … columns."""
+    if rows.columns != rows.width:  # words with an input each make a square only by chance
+        return None
     side = math.isqrt(rows.width)
     return rows.shape or ((side, side) if side > 2 and side * side == rows.width else None)
 

@@ -15,7 +15,9 @@ from marki.geometry.polygons import Frame, area, common_part, pieces
 from marki.geometry.proof import margin_of
 from marki.geometry.shapes import Annotation, Area, Arrow, Markers, Polyline
 from marki.geometry.trail import Trail
+from marki.geometry.weights import picture_shape
 from marki.numeric.engine import Numeric
+from marki.runs.setup import set_up
 
 SQUARE = [[-1, -1], [-1, 1], [1, -1], [1, 1]]
 
@@ -256,3 +258,17 @@ def test_a_cut_through_the_bowl_says_that_the_bottom_may_lie_off_it():
 def test_no_marker_hides_the_head_of_the_weights_arrow():
     kinds = [type(shape) for shape in chart_of(marki.run("or", rate=1), "boundary").shapes]
     assert Markers not in kinds[kinds.index(Arrow) :]
+
+
+@pytest.mark.parametrize(
+    ("lines", "shape"),
+    [
+        (["1,0,1,0,1,0,1,0,1,x", "0,1,0,1,0,1,0,1,0,o"], (3, 3)),
+        (["sun,hot,dry,x", "rain,mild,damp,o", "fog,cool,wet,o"], None),
+    ],
+)
+def test_nine_columns_are_a_picture_and_nine_words_are_not(tmp_path, lines, shape):
+    header = ",".join([*"abcdefghi"[: lines[0].count(",")], "class"])
+    (tmp_path / "nine.csv").write_text("\n".join([header, *lines * 4]))
+    problem = set_up(tmp_path / "nine.csv").problem
+    assert (problem.records.rows.width, picture_shape(problem)) == (9, shape)
