@@ -109,6 +109,13 @@ class Visitor:
     def drop(self, name, content):
         self.js(_DROP, [name, list(content)])
 
+    def drag_in(self, path):
+        """Drop a real file or folder, as from a file manager."""
+        session = self.context.new_cdp_session(self.page)
+        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        for kind in ("dragEnter", "drop"):
+            session.send("Input.dispatchDragEvent", {"type": kind, "x": 99, "y": 99, "data": data})
+
     def download(self, action):
         with self.page.expect_download() as expected:
             action()

@@ -190,6 +190,8 @@ def test_a_workbook_and_a_folder_of_pictures_open(visitor, tmp_path):
             picture.save(folder / f"{size}.png")
     visitor.page.locator("#folder").set_input_files(tmp_path / "shapes")
     assert visitor.until("state.title === 'shapes'")["records"] == 4
+    visitor.drag_in((tmp_path / "shapes").rename(tmp_path / "dropped"))
+    assert visitor.until("state.title === 'dropped'")["records"] == 4
     visitor.press("space")
     visitor.drop("broken.png", b"no picture")
     visitor.page.get_by_role("status").filter(has_text="cannot read broken.png").wait_for()

@@ -17,9 +17,20 @@ export async function droppedFiles(transfer) {
   const found = items.map((item) => {
     const entry = item.webkitGetAsEntry();
     const file = item.getAsFile();
-    return entry?.isDirectory ? filesUnder(entry) : [[file.name, file]];
+    if (!entry?.isDirectory) return [[file.name, file]];
+    // Chromium reads no entries for a page from the disk, and other browsers have no handles.
+    return item.getAsFileSystemHandle?.().then(filesOfHandle) ?? filesUnder(entry);
   });
   return (await Promise.all(found)).flat();
+}
+
+async function filesOfHandle(handle, path = handle.name) {
+  if (handle.kind === "file") return [[path, await handle.getFile()]];
+  const found = [];
+  for await (const each of handle.values()) {
+    found.push(...(await filesOfHandle(each, `${path}/${each.name}`)));
+  }
+  return found;
 }
 
 async function filesUnder(entry) {

@@ -52,10 +52,10 @@ export class Pump {
     this.#wake();
   }
 
-  /** Hand over files, as pairs of a name and a File. */
+  /** Hand over files, as pairs of a name and a File, or as a promise of those. */
   async open(named) {
     try {
-      this.send(await filesEvent(named, this.words));
+      this.send(await filesEvent(await named, this.words));
     } catch (error) {
       this.send({ kind: "remark", text: error.message });
     }
@@ -139,10 +139,10 @@ export class Pump {
 
   #listenToDrops() {
     this.#listen(this.stage, "dragover", (event) => event.preventDefault());
-    this.#listen(this.stage, "drop", async (event) => {
+    this.#listen(this.stage, "drop", (event) => {
       event.preventDefault();
       if (this.locked || !event.dataTransfer.files.length) return;
-      this.open(await droppedFiles(event.dataTransfer));
+      this.open(droppedFiles(event.dataTransfer));
     });
   }
 
