@@ -107,6 +107,7 @@ class Chart:
     undistorted: bool = False
     gridded: bool = True  # faint lines run from the ticks
     wide: bool = False  # it is best given more room than a square
+    needs_equation: bool = False  # where only one fits, the key gives way to it
 
     @cached_property
     def key(self) -> list[Area | Polyline | Markers]:

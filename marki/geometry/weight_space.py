@@ -50,6 +50,7 @@ class KnobPlane:
             caption=caption,
             undistorted=True,
             gridded=False,
+            needs_equation=bool(equation),  # a cut must not pass for the whole space
         )
 
     def _cut_at(self) -> str:

@@ -139,3 +139,9 @@ def test_of_many_records_the_same_ones_stay_on_show_through_edits():
     assert (others, placed[0] < 0) == (first, True)
     user.panel.manual.remove(int(view_data(user).moment.drawn.places[7]))
     assert drawn() == [*first[:7], *first[8:], placed]
+
+
+def test_a_low_chart_of_weight_space_still_says_where_it_is_cut():
+    user = showing("weights")
+    user.panel.compare_with({"rate": 1}, ("one", "two"))
+    assert user.words().count("Cut at w₀ = 0") == 2

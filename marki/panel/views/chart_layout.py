@@ -56,6 +56,8 @@ def lay_out(screen: Screen, box: Box, chart: Chart, spare: float) -> ChartLayout
     # With the numbers at their longest, the field holds still while they change.
     terms = tuple(_NUMBER.sub("0.00", term + " ")[:-1] for term in terms_of(chart.equation))
     key = tuple(shape.name for shape in chart.key)
+    if chart.needs_equation and box.h < _LOW_BOX:
+        key = ()
     outline = _Outline(chart.title, chart.frame, chart.across, chart.up, key, terms, chart.caption)
     return _lay_out(screen, box, outline, spare)
 
