@@ -213,7 +213,8 @@ class Exhibit:
         if self._filmed and self.place == len(self._tour.stops) - 1:
             return False
         shown = self._playback is None or self._playback.finished
-        return shown and self._elapsed + seconds / 2 >= self.stop.length
+        middle = seconds - min(seconds, LONGEST_FRAME) / 2  # a longer one began with a rest
+        return shown and self._elapsed + middle >= self.stop.length
 
     def _open_game(self) -> None:
         stop = self.stop if self.stop.kind == "game" else self._game_stop

@@ -43,6 +43,11 @@ def test_after_minutes_out_of_sight_the_next_stop_is_played_whole(name):
     assert [kiosk.wait(seconds).exhibit.place for seconds in (7.5, 1)] == [1, 0]
 
 
+def test_a_page_that_rests_between_frames_moves_on_when_the_time_is_up():
+    kiosk = Kiosk(picture_stop(seconds=2.8), picture_stop())
+    assert [kiosk.wait(1, frame=1).exhibit.place for _ in range(3)] == [0, 0, 1]
+
+
 def test_a_cut_asks_for_frames_and_a_rest_does_not():
     kiosk = Kiosk(stop("alphabet", seconds=8))
     while not kiosk.panel.transport.cut:
