@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
 
@@ -50,7 +51,6 @@ class KnobPlane:
             caption=caption,
             undistorted=True,
             gridded=False,
-            needs_equation=bool(equation),  # a cut must not pass for the whole space
         )
 
     def _cut_at(self) -> str:
@@ -110,7 +110,8 @@ def weight_space(moment: Moment, aspect: float) -> Chart:
     if len(sample) < sample.in_all:
         caption = _("The cone of {drawn:,} of the {all:,} records.")
         caption = caption.format(drawn=len(sample), all=sample.in_all)
-    return plane.chart(_("Weight space"), shapes, caption=caption)
+    chart = plane.chart(_("Weight space"), shapes, caption=caption)
+    return replace(chart, needs_equation=bool(chart.equation))  # a cut must say that it is one
 
 
 def _right_halves(sample: Sample, sums: Floats) -> Floats:
