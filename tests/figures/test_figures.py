@@ -61,7 +61,7 @@ def test_a_plot_finds_a_font_for_its_labels():
 
 
 def test_a_plot_says_once_that_no_font_has_a_character(cli):
-    Path("t.csv").write_text("a,b,kind\n0,0,x\U0010fffd\n1,1,y\n", "utf-8")
+    Path("t.csv").write_text("a,b,kind\n0,0,x\U0010fffc\n1,1,y\n", "utf-8")
     outcome = cli("run", "t.csv", "--plot", "a.png")
     assert outcome.status == 0
     assert outcome.err.count("No font on this computer has") == 1
