@@ -1,8 +1,8 @@
 """Weight space: the plane of two knobs, in which each record rules out a half."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
