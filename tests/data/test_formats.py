@@ -87,6 +87,17 @@ def test_columns_keep_their_numbers_and_merges_their_places_in_an_indented_sheet
     assert (reading["records"], reading["inputs"], reading["target"]) == (4, [2, 3], [4])
 
 
+def test_later_sheets_with_numbers_are_named():
+    book = openpyxl.Workbook()
+    for name, rows in {"2025": OR, "Notes": [["by Ann"]], "Empty": [], "2026": OR[:3]}.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save("t.xlsx")
+    with pytest.warns(marki.InputWarning, match="t.xlsx: the numbers on '2026'. Only the first"):
+        assert marki.run("t.xlsx").reading["records"] == 4
+
+
 def test_a_text_file_called_xls_is_read_as_text():
     Path("t.xls").write_text("a\tt\n-1\tno\n1\tyes")
     assert marki.run("t.xls").verdict == "settled"

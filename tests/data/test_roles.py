@@ -75,6 +75,14 @@ ROLES = {  # the table: its target, inputs and columns left out
     "counter in Chinese": (counted("编号,重量,甜度,合格"), [4], [2, 3], [1]),
     "counter of any name": (counted("Probe,weight,sugar,good"), [4], [2, 3], [1]),
     "shuffled index": (counted(",weight,sugar,good", [3, 0, 5, 1, 9, 2]), [4], [2, 3], [1]),
+    "index of joined frames": (counted(",weight,sugar,good", [0, 1, 2, 0, 1, 2]), [4], [2, 3], [1]),
+    "resampled index": (counted("Unnamed: 0,weight,sugar,good", [4, 0, 4, 1, 5, 1]), [4], [2, 3], [1]),
+    "index saved twice": (counted(",Unnamed: 0,weight,sugar,good", [f"{n},{n % 3}" for n in range(6)]), [5], [3, 4], [1, 2]),
+    "index that was reset": (counted("index,weight,sugar,good", [*range(20)] * 2), [4], [2, 3], [1]),
+    "grade called index": (counted("index,weight,sugar,good", [3, 1, 2, 3, 1, 4]), [4], [1, 2, 3], []),
+    "unnamed bit": (rows(",x2,t 0,0,0 0,1,1 1,0,1 1,1,1"), [3], [1, 2], []),
+    "only the target named": (rows(",,t 1,5,0 2,6,1 3,7,1 1,7,0"), [3], [1, 2], []),
+    "a remark on one row": (rows("a,b,t,flag 1.5,2,cat, 2.5,1,dog,redo 3.5,4,cat,"), [3], [1, 2], [4]),
     "long counter": (counted("", range(30, 0, -1)), [4], [2, 3], [1]),
     "x1 that counts": (counted("x1,x2,x3,t"), [4], [1, 2, 3], []),
     "the only input": (rows("hours,pass 1,0 2,0 3,0 4,1 5,1"), [2], [1], []),
@@ -128,6 +136,52 @@ def test_a_doubtful_table_gets_a_question_whose_every_answer_works(cli, case):
     answers = [cli("run", "t.csv", "--format=json", "--steps=0", *x) for x in offers(message)]
     readings = [json.loads(answer.out)["reading"] for answer in answers]
     assert [(reading["target"], reading["inputs"]) for reading in readings] == expected
+
+
+def ticked(tick, gap, header="city,age,size,bought"):
+    cells = {"city": ["Bonn", "Rome"], "age": [21.5, 30, 44], "size": [1.5, 2.5, 7]}
+    cells["bought"] = [tick, gap, gap, tick]
+    records = ((cells[name] * 6)[:12] for name in header.split(","))
+    return "\n".join([header, *(",".join(map(str, row)) for row in zip(*records, strict=True))])
+
+
+@pytest.mark.parametrize("header", ["age,city,size,bought", "age,size,city,bought", "age,bought"])
+@pytest.mark.parametrize("tick", ["x", "✓", "yes", "1"])
+def test_a_last_column_of_ticks_and_blanks_is_not_passed_over(run, tick, header):
+    with pytest.raises(marki.InputError, match=f"'bought' holds only '{tick}' and gaps.*each gap"):
+        run(ticked(tick, "", header))
+
+
+def test_a_last_column_of_one_word_and_na_is_offered_as_two_classes(cli):
+    Path("t.csv").write_text(ticked("EU", "NA"))
+    answers = offers(cli("run", "t.csv").err)
+    runs = [json.loads(cli("run", "t.csv", "--format=json", "--steps=0", *x).out) for x in answers]
+    assert runs[0]["classes"] == [["EU", "NA"]]
+    assert [run["reading"]["target"] for run in runs] == [[4], [1]]
+
+
+@pytest.mark.parametrize("size", [1, 100])  # 600 rows are enough for the bulk reader
+@pytest.mark.parametrize("above", ["", "\ufeff"])
+@pytest.mark.parametrize("header", ["weight,sugar,good", "0,1,label", "weight,sugar,good\nkg,g,"])
+def test_joined_files_give_the_records_of_both(run, header, above, size):
+    part = "\n".join([header, *SORTED * size])
+    joined = run(f"{above}{part}\n{above}{part}", steps=20)
+    assert joined.weights == run("\n".join([part, *SORTED * size]), steps=20).weights
+    assert joined.reading["records"] == 12 * size
+    assert joined.reading["skipped_lines"] == [part.count("\n") + 2]
+
+
+def test_an_input_with_no_name_does_not_hide_the_names_of_the_rest(run):
+    assert "Inputs: column 1, x2." in str(run(rows(",x2,t 0,0,0 0,1,1 1,0,1 1,1,1")))
+
+
+@pytest.mark.parametrize("extra", ["name Al Bo Cy", "name Al", "height 1.5 1.6 1.9"])
+def test_a_spare_column_of_new_records_is_not_called_their_target(cli, extra):
+    Path("t.csv").write_text(f"a,b,kind\n{PETS}")
+    name, *cells = extra.split()
+    Path("new.csv").write_text("\n".join([f"a,b,{name}", *(f"1,2,{cell}" for cell in cells)]))
+    cli("run", "t.csv", "--save", "m.json")
+    assert f"new.csv. Inputs: a, b. Not used: {name}." in cli("predict", "m.json", "new.csv").err
 
 
 def test_a_run_says_what_it_read_in_its_heading_its_json_and_a_warning(cli):

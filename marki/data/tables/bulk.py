@@ -95,6 +95,8 @@ def read_in_bulk(
     text = "\n".join(records.lines)
     if not _is_tidy(records, text) or len(records.cells(0)) != len(first_cells):
         return None
+    if any(all(cell.strip() in text for cell in cells) for cells in layout.headings):
+        return None  # the header may recur
     if len(records.lines) > min(limits.RECORDS, limits.CELLS // len(first_cells)):
         return None
     if record_filter.may_be_note(records.cells(-1)):

@@ -35,11 +35,13 @@ def read_table(
     source, data = str(path), read_bytes(path, limits.FILE_BYTES)
     keep_rows = for_inputs is not None
     if is_workbook(path, data):
-        from marki.data.tables.workbook import sheet_rows  # only workbooks pay for the import
+        from marki.data.tables.workbook import first_sheet  # only workbooks pay for the import
 
-        sample, rest = sample_rows(source, sheet_rows(source, data))
+        sheet = first_sheet(source, data)
+        sample, rest = sample_rows(source, sheet.rows)
         layout = find_layout(source, sample, header, comment_may_be_header=True)
         table = build_table(source, layout, chain(sample, rest), WORKBOOK, keep_rows=keep_rows)
+        table = replace(table, other_sheets=sheet.others)
         return table if keep_rows else without_sums(table)
 
     text, guess = decode(source, data, encoding)

@@ -31,6 +31,7 @@ class Table:
     texts: Sequence[str]  # each distinct cell, stripped, as the user spelt it
     values: CellValues
     skipped_lines: tuple[int, ...] = ()  # rows that were left out, though they could be records
+    other_sheets: tuple[str, ...] = ()  # of a workbook: they hold numbers too, but were not read
     guessed_encoding: str | None = None
     sparse: bool = False  # the format itself says that all but the first column are inputs
     row_name: str = "line"  # what `lines` count

@@ -15,6 +15,7 @@ FileRow = tuple[int, list[str]]  # the line, from 1, and the cells
 SAMPLE_ROWS = 60
 # Neither a first column named "#" nor a spreadsheet's #N/A or #DIV/0! starts a comment.
 COMMENT = re.compile(r"\s*#(?![,;\t]|N/A|[A-Z/0]+[!?])")
+_BYTE_ORDER_MARK = "\ufeff"
 _TARGET_NAMES = {"label", "target", "class", "kind", "category", "output", "species"}
 
 
@@ -25,6 +26,7 @@ class TableLayout:
     names: list[str]
     numeric: list[bool]  # for each column, whether it holds numbers or truth values
     heading_lines: set[int]  # the header, and any row of units under it
+    headings: list[list[str]]  # the cells of those lines, as they recur where files were joined
     first_line: int  # records begin here
     first_cells: set[str]  # how the first rows begin
 
@@ -80,10 +82,17 @@ def find_layout(
         if has_hash(above) and filled_cells(above) == width > 1 and not any(map(is_datum, above)):
             first, heading_lines = [above[0].lstrip("# "), *above[1:]], [lines[start] - 1]
     names = [_name(cell) for cell in first[:width]] if heading_lines else [""] * width
+    headings = [
+        [mark + cells[0], *cells[1:]]
+        for line, cells in sample
+        if line in heading_lines and not all(is_datum(cell) for cell in cells if cell)
+        for mark in ("", _BYTE_ORDER_MARK)
+    ]
     return TableLayout(
         names=names,
         numeric=(numeric + [False] * width)[:width],
         heading_lines=set(heading_lines),
+        headings=headings,
         first_line=heading_lines[-1] + 1 if heading_lines else lines[start],
         first_cells={cells[0] for cells in rows},
     )
@@ -134,6 +143,8 @@ def _has_header(first: list[str], below: list[list[str]], numeric: list[bool]) -
         return True
     if above_numbers and all(cell and says_unknown(cell) for cell in above_numbers):
         return False
+    if any(numeric):  # where files were joined, the header recurs
+        below = [row for row in below if [row[0].lstrip(_BYTE_ORDER_MARK), *row[1:]] != first]
     if has_data(first, numeric):
         return _numbers_are_header(first, below)
     return _words_are_header(first, below, numeric)

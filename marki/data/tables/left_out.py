@@ -13,6 +13,7 @@ _COUNTER_NAME = re.compile(
     r"#|№|n[°º]|no|nr|num|number|index|idx|row|record|sample|pattern|example|case|item|obs"
     r"|unnamed: 0|(s|sl|sr|serial|row|record|sample|lfd)[. ]*(no|nr|number|#)|编号|序号|番号"
 )
+_PANDAS_INDEX = re.compile(r"|index|level_\d|Unnamed: \d(\.\d)?")
 _ROW_NAME = re.compile(r"(.* )?(name|file|filename)")
 _REMARK_NAME = re.compile(r"(note|remark|comment|description)s?")
 _AUTOMATIC_NAME = re.compile(r"(v|var|c|col|column|field|f|feature) ?[01]")
@@ -22,12 +23,16 @@ _NAMES_OF_INPUTS = (("x", "y"), ("x0", "x1"), ("x1", "x2"), ("a", "b"))
 _FEW_ROWS = 5  # with fewer, 1, 2, 3 or a different word in each row may well be an input
 _MANY_ROWS = 20  # with this many, no measurement counts the rows by chance
 _LEAST_SERIAL = 100_000
+_MOST_INDICES = 2  # columns of them, as when a frame is saved, read and saved again
 
 UNSURE = "may only number the rows"
 NUMBERS_ROWS = "numbers the rows"
 COUNTS_ROWS = "counts up row by row"
+INDEX = "looks like the index that pandas writes"
 NAMES_ROWS = "names the rows"
 ONE_WORD = "has the same word in every row"
+WORD_AND_GAPS = "holds only one word and gaps"
+REMARKS = "holds remarks"
 FREE_TEXT = "holds free text"
 BESIDE = "stands beside the table"
 EMPTY = "is empty"
@@ -45,9 +50,11 @@ def why_left_out(column: Column, columns: list[Column]) -> str | None:
     if _COUNTER_NAME.fullmatch(column.name) and _numbers_the_rows(column):
         return NUMBERS_ROWS
     if column.index == 0 and len(columns) > 2:
-        return _why_first_is_left_out(column, columns[1:])
+        return _why_first_is_left_out(column, columns[1:]) or _why_an_index(column)
     after_an_index = column.index == 1 and len(columns) > 3 and column.rows >= _MANY_ROWS
-    return NUMBERS_ROWS if after_an_index and column.counts_from in (0, 1) else None
+    return (
+        NUMBERS_ROWS if after_an_index and column.counts_from in (0, 1) else _why_an_index(column)
+    )
 
 
 def repeats_target(column: Column, target: Column) -> bool:
@@ -93,6 +100,17 @@ def _numbers_the_rows(column: Column) -> bool:
     return column.holds_whole_numbers and column.variety == column.rows
 
 
+def _why_an_index(column: Column) -> str | None:
+    """Once frames are joined or resampled their index repeats, so its heading must tell."""
+    names = column.table.names
+    if column.index >= _MOST_INDICES or not all(names[_MOST_INDICES:]) or not all(names[-2:]):
+        return None
+    if not all(map(_PANDAS_INDEX.fullmatch, names[: column.index + 1])):
+        return None
+    fewest = _MANY_ROWS if column.name == "index" else 3  # or it may be a grade, or a bit
+    return INDEX if column.holds_whole_numbers and column.variety >= fewest else None
+
+
 def _why_words_are_left_out(column: Column) -> str | None:
     if not column.variety:
         return EMPTY
@@ -101,14 +119,14 @@ def _why_words_are_left_out(column: Column) -> str | None:
         different = sum(isinstance(label.value, str) for label in column.sizes) if is_code else 0
         return FREE_TEXT if different > _FEW_ROWS and not column.has_units else None
     if _REMARK_NAME.fullmatch(column.name):
-        return "holds remarks"
+        return REMARKS
     words = [label.text for label in column.sizes if isinstance(label.value, str)]
     if all(map(_DATE.fullmatch, words)):
         return "holds dates or times"
     if column.has_units:
         return None
     if column.variety == 1 and column.rows > 1:
-        return ONE_WORD
+        return WORD_AND_GAPS if column.gaps.any() else ONE_WORD
     is_index = column.index == 0 and not column.name and any(column.table.names)
     is_named = is_index or _COUNTER_NAME.fullmatch(column.name)
     all_differ = column.variety == column.rows and (is_named or column.rows >= _FEW_ROWS)

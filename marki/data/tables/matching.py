@@ -6,11 +6,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from marki import limits
 from marki.data.labels import Label, distinct
 from marki.data.rows import Rows
 from marki.data.tables.columns import Column, as_option, columns_called, columns_of
 from marki.data.tables.grid import Table
-from marki.data.tables.left_out import NUMBERS_ROWS, why_left_out
+from marki.data.tables.left_out import NUMBERS_ROWS, ONE_WORD, why_left_out
 from marki.data.tables.roles import Roles
 from marki.data.tables.targets import is_named_as_target
 from marki.errors import InputError, first_of, quote
@@ -44,8 +45,8 @@ def match_names(source: str, names: Sequence[str], trained: Sequence[str]) -> li
             raise InputError(f"{source} has two columns called {quote(name)}. Rename one.")
         if len(called) <= taken[name] or called[taken[name]] in found:
             raise InputError(
-                f"{source} has no column {quote(name)}. "
-                f"The machine's inputs are: {first_of(trained, 20)}."
+                f"{source} has no column {quote(name) if name else 'without a name'}. "
+                f"The machine's inputs are: {first_of([n or '(no name)' for n in trained], 20)}."
             )
         found.append(called[taken[name]])
         taken[name] += 1
@@ -78,11 +79,22 @@ def _targets_among(spare: list[Column], trained: Rows) -> list[int]:
         [spare[index] for index in by_name],
         [column for column in spare if _holds_only(column, known)],
         [column for column in spare if is_named_as_target(column)],
-        spare,
     ):
         if len(found) == len(trained.labels):
             return [column.index for column in found]
+    if len(spare) == len(trained.labels) and all(_may_be_labels(c, known) for c in spare):
+        return [column.index for column in spare]
     return []
+
+
+def _may_be_labels(column: Column, known: set[Label]) -> bool:
+    """Whether it may hold the `known` labels with a slip among them, or in other words."""
+    if column.variety > limits.CLASSES:
+        return False
+    if not known.isdisjoint(column.sizes):
+        return True
+    is_kept = why_left_out(column, columns_of(column.table)) in (None, ONE_WORD)
+    return is_kept and column.variety <= len(known)
 
 
 def _match_places(

@@ -39,7 +39,8 @@ class RecordFilter:
         held: list[FileRow] = []
         previous = None
         for line, cells in rows:
-            if line < layout.first_line or ("#" in cells[0] and self._is_comment(cells)):
+            is_heading = line < layout.first_line or cells in layout.headings
+            if is_heading or ("#" in cells[0] and self._is_comment(cells)):
                 if line not in layout.heading_lines and self._is_full(cells):
                     self.skipped_lines.append(line)
                 continue

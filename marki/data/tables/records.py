@@ -11,10 +11,10 @@ from marki.data.rows import Reading, Rows
 from marki.data.tables.columns import Column, as_option, find_columns, spans
 from marki.data.tables.grid import Table
 from marki.data.tables.inputs import StrayWordsError
-from marki.data.tables.left_out import COUNTS_ROWS
+from marki.data.tables.left_out import COUNTS_ROWS, INDEX
 from marki.data.tables.matching import match_roles
 from marki.data.tables.roles import Roles, as_options, assign_roles
-from marki.errors import InputError
+from marki.errors import InputError, quote
 from marki.exact.numerals import count
 
 _MOST_LISTED = 8
@@ -111,7 +111,7 @@ def _notices(table: Table, roles: Roles) -> list[str]:
         )
     for column, reason in sorted(roles.reasons.items()):
         notice = f"Left out of {table.source}: {table.title(column)}, which {reason}."
-        if reason == COUNTS_ROWS:
+        if reason in (COUNTS_ROWS, INDEX):
             notice += f" To keep it, give --columns {as_option(table, [column, *roles.inputs])}."
         notices.append(notice)
     plain = [column for column in roles.inputs if not _GATE.search(table.names[column])]
@@ -125,6 +125,11 @@ def _notices(table: Table, roles: Roles) -> list[str]:
         lines = _shortened(spans(skipped, " to "))
         what = f"line {lines}, as a note" if len(skipped) == 1 else f"lines {lines}, as notes"
         notices.append(f"Left out of {table.source}: {what}.")
+    if others := table.other_sheets:
+        notices.append(
+            f"Left out of {table.source}: the numbers on {_shortened(list(map(quote, others)))}. "
+            "Only the first sheet with numbers is read."
+        )
     return [*notices, *_encoding_notices(table)]
 
 
@@ -138,9 +143,9 @@ def _encoding_notices(table: Table) -> list[str]:
 
 
 def _listed(table: Table, columns: Sequence[int]) -> str:
-    """By name, or by number where some have no name."""
-    if all(table.names[column] for column in columns):
-        return _shortened([table.names[column] for column in columns])
+    """By name, or by number where they have none."""
+    if any(table.names[column] for column in columns):
+        return _shortened([table.names[column] or table.title(column) for column in columns])
     numbers = _shortened(spans([table.numbers[column] for column in columns], " to "))
     return f"column {numbers}" if len(columns) == 1 else f"columns {numbers}"
 

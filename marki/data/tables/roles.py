@@ -1,5 +1,6 @@
 """The one step that gives each column of a table its role: target, input, or left out."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -13,16 +14,20 @@ from marki.data.tables.left_out import (
     NAMES_ROWS,
     NUMBERS_ROWS,
     ONE_WORD,
+    REMARKS,
     UNSURE,
+    WORD_AND_GAPS,
     beside_the_table,
     repeats_target,
     why_left_out,
 )
 from marki.data.tables.targets import Choice, choose_targets, could_be_classes, is_named_as_target
-from marki.errors import InputError
+from marki.errors import InputError, quote
+from marki.exact.numerals import to_json
 
 _MOST_OFFERED = 4
 _MOST_COMPARED = 100
+_TICKS = ("x", "✓", "✔", "y", True)  # True stands for yes and 1 too
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,8 @@ def assign_roles(
     if not targets:
         free = [column for column in columns if column.index not in given]
         choice = _choose(free, reasons, taught=taught)
+        if taught and free and reasons.get(free[-1].index) not in (REMARKS, BESIDE):
+            _refuse_ticks(free[-1], choice)
     if taught and not choice.targets:
         raise _which_target(table, choice, inputs, reasons)
 
@@ -115,7 +122,11 @@ def _choose(free: list[Column], reasons: Mapping[int, str], *, taught: bool) -> 
     choice = choose_targets(kept)
     is_sure = any(column.holds_words or is_named_as_target(column) for column in choice.targets)
     last = free[-1] if free else None
-    if last and not is_sure and reasons.get(last.index) in (NAMES_ROWS, ONE_WORD, EMPTY):
+    if (
+        last
+        and not is_sure
+        and reasons.get(last.index) in (NAMES_ROWS, ONE_WORD, WORD_AND_GAPS, EMPTY)
+    ):
         # A word for each row, or one for all, may be the labels of a small table.
         found = choice.targets
         is_pixel = any(c not in found and c.is_like(target) for c in kept for target in found)
@@ -134,6 +145,31 @@ def _choose(free: list[Column], reasons: Mapping[int, str], *, taught: bool) -> 
     is_last_pair = target is kept[-1] and target.variety == 2
     is_labels = is_last_pair or not target.numbers.size or is_named_as_target(target)
     return Choice([target] if is_labels else [])
+
+
+def _refuse_ticks(last: Column, choice: Choice) -> None:
+    """Raise `InputError` if the `last` column, with one value and gaps, may be two classes.
+
+    It is taken for a remark if the target has a target's name, or if it follows the target and
+    its value is no tick.
+    """
+    if not (last.has_words_or_gaps and last.variety == 1 and last.gaps.any()):
+        return
+    table, (tick,) = last.table, last.sizes
+    follows = any(column.index == last.index - 1 for column in choice.targets)
+    if any(map(is_named_as_target, choice.targets)) or (follows and tick.value not in _TICKS):
+        return
+    cure = "write the other class in each gap"
+    if gap := last.labels[int(last.gaps.argmax())]:  # such as NA, which can be a class
+        classes = shlex.quote(f"records.classes={to_json(sorted([tick.text, gap.text]))}")
+        cure = f"give {as_options(table, [last.index], ())} --set {classes}"
+    message = f"{table.source}: {last.title} holds only {quote(tick.text)} and gaps, "
+    message += f"and a gap is no class. To learn it, {cure}."
+    for other in filter(None, [choice.targets, *choice.others]):
+        if last not in other:
+            message += f" Or give {as_options(table, [column.index for column in other], ())}."
+            break
+    raise InputError(message)
 
 
 def _may_still_be_target(column: Column, reasons: Mapping[int, str]) -> bool:

@@ -1,8 +1,10 @@
 """A spreadsheet's own file (.xlsx, .xlsm, .xls or .ods) to rows of cells."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
+from itertools import chain
+from typing import NamedTuple
 from zipfile import is_zipfile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
@@ -13,22 +15,35 @@ from marki.data.tables.workbook_xml import Merge, SheetFacts, sheet_facts
 from marki.errors import InputError
 
 
-def sheet_rows(source: str, data: bytes) -> Iterator[FileRow]:
-    """The rows of the first visible sheet with numbers (so no cover page), or else with text.
+class Sheet(NamedTuple):
+    """The rows of the sheet that is read, and the names of any others that hold numbers."""
+
+    rows: Iterator[FileRow]
+    others: tuple[str, ...] = ()
+
+
+def first_sheet(source: str, data: bytes) -> Sheet:
+    """The first visible sheet with numbers (so no cover page), or else with text.
 
     A cell that is merged down over several rows holds for each of them. Raises `InputError` for
     a damaged or oversized workbook, and for one whose formulas were never worked out.
     """
     with refusing_damage(source, "workbook", ".xlsx or CSV"):
         book, by_sheet = _opened(source, data)
-        for wanted in is_datum, bool:
+
+        def sheets_with(wanted: Callable[[str], bool]) -> Iterator[CalamineSheet]:
             for name, facts in by_sheet.items():
                 sheet = book.get_sheet_by_name(name, load_merged_cells=facts.merges is None)
                 if sheet.height and any(any(map(wanted, cells)) for _, cells in _rows(sheet, [])):
-                    _require_values(source, facts)
-                    merges = sheet.merged_cell_ranges if facts.merges is None else facts.merges
-                    yield from _rows(sheet, merges)
-                    return
+                    yield sheet
+
+        with_numbers = sheets_with(is_datum)
+        if (sheet := next(chain(with_numbers, sheets_with(bool)), None)) is None:
+            return Sheet(iter(()))
+        facts = by_sheet[sheet.name]
+        _require_values(source, facts)
+        merges = sheet.merged_cell_ranges if facts.merges is None else facts.merges
+        return Sheet(_checked_rows(source, sheet, merges), tuple(s.name for s in with_numbers))
 
 
 def rows_of_all_sheets(source: str, data: bytes) -> Iterator[list[str]]:
@@ -73,6 +88,11 @@ def _require_values(source: str, facts: SheetFacts) -> None:
             f"{facts.formula_without_value}. Open it in a spreadsheet, let that work them out, "
             "and save it again."
         )
+
+
+def _checked_rows(source: str, sheet: CalamineSheet, merges: list[Merge]) -> Iterator[FileRow]:
+    with refusing_damage(source, "workbook", ".xlsx or CSV"):
+        yield from _rows(sheet, merges)
 
 
 def _rows(sheet: CalamineSheet, merges: list[Merge]) -> Iterator[FileRow]:
