@@ -1,10 +1,12 @@
 """`marki show`: print a bundled scenario, or the bundled tour."""
 
+import os
 import sys
 
 import click
 
-from marki.scenario.catalogue import bundled_file
+from marki.errors import InputError
+from marki.scenario.catalogue import bundled_file, is_bundled
 
 
 @click.command("show")
@@ -15,6 +17,11 @@ def command(name: str) -> None:
         from marki.panel.tours.reading import BUNDLED_FILE
 
         file = BUNDLED_FILE
+    elif not is_bundled(name) and os.path.exists(name):  # noqa: PTH110 (a Path may raise)
+        raise InputError(
+            f"`marki show` prints only the scenarios of `marki list`, and {name} is your own. "
+            "To see how it is read, give it to `marki run`."
+        )
     else:
         file = bundled_file(name)
     # Bytes, since TOML is UTF-8 whatever the terminal's encoding.

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from fractions import Fraction
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
+from marki.data.labels import Label
 from marki.errors import quote
 from marki.exact.numerals import count, short
 from marki.exact.scaled import Scaled
@@ -16,10 +18,11 @@ from marki.report.worked import WIDEST, WorkedTable
 from marki.results.progress import loss
 from marki.results.run import Run
 from marki.runs.step import by_unit
-from marki.scenario.problem import Records
+from marki.scenario.problem import Problem, Records
 
 _SHOWN_AT_EACH_END = 20
-_MOST_COMPARED = 20_000  # training records
+_COMPARED_AT_ONCE = 1000  # training records
+_MOST_GRADES = 12  # more numbers than this, unevenly spaced, are amounts
 _MOST_PRINTED_KNOBS = 100
 _READOUTS = {
     "last": "the knobs as they stand",
@@ -69,9 +72,20 @@ def labels(run: Run) -> list[str]:
     if problem.classes.scheme in ("each", "code"):
         sizes = Counter(problem.classes.names(problem.records.targets))
         lone = [name for name, size in sizes.items() if size == 1]
-        if 0 < len(lone) < len(sizes) / 2:
+        if _are_amounts(problem.classes.labels[0]):
+            lines.append(
+                f"Each of these {len(sizes):,} numbers is a class. "
+                "To fit them as amounts, give --rule delta --prepare."
+            )
+        elif 0 < len(lone) < len(sizes) / 2:
             lines.append(f"Only one record has the label {quote(lone[0])}. Check its spelling.")
     return [line for line in lines if line]
+
+
+def _are_amounts(classes: Sequence[Label]) -> bool:
+    numbers = sorted(label.value for label in classes if isinstance(label.value, Fraction))
+    is_uneven = len({after - before for before, after in pairwise(numbers)}) > 1
+    return len(numbers) == len(classes) > _MOST_GRADES and is_uneven
 
 
 def readout_line(run: Run) -> str:
@@ -95,12 +109,7 @@ def new_records(run: Run) -> Iterator[Block]:
     if _readout_matters(run):
         yield Lines([readout_line(run), *_readout_score(run)])
     if problem.test is not None and (confusion := run.confusion):
-        accuracy = wording.percent(run.test_accuracy or 0)
-        line = f"Test: {accuracy} of {count(len(problem.test), 'unseen record')} right."
-        if _all_trained_on(problem.test, problem.records):
-            records = count(len(problem.test), "record")
-            line = f"Test: {accuracy} of {records} right. Each is also a training record."
-        yield Lines([line])
+        yield Lines([_test_score(problem, problem.test, run.test_accuracy or 0)])
         given = {answer for answers in confusion.values() for answer in answers}
         columns = [*confusion, *sorted(given - set(confusion))]
         rows = ([true, *(str(row.get(c, "·")) for c in columns)] for true, row in confusion.items())
@@ -134,11 +143,30 @@ def answer_grid(columns: dict[str, list[Any]]) -> Grid:
     )
 
 
-def _all_trained_on(test: Records, training: Records) -> bool:
-    new, known = test.inputs.floats(), training.inputs[:_MOST_COMPARED].floats()
-    if not (known == new[0]).all(axis=1).any():
-        return False
-    return {row.tobytes() for row in new} <= {row.tobytes() for row in known}
+def _test_score(problem: Problem, test: Records, accuracy: float) -> str:
+    """The test's score. It calls the records unseen only if they were not trained on."""
+    score = f"Test: {wording.percent(accuracy)} of"
+    trained_on = _trained_on(test.rows.values, problem.records.rows.values)
+    # Of records that were held out or newly drawn, some may match by chance.
+    is_apart = problem.held_out_rows or (problem.scenario.test and problem.scenario.test.drawn)
+    if problem.scenario.unit.feedback:  # then only the same sequence has been seen
+        is_same = np.array_equal(test.inputs.floats(), problem.records.inputs.floats())
+        trained_on = len(test) if is_same else 0
+    if trained_on <= (len(test) // 2 if is_apart else 0):
+        return f"{score} {count(len(test), 'unseen record')} right."
+    score = f"{score} {count(len(test), 'record')} right."
+    if trained_on == len(test):
+        return f"{score} Each is also a training record."
+    return f"{score} The training records include the inputs of {trained_on:,} of them."
+
+
+def _trained_on(test: Scaled, training: Scaled) -> int:
+    """How many of the test's rows are among the training rows."""
+    waiting = Counter(row.tobytes() for row in test.floats())
+    for first in range(0, len(training), _COMPARED_AT_ONCE):
+        for row in training[first : first + _COMPARED_AT_ONCE].floats():
+            waiting.pop(row.tobytes(), None)
+    return len(test) - waiting.total()
 
 
 def _start(run: Run) -> list[str]:
@@ -162,6 +190,7 @@ def _outcome(run: Run) -> Iterator[str]:
             yield f"{heading}{whose}: {wording.vector(own)}"
     if equation := wording.boundary(problem, weights):
         yield f"Boundary: {equation}"
+        yield from wording.levels_of_words(problem)
     figures = [count(run.epochs, "epoch"), count(run.corrections, "correction")]
     if not by_readout and run.accuracy is not None:
         when = "now" if run.readout == "last" else "with the final weights"

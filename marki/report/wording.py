@@ -143,6 +143,21 @@ def boundary(problem: Problem, knobs: Scaled) -> str | None:
     return f"{left} = {pretty(unit.threshold)}"
 
 
+def levels_of_words(problem: Problem) -> list[str]:
+    """Sentences on the numbers that any words, and yes and no, stand for in an equation."""
+    rows, unit = problem.records.rows, problem.scenario.unit
+    high, low, lines = level(unit, 1), level(unit, -1), []
+    if rows.words:
+        name = rows.input_names[next(column for column, words in enumerate(rows.words) if words)]
+        lines.append(
+            f"A word's input, such as {name}, is {high} where a record has that word "
+            f"and {low} where it has not."
+        )
+    if rows.yes_no and problem.ranges:  # an exercise's own table shows it
+        lines.append(f"An input of yes or true is {high}, and one of no or false is {low}.")
+    return lines
+
+
 def linear_sum(
     constant: Number, weights: Sequence[Number], names: Sequence[str], show: Callable[[Any], str]
 ) -> str:

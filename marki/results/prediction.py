@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Number
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,11 @@ def new_records(
 def _typed_source(given: Any) -> Source:
     with naming("The records to classify", colon=False):
         rows = checks.sequence(given)
+    if any(isinstance(cell, Number) for cell in (*rows[:1], *rows[-1:])):
+        raise InputError(
+            "Each record to classify must be a row of its own. "
+            "For a single record, put it in a list: predict([record])."
+        )
     if len(rows) and isinstance(rows[0], str):
         return Source(patterns=tuple(rows))
     if len(rows) and all(hasattr(row, "keys") for row in rows):  # dicts, or a data frame's rows

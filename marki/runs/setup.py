@@ -99,6 +99,11 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
         raise InputError(
             f"{path}: these settings change the scale of the inputs that it has learnt."
         )
+    if state.step and scenario.unit.bias_input != old.scenario.unit.bias_input:
+        raise InputError(
+            f"{path}: another unit.bias_input reverses the bias that it has learnt. "
+            "To train afresh, give --start zeros too."
+        )
     was, now = ([folded(name) for name in p.records.rows.input_names] for p in (old, problem))
     if was and now and was != now:
         wanted = ",".join(old.records.rows.input_names).replace("'", r"'\''")

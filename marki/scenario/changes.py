@@ -57,6 +57,8 @@ def _spelt_out(name: str, value: Any) -> tuple[str, Any]:
     """The short forms whose key or value depends on what is given."""
     if name == "test" and isinstance(value, str | PathLike):
         return "test.images" if Path(value).is_dir() else "test.file", value
+    if name == "test" and isinstance(value, tuple) and len(value) == 2:
+        return name, dict(zip(("inputs", "targets"), value, strict=True))
     if name == "prepare" and isinstance(value, bool):
         return "prepare.when", "always" if value else "never"
     if name == "as_typed":

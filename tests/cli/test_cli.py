@@ -108,6 +108,12 @@ def test_verify_names_the_step_and_the_knob(cli):
     assert "[expect] is skipped" in err
 
 
+def test_show_does_not_deny_that_a_users_file_exists(cli):
+    Path("t.csv").touch()
+    assert "and t.csv is your own" in cli("show", "t.csv").err
+    assert "No scenario or file is called 'u.csv'" in cli("show", "u.csv").err
+
+
 def test_a_shown_scenario_can_be_edited_and_its_expectations_are_checked(cli):
     Path("mine.toml").write_text(cli("show", "or").out.replace("[0, 0, 1]", "[0, 0, 2]"), "utf-8")
     status, out, _ = cli("verify", "or", "mine.toml")

@@ -114,3 +114,9 @@ def test_a_machine_trained_on_small_patterns_answers_pictures(tmp_path):
         Image.fromarray(paper.repeat(40, 0).repeat(40, 1)).save(tmp_path / name / "card.png")
         assert result.predict(tmp_path / name / "card.png") == [name]
     assert marki.run(result.problem.scenario, test={"images": tmp_path}).test_accuracy == 1
+
+
+@pytest.mark.parametrize("record", [[1, -1], ["Bonn", 2.5], [2.5, "Bonn"]])
+def test_one_flat_record_gets_the_hint_to_wrap_it(record):
+    with pytest.raises(marki.InputError, match="For a single record, put it in a list"):
+        marki.run("or").predict(record)

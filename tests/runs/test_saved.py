@@ -158,3 +158,12 @@ def test_the_most_awkward_numbers_survive(tmp_path, number):
 def test_a_change_that_alters_no_answer_keeps_the_first_clean_epoch(tmp_path, change):
     marki.run("or", epochs=5).save(tmp_path / "or.json")
     assert marki.run(tmp_path / "or.json", epochs=2, **change).first_clean_epoch == 2
+
+
+def test_a_trained_machine_keeps_its_bias_input_unless_it_starts_afresh(tmp_path):
+    path, changed = tmp_path / "m.json", {"unit": {"bias_input": -1}}
+    marki.run("or").save(path)
+    with pytest.raises(marki.InputError, match="reverses the bias that it has learnt"):
+        marki.run(path, **changed)
+    afresh = marki.run(path, start="zeros", **changed)
+    assert afresh.weights == marki.run("or", start="zeros", **changed).weights
