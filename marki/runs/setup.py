@@ -90,6 +90,12 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
         return Setup(problem, state.extended(problem), saved.committee)
     if "test.split" in changed and "training.start" not in changed and state.step:
         raise InputError(f"{path} has seen all its records, so none can be held out. Use --test.")
+    rows = old.records.rows
+    if scenario.unit.coding != old.scenario.unit.coding and (rows.words or rows.yes_no):
+        raise InputError(
+            f"{path} holds its words as numbers of the {old.scenario.unit.coding} coding. "
+            "For another coding, train afresh from the table."
+        )
     problem = resolve(scenario)
     if "training.start" in changed:
         return Setup.fresh(problem)

@@ -160,6 +160,13 @@ def test_a_change_that_alters_no_answer_keeps_the_first_clean_epoch(tmp_path, ch
     assert marki.run(tmp_path / "or.json", epochs=2, **change).first_clean_epoch == 2
 
 
+@pytest.mark.parametrize("inputs", [[["Bonn"], ["Rome"]], [[False], [True]]])
+def test_a_machine_whose_inputs_were_words_keeps_its_coding(tmp_path, inputs):
+    marki.run(marki.Scenario(inputs, [0, 1])).save(tmp_path / "m.json")
+    with pytest.raises(marki.InputError, match="holds its words as numbers of the bipolar"):
+        marki.run(tmp_path / "m.json", unit={"coding": "binary"})
+
+
 def test_a_trained_machine_keeps_its_bias_input_unless_it_starts_afresh(tmp_path):
     path, changed = tmp_path / "m.json", {"unit": {"bias_input": -1}}
     marki.run("or").save(path)

@@ -66,7 +66,9 @@ def input_rows(
         elif column.words.any():
             row = int(column.words.argmax())
             text = quote(table.texts[table.cells[row, index]])
-            raise StrayWordsError(f"{table.place(row, index)}: {text} is not a number. Correct it.")
+            has_units = column.holds_words and column.has_units
+            cure = "Take the unit off this column's numbers" if has_units else "Correct it"
+            raise StrayWordsError(f"{table.place(row, index)}: {text} is not a number. {cure}.")
         if column.gaps.any() and not fills_gaps:
             row = int(column.gaps.argmax())
             cure = ", or train with --prepare to fill gaps" if words is None else ""
