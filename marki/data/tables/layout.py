@@ -15,7 +15,6 @@ FileRow = tuple[int, list[str]]  # the line, from 1, and the cells
 SAMPLE_ROWS = 60
 # Neither a first column named "#" nor a spreadsheet's #N/A or #DIV/0! starts a comment.
 COMMENT = re.compile(r"\s*#(?![,;\t]|N/A|[A-Z/0]+[!?])")
-_BYTE_ORDER_MARK = "\ufeff"
 _TARGET_NAMES = {"label", "target", "class", "kind", "category", "output", "species"}
 
 
@@ -83,10 +82,9 @@ def find_layout(
             first, heading_lines = [above[0].lstrip("# "), *above[1:]], [lines[start] - 1]
     names = [_name(cell) for cell in first[:width]] if heading_lines else [""] * width
     headings = [
-        [mark + cells[0], *cells[1:]]
+        cells
         for line, cells in sample
         if line in heading_lines and not all(is_datum(cell) for cell in cells if cell)
-        for mark in ("", _BYTE_ORDER_MARK)
     ]
     return TableLayout(
         names=names,
@@ -144,7 +142,7 @@ def _has_header(first: list[str], below: list[list[str]], numeric: list[bool]) -
     if above_numbers and all(cell and says_unknown(cell) for cell in above_numbers):
         return False
     if any(numeric):  # where files were joined, the header recurs
-        below = [row for row in below if [row[0].lstrip(_BYTE_ORDER_MARK), *row[1:]] != first]
+        below = [row for row in below if row != first]
     if has_data(first, numeric):
         return _numbers_are_header(first, below)
     return _words_are_header(first, below, numeric)
