@@ -85,7 +85,8 @@ def _here(
         batch, left, batch_began = left[:size], left[size:], time.perf_counter()
         yield from perform_batch(map(plan.trial, batch))
         batches, timed, now = batches + 1, timed + len(batch), time.perf_counter()
-        size = next_size(size, now - batch_began)
+        if batches != _LOADING_BATCHES:  # that one's time may be mostly Numba's
+            size = next_size(size, now - batch_began)
         if batches == 1:
             Arithmetic.foresee((Arithmetic.plain_work - earlier_work) * len(left))
         if batches <= _LOADING_BATCHES and now - began < _LONGEST_LOADING:
