@@ -223,4 +223,7 @@ def unlabelled(column: LabelColumn) -> NDArray[np.bool_]:
 
 def _held_labels(column: LabelColumn) -> list[Label]:
     """Each spelling of each label at least once, in the order in which they first appear."""
-    return [label for label in IndexedLabels.of(column).labels if label]
+    if isinstance(column, IndexedLabels):
+        return [label for label in column.labels if label]
+    by_identity = dict(zip(map(id, column), column, strict=True))
+    return [label for label in by_identity.values() if label]
