@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from marki import InputError
+from marki import InputError, limits
 from marki.data.tables import bulk, formats
 
 FILES = int(os.environ.get("MARKI_FUZZ", 60))
@@ -98,3 +98,24 @@ def test_damaged_files_are_read_alike(read_both_ways):
             lines.insert(rng.choice([0, 1, 99, rng.randrange(40)]), rng.choice(LINES))
         in_bulk += read_both_ways("\n".join(lines), for_inputs=rng.choice([None, ()]))
     assert in_bulk > FILES / 4
+
+
+@pytest.mark.parametrize(
+    ("row", "last", "refused"),
+    [
+        ("1.5,a", "2.5,b", True),
+        ("1.5,a", "Total,9", False),
+        ("1.5,a", '"",""', False),
+        ('1.5,"a\nb"', "", False),
+    ],
+)
+def test_only_what_is_plainly_too_long_is_refused_by_its_lines(
+    tmp_path, monkeypatch, row, last, refused
+):
+    monkeypatch.setattr(limits, "RECORDS", 600)
+    (path := tmp_path / "t.csv").write_text("\n".join(["x,t", *[row] * 600, last]))
+    if refused:
+        with pytest.raises(InputError, match=r"Too many records in \S+t\.csv: 601\."):
+            formats.read_table(path)
+    else:
+        assert len(formats.read_table(path).cells) == 600

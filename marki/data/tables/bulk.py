@@ -83,7 +83,8 @@ def read_in_bulk(
 ) -> Table | None:
     """Just the table that `build_table` would give, or None if the file is short or untidy.
 
-    `sample` holds the file's first rows. Nothing is raised: `build_table` names any fault.
+    `sample` holds the file's first rows. It raises `InputError` only for a table that is plainly
+    over the limits: `build_table` names any other fault.
     """
     if split.separator not in ",;\t " or len(split.lines) < _FEWEST_ROWS:
         return None
@@ -97,9 +98,10 @@ def read_in_bulk(
         return None
     if any(all(cell.strip() in text for cell in cells) for cells in layout.headings):
         return None  # the header may recur
-    if len(records.lines) > min(limits.RECORDS, limits.CELLS // len(first_cells)):
-        return None
     if record_filter.may_be_note(records.cells(-1)):
+        return None
+    if len(records.lines) > min(limits.RECORDS, limits.CELLS // len(first_cells)):
+        _refuse_too_many(source, records, layout.width)
         return None
 
     names = layout.names + [""] * (len(first_cells) - layout.width)  # after a last separator
@@ -108,6 +110,14 @@ def read_in_bulk(
         if table.numbers[-1] <= layout.width:
             return replace(table, skipped_lines=tuple(record_filter.skipped_lines))
     return None
+
+
+def _refuse_too_many(source: str, records: _RecordLines, width: int) -> None:
+    """Refuse by the number of lines, unless some may be blank or a part of one record."""
+    blank = f' \t"{records.separator}'
+    if all(line.count('"') % 2 == 0 and line.strip(blank) for line in records.lines):
+        limits.refuse_over(limits.RECORDS, len(records.lines), f"records in {source}")
+        limits.refuse_over(limits.CELLS, len(records.lines) * width, f"cells in {source}")
 
 
 def _records_from(first_line: int, split: SplitText) -> _RecordLines:
