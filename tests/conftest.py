@@ -54,3 +54,11 @@ def iris(tmp_path_factory):
     (folder / "two.csv").write_text("\n".join(lines[:101]))
     (folder / "three.csv").write_text("\n".join(lines))
     return folder / "two.csv", folder / "three.csv"
+
+
+@pytest.fixture(autouse=True)
+def no_missing_characters_yet():
+    """A process warns only once of each, so one test's warning would silence another's."""
+    from marki.report import typefaces
+
+    typefaces._reported.clear()
