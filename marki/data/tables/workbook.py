@@ -15,14 +15,14 @@ from marki.data.tables.workbook_xml import Merge, SheetFacts, sheet_facts
 from marki.errors import InputError
 
 
-class Sheet(NamedTuple):
+class SheetRows(NamedTuple):
     """The rows of the sheet that is read, and the names of any others that hold numbers."""
 
     rows: Iterator[FileRow]
     others: tuple[str, ...] = ()
 
 
-def first_sheet(source: str, data: bytes) -> Sheet:
+def first_sheet(source: str, data: bytes) -> SheetRows:
     """The first visible sheet with numbers (so no cover page), or else with text.
 
     A cell that is merged down over several rows holds for each of them. Raises `InputError` for
@@ -39,11 +39,11 @@ def first_sheet(source: str, data: bytes) -> Sheet:
 
         with_numbers = sheets_with(is_datum)
         if (sheet := next(chain(with_numbers, sheets_with(bool)), None)) is None:
-            return Sheet(iter(()))
+            return SheetRows(iter(()))
         facts = by_sheet[sheet.name]
         _require_values(source, facts)
         merges = sheet.merged_cell_ranges if facts.merges is None else facts.merges
-        return Sheet(_checked_rows(source, sheet, merges), tuple(s.name for s in with_numbers))
+        return SheetRows(_checked_rows(source, sheet, merges), tuple(s.name for s in with_numbers))
 
 
 def rows_of_all_sheets(source: str, data: bytes) -> Iterator[list[str]]:
