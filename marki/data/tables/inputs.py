@@ -97,13 +97,12 @@ def input_rows(
 
 def _yes_no_columns(table: Table, cells: Array) -> list[int]:
     """The columns of `cells` that have yes, no, true or false, and no number."""
-    truths = [cell for cell, value in table.values.others.items() if isinstance(value, bool)]
-    if not truths:
-        return []
     is_truth = np.zeros(len(table.values), bool)
-    is_truth[truths] = True
-    no_numbers = (is_truth | table.values.is_word)[cells].all(axis=0)
-    return list(np.flatnonzero(no_numbers & is_truth[cells].any(axis=0)).tolist())
+    is_truth[[cell for cell, value in table.values.others.items() if type(value) is bool]] = True
+    no_number = is_truth | table.values.is_word
+    likely = np.flatnonzero(no_number[cells[0]])  # which spares a look at the columns of numbers
+    own = cells[:, likely]
+    return list(likely[no_number[own].all(axis=0) & is_truth[own].any(axis=0)].tolist())
 
 
 def _switches(column: Column) -> Array | None:
