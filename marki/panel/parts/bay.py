@@ -60,7 +60,7 @@ def _columns(screen: Screen, box: Box, context: Context) -> Terminals:
         _product(screen, product, context, knob, gap)
         x, y = _motor(screen, motor, context, knob)
         wires.correction(screen, [(x, y), (x, line_y)], live=live)
-        working = Box(x + 8, working.y + 2, column.right - x - 4, working.h - 2)
+        working = Box(x + 8, working.y + 2, column.right - x - 10, working.h - 2)
         _working(screen, working, context, knob)
         joints.append(column.centre[0])
         feeds.append(x)
