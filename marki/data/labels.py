@@ -225,5 +225,6 @@ def _held_labels(column: LabelColumn) -> list[Label]:
     """Each spelling of each label at least once, in the order in which they first appear."""
     if isinstance(column, IndexedLabels):
         return [label for label in column.labels if label]
+    # `IndexedLabels.of` would do, but its NumPy calls cost a short list a tenth of a millisecond.
     by_identity = dict(zip(map(id, column), column, strict=True))
     return [label for label in by_identity.values() if label]

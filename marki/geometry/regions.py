@@ -162,10 +162,11 @@ class InputPlane:
         def x_on_grid(side: int) -> Array:
             return self._scorer_at(self._frame.grid(side)).x.floats().astype(np.float32)
 
-        fine = x_on_grid(side := self._side())
-        return fine, x_on_grid(
-            max(round(0.7 * side), _LEAST_SIDE)
-        ) if self._detail == LIVE else fine
+        side = self._side()
+        fine = x_on_grid(side)
+        if self._detail != LIVE:
+            return fine, fine
+        return fine, x_on_grid(max(round(0.7 * side), _LEAST_SIDE))
 
     def _sums(self, x: Array, weights: Floats) -> Floats:
         """Response units × points: each sum less the threshold, on some scale."""

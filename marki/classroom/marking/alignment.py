@@ -105,9 +105,9 @@ def _cheapest(
         if isinstance(path, MarkedTable):
             return path
         gives_up = cost > _MOST_FAULTS
-        if (gives_up and path.rows in best) or cost > best.setdefault(
-            path.rows, cost
-        ) + _MOST_BEHIND:
+        if gives_up and path.rows in best:
+            continue
+        if cost > best.setdefault(path.rows, cost) + _MOST_BEHIND:
             continue
         state = aligner, path.rows, path.done, path.weights
         if state in seen or taken[aligner, path.rows] >= _PATHS_A_ROW:
