@@ -40,6 +40,7 @@ class Rows:
     # For each column, the words that have an input each; empty where no column holds words
     words: tuple[tuple[str, ...], ...] = ()
     yes_no: tuple[int, ...] = ()  # the columns, from 0, that were written as yes and no
+    percentages: tuple[int, ...] = ()  # the columns, from 0, that were written as 28% for 0.28
     # By column, what `marki.data.filling` has still to turn into numbers. `values` has 0 there.
     word_cells: Mapping[int, LabelColumn] = field(default_factory=dict)
     gaps: Mapping[int, Array] = field(default_factory=dict)

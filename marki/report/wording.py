@@ -144,7 +144,7 @@ def boundary(problem: Problem, knobs: Scaled) -> str | None:
 
 
 def levels_of_words(problem: Problem) -> list[str]:
-    """Sentences on the numbers that any words, and yes and no, stand for in an equation."""
+    """Sentences on the numbers that words, yes and no, and percentages stand for in a sum."""
     rows, unit = problem.records.rows, problem.scenario.unit
     high, low, lines = level(unit, 1), level(unit, -1), []
     if rows.words:
@@ -155,6 +155,8 @@ def levels_of_words(problem: Problem) -> list[str]:
         )
     if rows.yes_no and problem.ranges:  # an exercise's own table shows it
         lines.append(f"An input of yes or true is {high}, and one of no or false is {low}.")
+    if rows.percentages:
+        lines.append("A percentage is a fraction, so that 28% is 0.28.")
     return lines
 
 

@@ -34,13 +34,14 @@ _GOES_WITH = {
     "layout": ("inputs",),
     "words": ("inputs",),
     "yes_no": ("inputs",),
+    "percentages": ("inputs",),
     **dict.fromkeys(("header", "encoding", "target", "columns"), ("file",)),
     **dict.fromkeys(("typeface", "shift", "rotation"), ("stimuli",)),
     **dict.fromkeys(("count", "noise"), ("stimuli", "points")),
     "gap": ("points",),
     "width": ("gate", "points"),
 }
-_ABOUT_COLUMNS = ("names", "words", "yes_no", "layout")
+_ABOUT_COLUMNS = ("names", "words", "yes_no", "percentages", "layout")
 _USUAL_POINTS = 50
 _HALF, _SMALL_RATE = Fraction(1, 2), Fraction(1, 100)
 

@@ -75,6 +75,7 @@ class Source:
     names: Annotated[tuple[str, ...], checks.several(checks.text)] = ()
     words: Annotated[tuple[tuple[str, ...], ...], checks.several(checks.several(checks.text))] = ()
     yes_no: Annotated[tuple[int, ...], checks.several(checks.whole(1, limits.INPUTS))] = ()
+    percentages: Annotated[tuple[int, ...], checks.several(checks.whole(1, limits.INPUTS))] = ()
     layout: Annotated[
         tuple[int, ...], checks.several(checks.whole(-limits.KNOBS, limits.INPUTS))
     ] = ()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from marki.data.generated.gates import truth_table
 from marki.data.labels import Label, as_classes, distinct
+from marki.data.percentages import check_percentages
 from marki.data.rows import Rows
 from marki.data.yes_no import as_trained
 from marki.errors import InputError, naming
@@ -50,6 +51,7 @@ def read_rows(source: Source, scenario: Scenario, trained: Rows | None = None) -
     else:
         rows = read_cards(source, scenario, trained)
     if trained is not None:
+        check_percentages(rows, trained)
         rows = as_trained(rows, trained, scenario.unit.low)
 
     # Several typed columns stay as they are: a saved machine lists no classes for them.
@@ -86,7 +88,7 @@ def _table(path: Path, source: Source, scenario: Scenario, trained: Rows | None)
         path,
         header=source.header,
         encoding=source.encoding or scenario.records.encoding,
-        for_inputs=None if trained is None else trained.column_names,
+        trained=trained,
     )
     return table_rows(
         table,
@@ -131,11 +133,14 @@ def _typed(source: Source, scenario: Scenario, trained: Rows | None) -> Rows:
         raise InputError(f"the machine takes {trained.kind}, not rows of {given}.")
     if values is not None:
         yes_no = tuple(number - 1 for number in source.yes_no) or yes_no_columns(inputs)
-        rows = Rows(values, (), names, words=source.words, yes_no=yes_no)
+        percentages = tuple(number - 1 for number in source.percentages)
+        rows = Rows(values, (), names, words=source.words, yes_no=yes_no, percentages=percentages)
     elif source.words:
         raise InputError("with words given, the inputs must all be numbers.")
     else:
-        table = typed_table(inputs, names)
+        from marki.data.tables.amounts import with_amounts
+
+        table = with_amounts(typed_table(inputs, names), trained)
         rows = _input_rows(
             table, range(len(inputs[0])), len(inputs), scenario=scenario, trained=trained
         )
@@ -169,8 +174,9 @@ def _check_keys(source: Source, rows: Rows) -> None:
         raise InputError("inputs needs a number for each of the words, and for each other column.")
     if rows.column_names and len(rows.column_names) != rows.columns:
         raise InputError(f"names needs one name for each of the {rows.columns} columns.")
-    if max(source.yes_no, default=0) > rows.columns:
-        raise InputError(f"yes_no counts the columns from 1 to {rows.columns}.")
+    for key, columns in (("yes_no", source.yes_no), ("percentages", source.percentages)):
+        if max(columns, default=0) > rows.columns:
+            raise InputError(f"{key} counts the columns from 1 to {rows.columns}.")
     placed = sorted(role for role in source.layout if role > 0)
     if source.layout and placed != list(range(1, rows.columns + 1)):
         raise InputError(f"layout needs each input's number once, from 1 to {rows.columns}.")

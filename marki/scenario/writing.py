@@ -55,7 +55,8 @@ def records_table(rows: Rows) -> dict[str, Any]:
     else:
         table = {"names": list(rows.column_names)} if rows.column_names else {}
         table |= {"words": rows.words} if rows.words else {}
-        table |= {"yes_no": [column + 1 for column in rows.yes_no]} if rows.yes_no else {}
+        for key, columns in (("yes_no", rows.yes_no), ("percentages", rows.percentages)):
+            table |= {key: [column + 1 for column in columns]} if columns else {}
         table |= {"layout": list(rows.layout)} if rows.layout else {}
         whole = rows.values.continuous or (rows.values.per == 1 and rows.values.largest < ROOM)
         table["inputs"] = (

@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 
 from marki import InputError, limits
+from marki.data.rows import Rows
 from marki.data.tables import bulk, formats
+from marki.exact.scaled import Scaled
 
 FILES = int(os.environ.get("MARKI_FUZZ", 60))
+TRAINED = Rows(Scaled(np.zeros((1, 1), int)), ())
 SLIPS = [
     *("", " ", "?", "NA", "nan", "inf", "yes", "word", "1e99", "1e-400", "0", "1_0", "１２", "−3"),
     *("1/3", "1,234", "1.234", "1,5", "2.5", "1 000", "1,234.5", "#N/A", "#x", "# a", "Total"),
@@ -96,7 +99,7 @@ def test_damaged_files_are_read_alike(read_both_ways):
         lines = [separator.join(row) + ending for row in cells]
         for _ in range(rng.choice([0, 0, 1, 2])):
             lines.insert(rng.choice([0, 1, 99, rng.randrange(40)]), rng.choice(LINES))
-        in_bulk += read_both_ways("\n".join(lines), for_inputs=rng.choice([None, ()]))
+        in_bulk += read_both_ways("\n".join(lines), trained=rng.choice([None, TRAINED]))
     assert in_bulk > FILES / 4
 
 

@@ -171,7 +171,7 @@ def test_joined_files_give_the_records_of_both(run, header, above, size):
     assert joined.reading["skipped_lines"] == [part.count("\n") + 2]
 
 
-@pytest.mark.parametrize("form", ['"${},623"', "-{}.5%", "{} €"])
+@pytest.mark.parametrize("form", ['"{},623 kg"', "-{}.5°", "{}cm"])
 def test_a_column_of_numbers_with_a_unit_is_told_to_lose_it(run, form):
     text = "\n".join(f"{n}.5,{form.format(n + 1)},{n % 2}" for n in range(4))
     with pytest.raises(marki.InputError, match=r"column 'b'.*Take the unit off"):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from marki import limits
 from marki.data.tables.aligned import aligned_rows
 from marki.data.tables.layout import COMMENT, SAMPLE_ROWS, FileRow, commonest
-from marki.data.tables.values import is_datum
+from marki.data.tables.values import is_datum, is_datum_or_amount
 from marki.errors import InputError
 
 _RULE = re.compile(r"(?=[-=+:|─┼\s]++$).*(?:--|==|:-|-:|\|-\||─)")
@@ -108,7 +108,7 @@ def _separator(source: str, lines: list[str]) -> str:
             tried = [line for line in sample if "\t" not in line]
         rows = [cells for _, cells in _split(source, tried, separator) if len(cells) > 1]
         filled = ([cell for cell in cells if cell.strip()] for cells in rows)
-        share = sum(sum(map(is_datum, cells)) / len(cells) for cells in filled if cells)
+        share = sum(sum(map(is_datum_or_amount, cells)) / len(cells) for cells in filled if cells)
         width = commonest(map(len, rows))
         return share, sum(len(cells) == width for cells in rows)
 
@@ -122,7 +122,7 @@ def _is_several_numbers(cell: str) -> bool:
 
 def _mask(enclosed: re.Match[str]) -> str:
     """A stand-in for a vector or a quoted cell, whose commas separate nothing."""
-    return "0" if is_datum(enclosed[0].strip('"')) else "text"
+    return "0" if is_datum_or_amount(enclosed[0].strip('"')) else "text"
 
 
 def _split(source: str, lines: list[str], separator: str) -> Iterator[FileRow]:

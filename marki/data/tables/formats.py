@@ -1,12 +1,13 @@
 """Which kind of table a file holds, and the reader for it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from marki import limits
+from marki.data.rows import Rows
 from marki.data.tables import arff, libsvm
+from marki.data.tables.amounts import with_amounts
 from marki.data.tables.bulk import read_in_bulk
 from marki.data.tables.delimited import SplitText, split_text, text_lines
 from marki.data.tables.grid import Table, build_table, sample_rows, without_sums
@@ -24,16 +25,16 @@ def read_table(
     *,
     header: bool | None = None,
     encoding: str | None = None,
-    for_inputs: Sequence[str] | None = None,
+    trained: Rows | None = None,
 ) -> Table:
     """Delimited or aligned text, Markdown, a workbook, ARFF or LIBSVM, as a `Table`.
 
     `header` says whether the first row names the columns, and `encoding` gives a text file's code
-    page; None works them out. `for_inputs` names a trained machine's inputs, when the table holds
+    page; None works them out. `trained` gives a machine's training rows, when the table holds
     new records for it. Raises `InputError`, naming the line, where the file is not a table.
     """
     source, data = str(path), read_bytes(path, limits.FILE_BYTES)
-    keep_rows = for_inputs is not None
+    keep_rows = trained is not None
     if is_workbook(path, data):
         from marki.data.tables.workbook import first_sheet  # only workbooks pay for the import
 
@@ -41,8 +42,7 @@ def read_table(
         sample, rest = sample_rows(source, sheet.rows)
         layout = find_layout(source, sample, header, comment_may_be_header=True)
         table = build_table(source, layout, chain(sample, rest), WORKBOOK, keep_rows=keep_rows)
-        table = replace(table, other_sheets=sheet.others)
-        return table if keep_rows else without_sums(table)
+        return _as_records(replace(table, other_sheets=sheet.others), trained)
 
     text, guess = decode(source, data, encoding)
     lines = text_lines(source, text)
@@ -50,9 +50,10 @@ def read_table(
     if arff.recognises(lines):
         table = arff.read(source, lines)
     elif libsvm.recognises(lines):
-        table = libsvm.read(source, lines, for_inputs or ())
+        table = libsvm.read(source, lines, () if trained is None else trained.column_names)
     else:
         table = _read_text(source, split_text(source, lines), header, keep_rows=keep_rows)
+        table = _as_records(table, trained)
     return replace(table, guessed_encoding=guess)
 
 
@@ -63,7 +64,13 @@ def _read_text(source: str, split: SplitText, header: bool | None, *, keep_rows:
     if table is None:
         rows = chain(sample, rest)
         table = build_table(source, layout, rows, split.separator, keep_rows=keep_rows)
-    return table if keep_rows else without_sums(table)
+    return table
+
+
+def _as_records(table: Table, trained: Rows | None) -> Table:
+    """With a spreadsheet's amounts as numbers and, in a table to train on, no row of sums."""
+    table = with_amounts(table, trained)
+    return without_sums(table) if trained is None else table
 
 
 def is_workbook(path: Path, data: bytes) -> bool:

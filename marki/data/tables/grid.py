@@ -1,8 +1,8 @@
 """Rows of cells to a rectangular table that holds each distinct text once."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice
 
@@ -30,6 +30,10 @@ class Table:
     cells: NDArray[np.int32]  # rows × columns: indices into `texts` and `values`
     texts: Sequence[str]  # each distinct cell, stripped, as the user spelt it
     values: CellValues
+    separator: str
+    # By column, the cells as they were before `with_amounts` took off their signs
+    amount_cells: Mapping[int, NDArray[np.int32]] = field(default_factory=dict)
+    percentages: tuple[int, ...] = ()  # those of these columns whose sign was %
     skipped_lines: tuple[int, ...] = ()  # rows that were left out, though they could be records
     other_sheets: tuple[str, ...] = ()  # of a workbook: they hold numbers too, but were not read
     guessed_encoding: str | None = None
@@ -40,6 +44,13 @@ class Table:
     def with_words(self) -> frozenset[int]:
         """The columns that have a word or a gap: a quick way past the thousands with none."""
         return frozenset(np.flatnonzero(self.values.is_word[self.cells].any(axis=0)).tolist())
+
+    def as_written(self) -> "Table":
+        """The table with its amounts as words again."""
+        cells = self.cells.copy()
+        for column, written in self.amount_cells.items():
+            cells[:, column] = written[: len(cells)]  # a last row of sums may have gone
+        return replace(self, cells=cells, amount_cells={}, percentages=())
 
     def title(self, column: int) -> str:
         """`column 'width'`, or `column 2` where it has no name. `column` counts from 0."""
@@ -154,6 +165,7 @@ def assemble_table(
         cells=cells,
         texts=list(indices.texts),
         values=CellValues((), np.empty(0), {}, None),
+        separator=separator,
     )
 
     def first_place(index: int) -> str:

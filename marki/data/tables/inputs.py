@@ -7,8 +7,10 @@ import numpy as np
 
 from marki.data.labels import Label, places_of
 from marki.data.rows import Rows
+from marki.data.tables.amounts import read_amounts
 from marki.data.tables.columns import Column
 from marki.data.tables.grid import Table
+from marki.data.tables.values import split_amount
 from marki.errors import InputError, quote
 from marki.exact.numerals import plain
 from marki.exact.scaled import Array, Scaled, widened
@@ -64,11 +66,7 @@ def input_rows(
         elif takes_words or (words is None and _is_categorical(column)):
             word_cells[place] = column.labels
         elif column.words.any():
-            row = int(column.words.argmax())
-            text = quote(table.texts[table.cells[row, index]])
-            has_units = column.holds_words and column.has_units
-            cure = "Take the unit off this column's numbers" if has_units else "Correct it"
-            raise StrayWordsError(f"{table.place(row, index)}: {text} is not a number. {cure}.")
+            raise StrayWordsError(_about_stray_words(column))
         if column.gaps.any() and not fills_gaps:
             row = int(column.gaps.argmax())
             cure = ", or train with --prepare to fill gaps" if words is None else ""
@@ -90,9 +88,23 @@ def input_rows(
         labels=(),
         column_names=tuple(table.names[index] for index in inputs) if any(table.names) else (),
         yes_no=tuple(sorted({*switches, *_yes_no_columns(table, cells)} - set(word_cells))),
+        percentages=tuple(p for p, index in enumerate(inputs) if index in table.percentages),
         word_cells=word_cells,
         gaps=gaps,
     )
+
+
+def _about_stray_words(column: Column) -> str:
+    table, row = column.table, int(column.words.argmax())
+    text = table.texts[table.cells[row, column.index]]
+    if split_amount(text):
+        try:
+            read_amounts(column)
+        except InputError as error:
+            return str(error)
+    has_units = column.holds_words and column.has_units
+    cure = "Take the unit off this column's numbers" if has_units else "Correct it"
+    return f"{table.place(row, column.index)}: {quote(text)} is not a number. {cure}."
 
 
 def _yes_no_columns(table: Table, cells: Array) -> list[int]:

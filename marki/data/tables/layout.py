@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, filterfalse, pairwise
+from itertools import chain, filterfalse, pairwise, zip_longest
 
 from marki.data.labels import folded, says_unknown
-from marki.data.tables.values import is_datum
+from marki.data.tables.values import is_datum, split_amount
 from marki.errors import InputError
 
 FileRow = tuple[int, list[str]]  # the line, from 1, and the cells
@@ -51,7 +51,7 @@ def find_layout(
     """
     stripped = {line: [cell.strip() for cell in cells] for line, cells in sample}
     lines = [n for n, cells in stripped.items() if not has_hash(cells) or may_be_record(cells)]
-    rows = _without_lone_no([stripped[line] for line in lines])
+    rows = _without_signs(_without_lone_no([stripped[line] for line in lines]))
     if not rows:
         raise no_rows(source)
     records = [cells for cells in rows if any(map(is_datum, cells))] or rows
@@ -112,6 +112,17 @@ def _without_lone_no(rows: list[list[str]]) -> list[list[str]]:
     return changed
 
 
+def _without_signs(rows: list[list[str]]) -> list[list[str]]:
+    """`$5` and `28%` as numerals, but not where `25%` heads a column of plain numbers."""
+    changed = [list(row) for row in rows]
+    for column, cells in enumerate(zip_longest(*rows, fillvalue="")):
+        amounts = {row: found for row, cell in enumerate(cells) if (found := split_amount(cell))}
+        if len(amounts) > 1 or (amounts and not any(map(is_datum, cells))):
+            for row, (_, numeral) in amounts.items():
+                changed[row][column] = numeral
+    return changed
+
+
 def _name(cell: str) -> str:
     name = " ".join(cell.split())
     return name[1:-1] if len(name) > 2 and name[0] == name[-1] == "'" else name
@@ -143,7 +154,7 @@ def _has_header(first: list[str], below: list[list[str]], numeric: list[bool]) -
         return False
     if any(numeric):  # where files were joined, the header recurs
         below = [row for row in below if row != first]
-    if has_data(first, numeric):
+    if _has_data(first, numeric):
         return _numbers_are_header(first, below)
     return _words_are_header(first, below, numeric)
 
@@ -199,10 +210,10 @@ def _is_record(cells: list[str], numeric: list[bool]) -> bool:
     caption = (
         numeric[0] and cells[0] and not is_datum(cells[0]) and filled_cells(cells) < len(numeric)
     )
-    return has_data(cells, numeric) and not (caption and filled_cells(cells) == 2)
+    return _has_data(cells, numeric) and not (caption and filled_cells(cells) == 2)
 
 
-def has_data(cells: list[str], numeric: list[bool]) -> bool:
+def _has_data(cells: list[str], numeric: list[bool]) -> bool:
     """Whether a row has a number or a truth value in any of the `numeric` columns."""
     return any(wanted and is_datum(cell) for cell, wanted in zip(cells, numeric, strict=False))
 

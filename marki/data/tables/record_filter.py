@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import compress
 
 from marki.data.labels import says_unknown
 from marki.data.tables.layout import (
@@ -9,11 +10,10 @@ from marki.data.tables.layout import (
     TableLayout,
     extent,
     filled_cells,
-    has_data,
     has_hash,
     may_be_record,
 )
-from marki.data.tables.values import is_datum
+from marki.data.tables.values import is_datum, is_datum_or_amount
 
 _NOTE_ROWS = 1000
 _TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
@@ -92,7 +92,7 @@ class RecordFilter:
         name = cells[0].strip(" :").casefold()
         if name in _TOTALS or (apart and name in _STATISTICS):
             return not self._has_a_class(cells)
-        if has_data(cells, numeric):
+        if any(map(is_datum_or_amount, compress(cells, numeric))):
             return numeric[0] and ": " in cells[0]  # as in `Source: survey, 2024`
         if any(cell.strip() and says_unknown(cell) for cell in cells):
             return False

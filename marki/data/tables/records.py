@@ -14,6 +14,7 @@ from marki.data.tables.inputs import StrayWordsError
 from marki.data.tables.left_out import COUNTS_ROWS, INDEX
 from marki.data.tables.matching import match_roles
 from marki.data.tables.roles import Roles, as_options, assign_roles
+from marki.data.tables.targets import has_few_values
 from marki.errors import InputError, quote
 from marki.exact.numerals import count
 
@@ -55,8 +56,11 @@ def table_rows(
         layout[column] = number
     for number, column in enumerate(roles.targets, 1):
         layout[column] = -number
-    labels = tuple(Column(table, column).labels for column in roles.targets)
-    unlabelled = Column(table, roles.targets[0]).gaps.sum() if labels else 0
+    answers = [Column(table, column) for column in roles.targets]
+    if trained is None and table.amount_cells and all(map(has_few_values, answers)):
+        answers = [Column(table.as_written(), column) for column in roles.targets]  # a class, 5%
+    labels = tuple(column.labels for column in answers)
+    unlabelled = answers[0].gaps.sum() if answers else 0
     try:
         rows = read_inputs(table, roles.inputs, len(table.cells) - int(unlabelled))
     except StrayWordsError as error:

@@ -47,6 +47,11 @@ def could_be_classes(column: Column) -> bool:
     return column.variety == 2 or bool((column.numbers % 1 == 0).all())
 
 
+def has_few_values(column: Column) -> bool:
+    """Whether its values are few enough to be grades, and not amounts."""
+    return column.variety <= _MOST_GRADES
+
+
 def _by_name(columns: Sequence[Column]) -> Choice | None:
     last = columns[-1]
     sure = [column for column in columns if _SURE_NAME.fullmatch(column.name)]
@@ -166,7 +171,7 @@ def _may_be_classes(column: Column) -> bool:
         return True
     if _are_consecutive(column) and column.numbers[0] in (0, 1):
         return True
-    return column.variety <= _MOST_GRADES and 2 * column.variety <= column.sizes.total()
+    return has_few_values(column) and 2 * column.variety <= column.sizes.total()
 
 
 def _are_consecutive(column: Column) -> bool:

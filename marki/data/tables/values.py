@@ -22,7 +22,7 @@ _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("false", "no", "falsch", "faux", "ложь", "falso"), False),
     **dict.fromkeys(("", "?")),
 }
-_FULL_WIDTH = str.maketrans("０１２３４５６７８９．＋－", "0123456789.+-")
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．＋－％＄￥", "0123456789.+-%$¥")
 _SIGN = r"(?:(?:\+|(?P<minus>[-−–—‐‑‒﹣]))\s?)?"
 # By decimal mark. The other mark, a space or an apostrophe may group the thousands.
 _NUMERALS = {
@@ -35,6 +35,8 @@ _NUMERALS = {
     for mark, other in (".,", ",.")
 }
 _EITHER_WAY = re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}(?P<mark>[.,])[0-9]{{3}}")
+# The signs from ₠ to ₿ are Unicode's block of currencies, which has €, ₹ and ₽.
+_AMOUNT_SIGN = re.compile(r"([A-Z]{0,2}\$|[£¥฿₠-₿%])")
 
 
 def is_datum(text: str) -> bool:
@@ -43,6 +45,32 @@ def is_datum(text: str) -> bool:
     return _WORDS.get(text.casefold()) is not None or any(
         numeral.fullmatch(text.removesuffix(".")) for numeral in _NUMERALS.values()
     )
+
+
+def split_amount(text: str) -> tuple[str, str] | None:
+    """The sign and the numeral of `$1,200`, `3,50 €` or `28%`. None for any other text.
+
+    As in accounts, `($5)` is −5 and `$ -` is 0.
+    """
+    parts = _AMOUNT_SIGN.split(_half_width(text), maxsplit=1)
+    if len(parts) == 1:
+        return None
+    before, sign, after = map(str.strip, parts)
+    ends_the_number = after in ("", ")")
+    if not ends_the_number and (sign == "%" or before.strip("(+-−")):
+        return None
+    numeral = before + after
+    if numeral.startswith("(") and numeral.endswith(")"):
+        numeral = f"-{numeral[1:-1].strip()}"
+    elif numeral == "-" and sign != "%":
+        numeral = "0"
+    is_number = any(pattern.fullmatch(numeral) for pattern in _NUMERALS.values())
+    return (sign, numeral) if is_number else None
+
+
+def is_datum_or_amount(text: str) -> bool:
+    """As `is_datum`, but `$5` and `28%` count too. Such a text may also be a heading."""
+    return is_datum(text) or split_amount(text) is not None
 
 
 def read_value(text: str) -> Value:
