@@ -8,7 +8,7 @@ from marki.data.classes import Classes
 from marki.data.labels import distinct
 from marki.data.pictures.lighting import CardRows
 from marki.data.rows import Rows
-from marki.errors import InputError, naming
+from marki.errors import InputError, naming, quote
 from marki.exact.numerals import count, plain
 from marki.scenario.card_rows import redrawn_cards
 from marki.scenario.preparation import as_data_set, is_data_set, ranges_of
@@ -100,13 +100,24 @@ def _problem(scenario: Scenario, rows: Rows) -> Problem:
         with naming("[test]"):
             unseen = read_rows(scenario.test, scenario, trained=training)
             if not classes.labels or not unseen.labels or not len(unseen) or unseen.split()[1]:
-                raise InputError(
-                    "every training and test record needs a target. To classify records that "
-                    "have none, --save the machine and give them to `marki predict`."
-                )
+                raise _lacks_targets(training, unseen)
             problem = replace(problem, test=problem.present(unseen))
     check_sizes(problem)
     return problem
+
+
+def _lacks_targets(training: Rows, unseen: Rows) -> InputError:
+    message = "every training and test record needs a target. "
+    has_spare_columns = unseen.reading and unseen.reading.left_out
+    if has_spare_columns and not unseen.labels and any(training.target_names):
+        message += (
+            f"The test table has no column {quote(training.target_names[0])}. If its targets have "
+            "another name, give that with --set test.target=NAME. "
+        )
+    return InputError(
+        f"{message}To classify records that have none, --save the machine and give them to "
+        "`marki predict`."
+    )
 
 
 def _part(rows: Rows, places: list[int]) -> Rows:

@@ -10,9 +10,11 @@ from typing import NamedTuple
 from marki import limits
 from marki.data.tables.aligned import aligned_rows
 from marki.data.tables.layout import COMMENT, SAMPLE_ROWS, FileRow, commonest
+from marki.data.tables.left_out import is_id_name
 from marki.data.tables.values import is_datum, is_datum_or_amount
 from marki.errors import InputError
 
+_FIRST_LINES = 8
 _RULE = re.compile(r"(?=[-=+:|─┼\s]++$).*(?:--|==|:-|-:|\|-\||─)")
 _DECORATION = re.compile(f"{_RULE.pattern}|```")
 _ENCLOSED = re.compile(r'"[^"]*"?|[(\[][^()\[\]]*[)\]]')
@@ -63,12 +65,19 @@ def split_text(source: str, lines: list[str]) -> SplitText:
 
 def _name_the_row_names(lines: list[str], separator: str) -> None:
     """R writes no heading above its row names, so its header is one cell short. This adds one."""
-    if len(lines) < 2 or separator == "|" or not re.match(r'".*"$', lines[0]):
+    if not lines[0] or separator == "|":
         return
-    if lines[1].startswith('"'):
-        header, record = (_ENCLOSED.sub("x", line).split(separator) for line in lines[:2])
-        if len(record) == len(header) + 1 > 2:
-            lines[0] = f'""{separator}{lines[0]}'
+    header, *records = (
+        _ENCLOSED.sub("x", line).split(separator) for line in filter(None, lines[:_FIRST_LINES])
+    )
+    if not records or not len(records[0]) == len(header) + 1 > 2:
+        return
+    is_quoted = re.match(r'".*"$', lines[0]) and lines[1].startswith('"')
+    # Without quotes, only R's own row names tell this from a header that lacks its last name.
+    is_counted = all(cells[0] == str(number) for number, cells in enumerate(records, 1))
+    names_the_rest = not is_id_name(header[0]) and not any(map(is_datum, header))
+    if is_quoted or (is_counted and len(records) > 2 and names_the_rest):
+        lines[0] = f'""{separator}{lines[0]}'
 
 
 def _is_prose(line: str) -> bool:

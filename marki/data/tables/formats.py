@@ -34,14 +34,14 @@ def read_table(
     new records for it. Raises `InputError`, naming the line, where the file is not a table.
     """
     source, data = str(path), read_bytes(path, limits.FILE_BYTES)
-    keep_rows = trained is not None
     if is_workbook(path, data):
         from marki.data.tables.workbook import first_sheet  # only workbooks pay for the import
 
         sheet = first_sheet(source, data)
         sample, rest = sample_rows(source, sheet.rows)
-        layout = find_layout(source, sample, header, comment_may_be_header=True)
-        table = build_table(source, layout, chain(sample, rest), WORKBOOK, keep_rows=keep_rows)
+        layout = find_layout(source, sample, header, trained, comment_may_be_header=True)
+        rows = chain(sample, rest)
+        table = build_table(source, layout, rows, WORKBOOK, keep_rows=trained is not None)
         return _as_records(replace(table, other_sheets=sheet.others), trained)
 
     text, guess = decode(source, data, encoding)
@@ -52,19 +52,21 @@ def read_table(
     elif libsvm.recognises(lines):
         table = libsvm.read(source, lines, () if trained is None else trained.column_names)
     else:
-        table = _read_text(source, split_text(source, lines), header, keep_rows=keep_rows)
-        table = _as_records(table, trained)
+        table = _read_text(source, split_text(source, lines), header, trained)
     return replace(table, guessed_encoding=guess)
 
 
-def _read_text(source: str, split: SplitText, header: bool | None, *, keep_rows: bool) -> Table:
+def _read_text(source: str, split: SplitText, header: bool | None, trained: Rows | None) -> Table:
     sample, rest = sample_rows(source, split.rows)
-    layout = find_layout(source, sample, header, comment_may_be_header=split.separator != " ")
+    layout = find_layout(
+        source, sample, header, trained, comment_may_be_header=split.separator != " "
+    )
+    keep_rows = trained is not None
     table = read_in_bulk(source, split, sample, layout, keep_rows=keep_rows)
     if table is None:
         rows = chain(sample, rest)
         table = build_table(source, layout, rows, split.separator, keep_rows=keep_rows)
-    return table
+    return _as_records(table, trained)
 
 
 def _as_records(table: Table, trained: Rows | None) -> Table:

@@ -37,7 +37,8 @@ def _is_categorical(column: Column) -> bool:
         return True
     is_graded = column.variety <= _MOST_GRADES and (column.numbers % 1 == 0).all()
     words_recur = all(n > 1 for label, n in column.sizes.items() if isinstance(label.value, str))
-    return bool(is_graded and words_recur and 7 * words > column.rows)
+    is_third_answer = not column.numbers.size  # such as `not sure` beside yes and no
+    return bool(is_graded and words_recur and (is_third_answer or 7 * words > column.rows))
 
 
 def input_rows(
@@ -102,9 +103,12 @@ def _about_stray_words(column: Column) -> str:
             read_amounts(column)
         except InputError as error:
             return str(error)
-    has_units = column.holds_words and column.has_units
-    cure = "Take the unit off this column's numbers" if has_units else "Correct it"
-    return f"{table.place(row, column.index)}: {quote(text)} is not a number. {cure}."
+    cell = f"{table.place(row, column.index)}: {quote(text)}"
+    if column.holds_words and column.has_units:
+        return f"{cell} is not a number. Take the unit off this column's numbers."
+    if not column.numbers.size and any(isinstance(x.value, bool) for x in column.sizes):
+        return f"{cell} is neither yes nor no, as the rest of its column is. Correct it."
+    return f"{cell} is not a number. Correct it."
 
 
 def _yes_no_columns(table: Table, cells: Array) -> list[int]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, filterfalse, pairwise, zip_longest
 
 from marki.data.labels import folded, says_unknown
+from marki.data.rows import Rows
 from marki.data.tables.values import is_datum, split_amount
 from marki.errors import InputError
 
@@ -15,6 +16,7 @@ FileRow = tuple[int, list[str]]  # the line, from 1, and the cells
 SAMPLE_ROWS = 60
 # Neither a first column named "#" nor a spreadsheet's #N/A or #DIV/0! starts a comment.
 COMMENT = re.compile(r"\s*#(?![,;\t]|N/A|[A-Z/0]+[!?])")
+_QUALTRICS_KEY = '{"ImportId":'  # it begins the last of three rows of headings in a survey's export
 _TARGET_NAMES = {"label", "target", "class", "kind", "category", "output", "species"}
 
 
@@ -42,12 +44,18 @@ def commonest(sizes: Iterable[int]) -> int:
 
 
 def find_layout(
-    source: str, sample: list[FileRow], header: bool | None, *, comment_may_be_header: bool
+    source: str,
+    sample: list[FileRow],
+    header: bool | None,
+    trained: Rows | None,
+    *,
+    comment_may_be_header: bool,
 ) -> TableLayout:
     """The layout of a table whose first rows that are not blank are `sample`.
 
-    `header` is None unless the user has said. Raises `InputError` where there are no records, or
-    where the first row could be either a header or a record.
+    `header` is None unless the user has said, and `trained` is None unless these are new records.
+    Raises `InputError` where there are no records, or where the first row could be either a header
+    or a record.
     """
     stripped = {line: [cell.strip() for cell in cells] for line, cells in sample}
     lines = [n for n, cells in stripped.items() if not has_hash(cells) or may_be_record(cells)]
@@ -65,10 +73,14 @@ def find_layout(
         raise no_rows(source)
     first, below = rows[start], rows[start + 1 :]
     named = _has_header(first, below, numeric) if header is None else header
+    if named is None and trained is not None and trained.column_names:
+        named = set(trained.column_names) <= set(first) or None
     if named is None:
+        cure = "Say which, with --set records.header=true or --set records.header=false."
+        if trained is not None:
+            cure = "If it is a header, delete it. If not, put a row of names above it."
         raise InputError(
-            f"{source}, line {lines[start]}: this could be a header or a record. Say which, with "
-            "--set records.header=true or --set records.header=false."
+            f"{source}, line {lines[start]}: this could be a header or a record. {cure}"
         )
     heading_lines = [lines[start]] if named else []
     if named:
@@ -76,6 +88,8 @@ def find_layout(
         width = max(extent(first), min(len(first), width))
         if any(numeric) and below and _is_units(below[0], first, width):
             heading_lines.append(lines[start + 1])
+        if len(below) > 1 and below[1][0].startswith(_QUALTRICS_KEY):
+            heading_lines = lines[start : start + 3]
     elif header is None and comment_may_be_header:  # as NumPy writes one
         above = stripped.get(lines[start] - 1, [""])
         if has_hash(above) and filled_cells(above) == width > 1 and not any(map(is_datum, above)):

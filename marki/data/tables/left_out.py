@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from marki import limits
 from marki.data.tables.columns import Column, plain_name
@@ -15,7 +16,11 @@ _COUNTER_NAME = re.compile(
 )
 _PANDAS_INDEX = re.compile(r"|index|level_\d|Unnamed: \d(\.\d)?")
 _ROW_NAME = re.compile(r"(.* )?(name|file|filename)")
-_REMARK_NAME = re.compile(r"(note|remark|comment|description)s?")
+_REMARK_NAME = re.compile(
+    r"((note|remark|comment|description)s?|.* (notes|remarks|comments|suggestions))[?:]?"
+    r"|bemerkung(en)?|kommentare?|примечани[ея]|备注"
+)
+_SERIAL_NAME = re.compile(r".* (number|no|nr)|.+nummer")
 _AUTOMATIC_NAME = re.compile(r"(v|var|c|col|column|field|f|feature) ?[01]")
 _DATE = re.compile(r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|\d\d?:\d\d)([ T:][\d:.+Z ]+([AP]M)?)?")
 _NAMES_OF_INPUTS = (("x", "y"), ("x0", "x1"), ("x1", "x2"), ("a", "b"))
@@ -23,6 +28,7 @@ _NAMES_OF_INPUTS = (("x", "y"), ("x0", "x1"), ("x1", "x2"), ("a", "b"))
 _FEW_ROWS = 5  # with fewer, 1, 2, 3 or a different word in each row may well be an input
 _MANY_ROWS = 20  # with this many, no measurement counts the rows by chance
 _LEAST_SERIAL = 100_000
+_LEAST_ISSUED = 10_000
 _MOST_INDICES = 2  # columns of them, as when a frame is saved, read and saved again
 
 UNSURE = "may only number the rows"
@@ -44,6 +50,8 @@ def why_left_out(column: Column, columns: list[Column]) -> str | None:
     `columns` are all the table's.
     """
     if _ID_NAME.fullmatch(column.name) and _is_id(column):
+        return "is an id"
+    if _SERIAL_NAME.fullmatch(column.name) and _holds_issued_numbers(column):
         return "is an id"
     if column.has_words_or_gaps and (reason := _why_words_are_left_out(column)):
         return reason
@@ -94,6 +102,18 @@ def is_id_name(name: str) -> bool:
 def _is_id(column: Column) -> bool:
     """Ids may repeat, but a `class id` with a few values is a class."""
     return column.name == "id" or 2 * column.variety > column.rows
+
+
+def _holds_issued_numbers(column: Column) -> bool:
+    """A student number is long, and like its neighbours in size. A Reynolds number is not."""
+    if column.rows < _FEW_ROWS or not _numbers_the_rows(column):
+        return False
+    least, most = column.numbers[[0, -1]]
+    return bool(least >= _LEAST_ISSUED and most < 10 * least and not _are_round(column.numbers))
+
+
+def _are_round(numbers: NDArray[np.float64]) -> bool:
+    return bool(2 * np.count_nonzero(numbers % 10 == 0) > len(numbers))
 
 
 def _numbers_the_rows(column: Column) -> bool:
@@ -164,6 +184,5 @@ def _holds_serial_numbers(first: Column, others: list[Column]) -> bool:
     middle = np.median(numbers)
     if numbers[0] < 0 or middle < _LEAST_SERIAL or 5 * len(numbers) < 4 * first.rows:
         return False
-    is_round = 2 * np.count_nonzero(numbers % 10 == 0) > len(numbers)
     beside = abs(others[0].numbers).max(initial=0)
-    return bool(not is_round and 10 * beside < middle)
+    return bool(not _are_round(numbers) and 10 * beside < middle)

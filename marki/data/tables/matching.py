@@ -18,6 +18,7 @@ from marki.errors import InputError, first_of, quote
 from marki.exact.numerals import count
 
 _COUNTER = None  # in a layout: a first column that the training table did not have
+_LETTERS_OF_TARGETS = ("y", "t", "d")
 _FEWEST_COUNTED = 3  # in fewer rows, 1 and 2 are likelier to be inputs
 
 # For each column: input n, target −n, 0 for neither, or `_COUNTER`
@@ -74,9 +75,11 @@ def match_roles(
 def _targets_among(spare: list[Column], trained: Rows) -> list[int]:
     names = [column.table.names[column.index] for column in spare]
     by_name = [index for n in trained.target_names if n for index in columns_called(names, n)]
+    if len(by_name) == len(trained.labels):
+        return [spare[index].index for index in by_name]
     known = _known_labels(trained)
+    spare = [column for column in spare if _may_be_renamed_target(column, trained, known)]
     for found in (
-        [spare[index] for index in by_name],
         [column for column in spare if _holds_only(column, known)],
         [column for column in spare if is_named_as_target(column)],
     ):
@@ -85,6 +88,19 @@ def _targets_among(spare: list[Column], trained: Rows) -> list[int]:
     if len(spare) == len(trained.labels) and all(_may_be_labels(c, known) for c in spare):
         return [column.index for column in spare]
     return []
+
+
+def _may_be_renamed_target(column: Column, trained: Rows, known: set[Label]) -> bool:
+    """0 and 1, or yes and no, are in too many columns to prove anything. A class's word is not."""
+    has_words = any(isinstance(label.value, str) for label in known)
+    if is_named_as_target(column) or column.name in _LETTERS_OF_TARGETS:
+        return True
+    if has_words and column.has_words_or_gaps and not known.isdisjoint(column.sizes):
+        return True
+    if not any(column.table.names):
+        return True
+    is_index = column.index == 0 and not column.name
+    return not is_index and not (column.name and any(trained.target_names))
 
 
 def _may_be_labels(column: Column, known: set[Label]) -> bool:

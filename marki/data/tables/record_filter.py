@@ -41,7 +41,8 @@ class RecordFilter:
         for line, cells in rows:
             is_heading = line < layout.first_line or cells in layout.headings
             if is_heading or ("#" in cells[0] and self._is_comment(cells)):
-                if line not in layout.heading_lines and self._is_full(cells):
+                is_doubtful = self._is_full(cells) or self._may_be_short_header(line, cells)
+                if is_doubtful and line not in layout.heading_lines:
                     self.skipped_lines.append(line)
                 continue
             apart = bool(held) or (previous is not None and line > previous + 1)
@@ -65,6 +66,12 @@ class RecordFilter:
 
     def _is_full(self, cells: list[str]) -> bool:
         return extent(cells) == self._layout.width > 1
+
+    def _may_be_short_header(self, line: int, cells: list[str]) -> bool:
+        """Whether a title just above a table with no header has a word for all columns but one."""
+        layout = self._layout
+        touches = line == layout.first_line - 1 and not layout.heading_lines
+        return touches and not has_hash(cells) and len(cells[0].split()) == layout.width - 1 > 1
 
     def _has_a_class(self, cells: list[str]) -> bool:
         """Whether a row under a column of names ends in a word that ends some record too."""

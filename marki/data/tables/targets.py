@@ -116,6 +116,8 @@ def _one_hot(from_last: list[Column]) -> list[Column]:
 
 def _by_values(columns: Sequence[Column]) -> Choice:
     first, last = columns[0], columns[-1]
+    if len(columns) > 2 and _is_mostly_blank(last) and _looks_like_classes(columns[-2]):
+        return _ask([columns[-2], last])  # as a survey ends with a question that few answer
     if _looks_like_classes(last):
         if first is last or not _is_other_end(first, columns[1]):
             return Choice([last])
@@ -138,6 +140,13 @@ def _by_values(columns: Sequence[Column]) -> Choice:
         return Choice(clear)
     # A constant last column may be the target of a table that has only one class.
     return _ask([*clear, last])
+
+
+def _is_mostly_blank(column: Column) -> bool:
+    """Words in under half of many rows."""
+    if column.rows < _MANY_ROWS or not column.has_words_or_gaps:
+        return False
+    return column.holds_words and bool(2 * column.gaps.sum() > column.rows)
 
 
 def _is_other_end(first: Column, second: Column) -> bool:
