@@ -72,8 +72,8 @@ def input_rows(
             row = int(column.gaps.argmax())
             cure = ", or train with --prepare to fill gaps" if words is None else ""
             raise InputError(
-                f"{table.place(row, index)}: the input is missing. "
-                f"Fill it in, or remove row {row + 1}{cure}."
+                f"{table.place(row, index)}: the input is missing. Fill it in, or remove that "
+                f"{table.row_name} (row {row + 1} of the records){cure}."
             )
         if column.gaps.any():
             gaps[place] = column.gaps
