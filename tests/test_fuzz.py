@@ -82,6 +82,8 @@ SEEDS = {
         TABLE.replace(",", ".").replace(";", ","),
         TABLE.replace(";", " | "),
         TABLE.replace(";", "  "),
+        'cost,rate,t\n"$1,200.50",28%,a\n($3),7.5 %,b\n $-  ,0,b\n$12,3%,a\n',
+        "a b t\n1 0.5 3 no\n2 1.5 2 yes\n3 2.5 7 yes\n",
         "sky,n,t\n" + "sun,1.5,a\nrain,?,b\nfog,3,b\n" * 18,
     ],
     ".arff": [
