@@ -11,7 +11,7 @@ from marki.errors import InputError, quote
 from marki.language import Languages
 from marki.language.offer import offer
 from marki.report.typefaces import lacking
-from marki.runs.setup import Setup, set_up
+from marki.runs.setup import Setup, for_comparison, set_up
 from marki.scenario.changes import LENGTHS, normalised, overlaid
 
 
@@ -58,11 +58,11 @@ def languages_for(choices: Sequence[str], captioned: Sequence[str] = ()) -> Lang
 
 
 def read_versus(
-    scenario: str, settings: dict[str, Any], versus: Sequence[str], first: Setup
+    scenario: str, settings: dict[str, Any], versus: Sequence[str]
 ) -> tuple[Setup, str] | None:
     """The second machine that --versus asks for, with its label. None if it asks for none.
 
-    It differs from the `first` only in what is named. Raises `InputError` if that is its length.
+    It differs from the first only in what is named. Raises `InputError` if that is its length.
     """
     if not versus:
         return None
@@ -72,6 +72,5 @@ def read_versus(
             "--versus cannot change the run's length, since the two machines keep to the same "
             "record. Give --epochs or --steps for both."
         )
-    if first.problem.scenario.prepared:  # or a new rate would have a bare table used as typed
-        changes.setdefault("prepare.when", "always")
+    changes = for_comparison(scenario, settings, changes)
     return set_up(scenario, overlaid(settings, changes)), ", ".join(versus)

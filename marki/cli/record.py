@@ -190,7 +190,7 @@ def _staging(options: _Options) -> "Staging":
         theme=THEMES[options.theme],
         view=options.view,
         alone=options.alone,
-        versus=read_versus(options.scenario, options.settings, options.versus, setup),
+        versus=read_versus(options.scenario, options.settings, options.versus),
     )
 
 

@@ -66,7 +66,7 @@ def command(
     setup = read(named, settings, deck=False)
     if view is not None:
         require(view, setup.problem)
-    second = read_versus(named, settings, versus, setup)
+    second = read_versus(named, settings, versus)
     if exhibit and not tour:
         tour = tour_of([setup], view, alone=alone)
     languages = languages_for(language, tour.languages if tour else ())

@@ -3,7 +3,7 @@
 from marki.data.pictures.lighting import AS_TYPED, CardRows
 from marki.data.rows import Rows
 from marki.exact.numerals import count
-from marki.scenario.preparation import LARGEST_EXERCISE, conventions_given
+from marki.scenario.preparation import LARGEST_EXERCISE, conventions_in
 from marki.scenario.problem import Problem
 
 _METHODS = {
@@ -35,10 +35,10 @@ def _kind(problem: Problem) -> str:
     if problem.records.rows.reading is None and not scenario.records.images:
         return ""
     why = ""
-    if scenario.prepare.when == "large":
-        given = conventions_given(scenario)
-        reason = f"{given[0]} is given" if given else f"it has {LARGEST_EXERCISE} records or fewer"
-        why = f", since {reason}"
+    if scenario.prepare.when == "large" and (given := conventions_in(scenario.written)):
+        why = f", since {given[0]} is given"
+    elif scenario.prepare.when != "never":
+        why = f", since it has {LARGEST_EXERCISE} records or fewer"
     return f"Used as typed, like an exercise{why}. --prepare treats it as a data set."
 
 

@@ -13,6 +13,7 @@ from marki.runs.saved import Saved, is_saved, read_saved
 from marki.runs.state import State
 from marki.scenario.catalogue import is_bundled, load
 from marki.scenario.changes import LENGTHS, normalised
+from marki.scenario.preparation import prepared_alike
 from marki.scenario.problem import Problem
 from marki.scenario.resolving import resolve
 from marki.scenario.scenario import Scenario
@@ -66,6 +67,20 @@ def set_up(
     for records in filter(None, (setup.problem.records, setup.problem.test)):
         warn(records.rows.notices)
     return setup
+
+
+def for_comparison(
+    named: Named, settings: Mapping[str, Any], changes: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The changes that give a run which differs from that of `settings` only in `changes`.
+
+    Laid over the settings as they are, a new rate would also have a bare table used as typed.
+    """
+    if isinstance(named, Scenario):
+        return prepared_alike(named, settings, changes)
+    if not is_bundled(named) and is_saved(Path(named)):  # its preparation is settled
+        return dict(changes)
+    return prepared_alike(load(named), settings, changes)
 
 
 def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:

@@ -4,6 +4,7 @@ An exercise is used as typed, so that it gives the book's numbers. A data set is
 it learns well with no options.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from marki.data.rows import Rows
 from marki.data.scaling import Ranges
 from marki.errors import InputError
 from marki.scenario import checks
-from marki.scenario.changes import LENGTHS, dotted
+from marki.scenario.changes import LENGTHS, dotted, overlaid
 from marki.scenario.rigs import rig_type
 from marki.scenario.scenario import Scenario
 
@@ -33,18 +34,36 @@ _STEPS, _FEWEST_EPOCHS, _MOST_EPOCHS = 30_000, 3, 30
 _STEPS_FOR_PICTURES, _SHARED_UNITS = 10_000, 2048  # more of either takes longer and gains nothing
 
 
-def conventions_given(scenario: Scenario) -> list[str]:
-    """The settings of the user's which show that they expect a book's numbers."""
-    return [name for name in dotted(scenario.written) if name.startswith(_CONVENTIONS)]
+def conventions_in(settings: Mapping[str, Any]) -> list[str]:
+    """Those of a user's settings which show that they expect a book's numbers."""
+    return [name for name in dotted(settings) if name.startswith(_CONVENTIONS)]
 
 
 def is_data_set(scenario: Scenario, labelled_rows: int) -> bool:
     """Whether a scenario's records, of which so many have a label, are to be prepared."""
     if scenario.records.images:
         return scenario.prepare.when != "never"
-    if scenario.prepare.when == "large":
-        return labelled_rows > LARGEST_EXERCISE and not conventions_given(scenario)
+    if scenario.prepare.when == "large" and conventions_in(scenario.written):
+        return False
+    if scenario.prepare.when in ("large", "by-size"):
+        return labelled_rows > LARGEST_EXERCISE
     return scenario.prepared
+
+
+def prepared_alike(
+    scenario: Scenario, settings: Mapping[str, Any], changes: Mapping[str, Any]
+) -> dict[str, Any]:
+    """`changes`, such that the records stay prepared, or not, as they are with `settings` alone.
+
+    A rate that is only being compared with another is no sign that a book's numbers are expected.
+    Changes that name the preparation itself have their way. No records are read, so the
+    `settings` need not be valid without the changes.
+    """
+    is_named = any(name.startswith("prepare") for name in overlaid(settings, changes))
+    is_typed = conventions_in(scenario.written) or conventions_in(settings)
+    if is_named or is_typed or scenario.prepare.when != "large":
+        return dict(changes)
+    return {**changes, "prepare.when": "by-size"}
 
 
 def as_data_set(scenario: Scenario, rows: Rows) -> Scenario:

@@ -107,7 +107,7 @@ class Source:
 class Prepare:
     """`[prepare]`: whether the records are a data set, and the steps that prepare them."""
 
-    when: Annotated[str, checks.word(("always", "never", "large"))] = "always"
+    when: Annotated[str, checks.word(("always", "never", "large", "by-size"))] = "always"
     scale: Annotated[bool, checks.switch] = True
     gaps: Annotated[bool, checks.switch] = True
     shuffle: Annotated[bool, checks.switch] = True

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from marki import limits
 from marki.errors import InputError, naming
 from marki.runs.saved import is_saved
-from marki.runs.setup import Named, set_up
+from marki.runs.setup import Named, for_comparison, set_up
 from marki.scenario import checks
 from marki.scenario.catalogue import is_bundled
 from marki.scenario.changes import LENGTHS, full_name, normalised, overlaid
+from marki.scenario.preparation import conventions_in
 from marki.scenario.rigs import rig_type
 from marki.scenario.scenario import Scenario
 from marki.scenario.settings import TABLES
@@ -50,6 +51,7 @@ class Plan:
     `fixed` holds the settings that they all share. Making a plan reads the scenario's files, and
     raises `InputError` if any combination is invalid or if there are too many. If it `proves`, as
     it always does for random labels, each trial also finds out whether its records are separable.
+    A varied rate, or another of a book's conventions, does not switch a table's preparation off.
     """
 
     def __init__(
@@ -75,6 +77,7 @@ class Plan:
         self.templates: dict[tuple[int | None, ...], Template] = {}
         self.combinations: list[Combination] = []
         self.uses_chance, self.proves = False, proves
+        self.repeats_need_prepare = False  # alone, some run's settings would leave it as typed
         knobs = 0
         for places in product(*(range(len(choices)) for choices in self.vary.values())):
             settings = {
@@ -120,9 +123,14 @@ class Plan:
         if key not in self.templates:
             replaced = set(map(full_name, settings))  # even by None, the scenario's own value
             fixed = {name: value for name, value in self._fixed.items() if name not in replaced}
+            if "unit.feedback" not in self.vary:  # which needs the records as typed
+                settings = for_comparison(self._named, self._fixed, settings)
             given = overlaid(fixed, settings)
             resumes = self._saved and "training.start" not in given
-            self.templates[key] = Template(set_up(self._named, given), resumes)
+            setup = set_up(self._named, given)
+            self.templates[key] = Template(setup, resumes)
+            if given.get("prepare.when") == "by-size" and conventions_in(given):
+                self.repeats_need_prepare |= setup.problem.scenario.prepared
         return self.templates[key]
 
 

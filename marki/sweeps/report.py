@@ -54,7 +54,10 @@ def caption(sweep: Sweep, measures: Sequence[str]) -> str:
 
 
 def notices(sweep: Sweep) -> list[str]:
-    """Warnings: that the sweep was cut short, that runs failed, or that seeds change nothing."""
+    """Warnings: that the sweep was cut short, that runs failed, or that seeds change nothing.
+
+    They also say how to repeat a run, where its settings are not enough.
+    """
     plan = sweep.plan
     lines = []
     if sweep.cut_short:
@@ -71,6 +74,10 @@ def notices(sweep: Sweep) -> list[str]:
     no_chance = not plan.uses_chance and (plan.seeds > 1 or not plan.vary)
     if no_chance or _seeds_all_agree(sweep):
         lines.append(f"Every seed gives the same run. {_cure_for_one_run(sweep)}")
+    if plan.repeats_need_prepare:
+        lines.append(
+            "To repeat one of these runs alone, give --prepare with its settings and seed."
+        )
     return lines
 
 

@@ -128,7 +128,9 @@ def test_scores_and_proofs_say_which_records_they_are_about(cli, table):
     assert (
         "about the 48 training records" in cli("analyze", "t.csv", "--split=0.2", "--steps=1").out
     )
-    assert "Used as typed" in cli("sweep", "t.csv", "--vary", "rate=1,2", "--steps=1").err
+    sweep = ("sweep", "t.csv", "--vary", "rate=1,2", "--steps=1")
+    assert "Prepared as a data set" in cli(*sweep).err
+    assert "as typed, like an exercise, since training.order" in cli(*sweep, "--order=table").err
     for folder in ("set/train/o", "set/test/o"):
         Path(folder).mkdir(parents=True)
     assert "Give set/train --test set/test" in cli("run", "set").err

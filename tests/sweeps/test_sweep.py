@@ -16,6 +16,7 @@ from textwrap import dedent
 import numpy as np
 import pytest
 from PIL import Image
+from sklearn.datasets import load_wine
 
 import marki
 from marki.data.tables import formats as table
@@ -57,6 +58,65 @@ def pets(tmp_path):
 )
 def test_each_run_equals_the_machine_run_alone(scenario, vary, runs, settings):
     assert_equals_single_runs(scenario, vary, runs, **settings)
+
+
+@pytest.fixture
+def wine(tmp_path):
+    load_wine(as_frame=True).frame.to_csv(tmp_path / "wine.csv", index=False)
+    return tmp_path / "wine.csv"
+
+
+@pytest.mark.parametrize(
+    "vary",
+    [
+        {"rate": [0.5, 1]},
+        {"rate": [None, 1]},
+        {"rule": ["hebbian", "delta"]},
+        {"start": ["zeros", "random"]},
+        {"order": ["shuffle", "table"]},
+        {"unit.tie": ["undecided", "low"]},
+        {"unit.coding": ["bipolar", "binary"]},
+        {"training": [{"rate": 0.5}, {"order": "reverse"}]},
+    ],
+    ids=str,
+)
+def test_a_varied_convention_leaves_a_data_set_prepared(wine, vary):
+    settings = {"split": 0.2, "epochs": 2}
+    plain = marki.sweep(wine, seeds=2, jobs=1, **settings)
+    sweep = marki.sweep(wine, vary, seeds=2, jobs=1, **settings)
+    assert list(map(figures, sweep.groups[0].runs)) == list(map(figures, plain.runs))
+    assert "--prepare" in str(sweep)
+    assert "--prepare" not in str(plain)
+    for run in sweep.runs:
+        alone = marki.run(wine, prepare=True, seed=run.seed, **settings, **run.settings)
+        assert figures(run) == figures(alone)
+
+
+@pytest.mark.parametrize(
+    ("vary", "fixed"),
+    [
+        ({"start": ["zeros", "random"]}, {"rate": 1}),
+        ({"rate": [0.5, 1]}, {"rate": 2}),
+        ({"rate": [0.5, 1]}, {"as_typed": True}),
+        ({"prepare": [True, False]}, {}),
+    ],
+    ids=str,
+)
+def test_the_user_still_chooses_whether_a_swept_table_is_prepared(wine, vary, fixed):
+    assert_equals_single_runs(wine, vary, 4, epochs=2, **fixed)
+    assert "--prepare" not in str(marki.sweep(wine, vary, seeds=1, epochs=0, **fixed))
+
+
+def test_an_exercise_and_a_sequence_are_swept_as_typed(pets, tmp_path):
+    assert_equals_single_runs(pets, {"rate": [0.5, 1]}, 4, epochs=2)
+    (sequence := tmp_path / "sequence.csv").write_text("x,t\n" + "5,1\n7,1\n2,-1\n" * 20)
+    assert_equals_single_runs(sequence, {"unit.feedback": [False, True]}, 4, epochs=2)
+
+
+def test_fixed_settings_need_not_be_valid_without_the_varied_ones(wine):
+    fixed = {"epochs": 1, "training": {"final_rate": 0.001}}
+    sweep = marki.sweep(wine, {"rule": ["delta", "logistic"]}, seeds=1, **fixed)
+    assert figures(sweep.runs[0]) == figures(marki.run(wine, rule="delta", prepare=True, **fixed))
 
 
 def test_a_saved_machine_goes_on_from_where_it_stands(tmp_path):
