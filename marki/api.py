@@ -35,11 +35,14 @@ class Result(Run):
     ) -> list[Any]:
         """The label of each new record, or None for no answer; a tuple for several columns.
 
+        Where the delta rule has fitted amounts, each answer is a float.
         `inputs` are rows, a data frame, text art, or the path of a table, a picture or a folder.
         Columns match by name wherever there are names. `columns` and `encoding` are for a table's
         file. Raises `InputError` where an input is missing.
         """
         records = new_records(self.problem, inputs, columns=columns, encoding=encoding)
+        if self.problem.classes.are_amounts:
+            return list(self.classifier.amounts(records).tolist())
         outputs = self.classifier.outputs(records)
         return self.problem.classes.natives(outputs)
 

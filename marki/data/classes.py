@@ -16,6 +16,7 @@ from marki.exact.numerals import plain, pretty
 from marki.exact.scaled import Array, Signs
 
 RESPONSE_UNITS = 8  # the Mark I's, as reported
+MOST_GRADES = 12  # more different numbers than this are amounts
 _LOW_AND_HIGH = Label("low", "low"), Label("high", "high")
 
 
@@ -73,6 +74,11 @@ class Classes:
             return ()
         return tuple(Fraction(label.value) for label in self.labels[0])
 
+    @property
+    def are_amounts(self) -> bool:
+        """Whether the `values` are too many to be grades, so that the sum itself is the answer."""
+        return len(self.values) > MOST_GRADES
+
     @cached_property
     def midpoints(self) -> list[float]:
         """Where the nearest of the `values` changes from one to the next."""
@@ -90,7 +96,12 @@ class Classes:
         return (2 * (bits & 1) - 1).astype(np.int8)
 
     def targets(self, columns: Sequence[LabelColumn]) -> Signs:
-        """Records × response units. Raises `InputError` for a label that is no class."""
+        """Records × response units. Raises `InputError` for a label that is no class.
+
+        An amount may be any number, and takes the rank of the nearest of the `values`.
+        """
+        if self.are_amounts:
+            return self.codes[np.searchsorted(self.midpoints, amounts(columns[0]))]
         pairs = zip(columns, self.labels, strict=True)
         return np.hstack([self.codes[_places(column, labels)] for column, labels in pairs])
 
@@ -155,6 +166,21 @@ class Classes:
         levels = pretty(Fraction(low)), "+1" if low else "1"
         pairs = (f"{a.text} is {levels[0]}, {b.text} is {levels[1]}" for a, b in self.labels)
         return f"Labels: {'; '.join(pairs)}."
+
+
+def could_be_amounts(columns: Sequence[LabelColumn]) -> bool:
+    """Whether these are one column of more different numbers than grades would have."""
+    labels = distinct(columns[0]) if len(columns) == 1 else []
+    return len(labels) > MOST_GRADES and all(isinstance(x.value, Fraction) for x in labels)
+
+
+def amounts(column: LabelColumn) -> Array:
+    """Each row's label as a float. Raises `InputError` for one that is no number."""
+    labels = distinct(column)
+    for label in labels:
+        if not isinstance(label.value, Fraction):
+            raise InputError(f"the targets are amounts, and {quote(label.text)} is no number.")
+    return np.array([float(label.value) for label in labels])[_places(column, labels)]
 
 
 def _places(column: LabelColumn, labels: Sequence[Label]) -> Array:

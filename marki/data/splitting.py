@@ -15,6 +15,7 @@ def held_out(
     """That `share` of `rows`, at random and in rising order, with each class in proportion.
 
     Every class keeps a row to train on. Raises `InputError` if that leaves none to hold out.
+    With no `labels`, all the rows are one class.
     """
     by_class: dict[object, list[int]] = {}
     for row in rows:

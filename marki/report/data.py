@@ -12,6 +12,7 @@ from marki.runs.step import Step, worked_columns
 
 _FIGURES = ("verdict", "epochs", "corrections", "wrong_now", "period")
 _SCORES = ("test_accuracy", "accuracy", "machine_time", "readout")
+_ERRORS = ("rms_error", "test_rms_error")  # only for amounts
 
 
 def summary(run: Run) -> dict[str, Any]:
@@ -20,6 +21,8 @@ def summary(run: Run) -> dict[str, Any]:
     figures["engine"] = run.engine
     score = run.readout_score
     figures["readout_score"] = score and {**score._asdict(), "accuracy": score.accuracy}
+    if run.problem.classes.are_amounts:
+        figures |= {name: getattr(run, name) for name in _ERRORS}
     figures["first_clean_epoch"] = run.first_clean_epoch
     figures["by_epoch"] = run.by_epoch
     figures["corrections_by_record"] = run.corrections_by_record

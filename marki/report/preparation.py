@@ -70,4 +70,5 @@ def _split(problem: Problem) -> str:
     if not (held_out := len(problem.held_out_rows)):
         return ""
     seed = problem.scenario.training.seed
-    return f"Held out to test on: {count(held_out, 'record')}, chosen by class with seed {seed}."
+    how = "at random" if problem.classes.are_amounts else "by class"
+    return f"Held out to test on: {count(held_out, 'record')}, chosen {how} with seed {seed}."

@@ -8,21 +8,23 @@ from typing import Any
 
 import numpy as np
 
+from marki.data.classes import amounts, could_be_amounts
 from marki.data.labels import Label
 from marki.errors import quote
 from marki.exact.numerals import count, short
 from marki.exact.scaled import Scaled
 from marki.report import preparation, verdicts, wording
+from marki.report.confusion import confusion_table
 from marki.report.document import Block, Grid, Heading, Lines
 from marki.report.worked import WIDEST, WorkedTable
 from marki.results.progress import loss
+from marki.results.readout import rms_error
 from marki.results.run import Run
 from marki.runs.step import by_unit
 from marki.scenario.problem import Problem, Records
 
 _SHOWN_AT_EACH_END = 20
 _COMPARED_AT_ONCE = 1000  # training records
-_MOST_GRADES = 12  # more numbers than this, unevenly spaced, are amounts
 _MOST_PRINTED_KNOBS = 100
 _READOUTS = {
     "last": "the knobs as they stand",
@@ -72,7 +74,7 @@ def labels(run: Run) -> list[str]:
     if problem.classes.scheme in ("each", "code"):
         sizes = Counter(problem.classes.names(problem.records.targets))
         lone = [name for name, size in sizes.items() if size == 1]
-        if _are_amounts(problem.classes.labels[0]):
+        if _look_like_amounts(problem.classes.labels[0]):
             lines.append(
                 f"Each of these {len(sizes):,} numbers is a class. "
                 "To fit them as amounts, give --rule delta --prepare."
@@ -82,10 +84,11 @@ def labels(run: Run) -> list[str]:
     return [line for line in lines if line]
 
 
-def _are_amounts(classes: Sequence[Label]) -> bool:
+def _look_like_amounts(classes: Sequence[Label]) -> bool:
+    """Evenly spaced numbers are more likely to be the codes of classes."""
     numbers = sorted(label.value for label in classes if isinstance(label.value, Fraction))
     is_uneven = len({after - before for before, after in pairwise(numbers)}) > 1
-    return len(numbers) == len(classes) > _MOST_GRADES and is_uneven
+    return is_uneven and could_be_amounts([classes])
 
 
 def readout_line(run: Run) -> str:
@@ -106,20 +109,47 @@ def _readout_matters(run: Run) -> bool:
 def new_records(run: Run) -> Iterator[Block]:
     """Any read-out that matters, with its score, and the answers on test and unlabelled records."""
     problem = run.problem
-    if _readout_matters(run):
-        yield Lines([readout_line(run), *_readout_score(run)])
-    if problem.test is not None and (confusion := run.confusion):
-        yield Lines([_test_score(problem, problem.test, run.test_accuracy or 0)])
-        given = {answer for answers in confusion.values() for answer in answers}
-        columns = [*confusion, *sorted(given - set(confusion))]
-        rows = ([true, *(str(row.get(c, "·")) for c in columns)] for true, row in confusion.items())
-        yield Grid(["class → answer", *columns], rows)
-    elif problem.scenario.prepared and problem.classes.labels:
+    if problem.classes.are_amounts:
+        yield Lines(list(_errors_of_amounts(run)))
+    else:
+        yield from _scores_of_classes(run)
+    if problem.test is None and problem.scenario.prepared and problem.classes.labels:
         yield Lines(["A training score flatters. For one on unseen records, give --split 0.2."])
     if problem.unlabelled is not None:
         how_many = count(len(problem.unlabelled), "row")
         yield Lines([f"{how_many} had no label and took no part in training. The machine answers:"])
         yield answer_grid(answer_columns(run, problem.unlabelled, problem.unlabelled_rows))
+
+
+def _errors_of_amounts(run: Run) -> Iterator[str]:
+    """The read-out's errors, each beside that of a machine which has learnt only the mean."""
+    problem = run.problem
+    mean = float(amounts(problem.records.rows.labels[0]).mean())
+
+    def figures(error: float | None, records: Records) -> str:
+        ours, plain = ("∞" if e is None else short(e) for e in (error, rms_error(mean, records)))
+        return f"root mean square error {ours}, against {plain} for always answering {short(mean)}"
+
+    if run.readout != "last":
+        yield readout_line(run)
+    yield (
+        f"Training, on {count(len(problem.records), 'record')}: "
+        f"{figures(run.rms_error, problem.records)}, their mean."
+    )
+    if problem.test is not None:
+        records, overlap = _test_records(problem, problem.test)
+        yield f"Test, on {records}: {figures(run.test_rms_error, problem.test)}.{overlap}"
+
+
+def _scores_of_classes(run: Run) -> Iterator[Block]:
+    problem = run.problem
+    if _readout_matters(run):
+        yield Lines([readout_line(run), *_readout_score(run)])
+    if problem.test is not None and (confusion := run.confusion):
+        records, overlap = _test_records(problem, problem.test)
+        share = wording.percent(run.test_accuracy or 0)
+        yield Lines([f"Test: {share} of {records} right.{overlap}"])
+        yield from confusion_table(confusion)
 
 
 def answer_columns(run: Run, records: Records, places: Sequence[int | str]) -> dict[str, list[Any]]:
@@ -143,9 +173,8 @@ def answer_grid(columns: dict[str, list[Any]]) -> Grid:
     )
 
 
-def _test_score(problem: Problem, test: Records, accuracy: float) -> str:
-    """The test's score. It calls the records unseen only if they were not trained on."""
-    score = f"Test: {wording.percent(accuracy)} of"
+def _test_records(problem: Problem, test: Records) -> tuple[str, str]:
+    """Their number, as unseen only if they were not trained on; and a sentence on any that were."""
     trained_on = _trained_on(test.rows.values, problem.records.rows.values)
     # Of records that were held out or newly drawn, some may match by chance.
     is_apart = problem.held_out_rows or (problem.scenario.test and problem.scenario.test.drawn)
@@ -153,11 +182,11 @@ def _test_score(problem: Problem, test: Records, accuracy: float) -> str:
         is_same = np.array_equal(test.inputs.floats(), problem.records.inputs.floats())
         trained_on = len(test) if is_same else 0
     if trained_on <= (len(test) // 2 if is_apart else 0):
-        return f"{score} {count(len(test), 'unseen record')} right."
-    score = f"{score} {count(len(test), 'record')} right."
+        return count(len(test), "unseen record"), ""
+    records = count(len(test), "record")
     if trained_on == len(test):
-        return f"{score} Each is also a training record."
-    return f"{score} The training records include the inputs of {trained_on:,} of them."
+        return records, " Each is also a training record."
+    return records, f" The training records include the inputs of {trained_on:,} of them."
 
 
 def _trained_on(test: Scaled, training: Scaled) -> int:
@@ -192,7 +221,7 @@ def _outcome(run: Run) -> Iterator[str]:
         yield f"Boundary: {equation}"
         yield from wording.levels_of_words(problem)
     figures = [count(run.epochs, "epoch"), count(run.corrections, "correction")]
-    if not by_readout and run.accuracy is not None:
+    if not by_readout and run.accuracy is not None and not problem.classes.are_amounts:
         when = "now" if run.readout == "last" else "with the final weights"
         wrong = f"{run.wrong_now:,} of {count(len(problem.records), 'record')} wrong {when}"
         figures.append(f"{wrong} ({wording.percent(run.accuracy)} right)")

@@ -108,9 +108,13 @@ def _rule_line(problem: Problem) -> str:
 def _unit_line(problem: Problem) -> str:
     unit, order = problem.scenario.unit, problem.scenario.training.order
     answers = "the largest sum answers" if problem.competing else _tie_rule(unit)
+    if problem.classes.are_amounts:
+        answers = "the sum answers new records"
+    elif problem.classes.values:
+        answers = "the target nearest to the sum answers"
     parts = [
         f"Levels {level(unit, -1)} and {level(unit, 1)}",
-        "the target nearest to the sum answers" if problem.classes.values else answers,
+        answers,
         f"x₀ = {pretty(Fraction(unit.bias_input))}" if unit.bias_input else "no bias",
         _ORDERS.get(order, f"{order} order") if isinstance(order, str) else "chosen order",
     ]

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marki.chance import Stream, generator
+from marki.data.classes import amounts
 from marki.exact.scaled import Scaled, Signs
 from marki.numeric.ties import TieLimits
 from marki.results.scoring import Scorer, compare
@@ -46,6 +47,15 @@ class Score(NamedTuple):
         return (self.records - self.wrong) / self.records
 
 
+def rms_error(answers: NDArray[np.float64] | float, records: Records) -> float | None:
+    """The root mean square error of answers to records of amounts. None if beyond all floats."""
+    with np.errstate(all="ignore"):
+        errors = answers - amounts(records.rows.labels[0])
+    error = math.hypot(*errors.tolist()) / math.sqrt(len(records))
+    # The last digits of a long sum differ from one system to the next.
+    return float(f"{error:.12g}") if math.isfinite(error) else None
+
+
 @dataclass(frozen=True, eq=False)
 class Classifier:
     """A trained machine, which answers records by its read-out and learns no more."""
@@ -65,6 +75,12 @@ class Classifier:
         With feedback the records are one sequence, through which the machine runs free.
         """
         return self._outputs(self._as_sensed(records, noisy=noisy), noisy=noisy)
+
+    def amounts(self, records: Records, *, noisy: bool = False) -> NDArray[np.float64]:
+        """The answers where the targets are amounts: the sum for each record."""
+        scorer = Scorer(self.problem, records, self.state.step, noisy=noisy)
+        with np.errstate(all="ignore"):
+            return scorer.sums(self.weights).floats()[:, 0]
 
     def _as_sensed(self, records: Records, *, noisy: bool = False) -> Records:
         return running_free(self.problem, records, partial(self._outputs, noisy=noisy))

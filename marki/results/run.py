@@ -4,13 +4,15 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from functools import cached_property, partial
 
+import numpy as np
+
 from marki.exact.numerals import Number
 from marki.exact.scaled import Scaled, Signs
 from marki.numeric.engine import Numeric
 from marki.results.engines import chosen, quickest, started
 from marki.results.gathering import gatherer, with_unfinished_epoch
 from marki.results.progress import EpochFigures, Progress
-from marki.results.readout import Classifier, Score, readout_name
+from marki.results.readout import Classifier, Score, readout_name, rms_error
 from marki.results.scoring import Scorer
 from marki.results.steps import Steps
 from marki.runs.committee import Committee
@@ -21,6 +23,7 @@ from marki.runs.step import Step, by_unit
 from marki.scenario.problem import Records
 
 _KEPT_STEPS = 1000
+_DIGITS = 8  # of an amount that answers
 
 
 class Run:
@@ -197,6 +200,20 @@ class Run:
         return Score.of(self._test_outputs, test).accuracy
 
     @property
+    def rms_error(self) -> float | None:
+        """The read-out's root mean square error on the training records. None but for amounts."""
+        if not self.problem.classes.are_amounts:
+            return None
+        return rms_error(self.classifier.amounts(self.problem.records), self.problem.records)
+
+    @property
+    def test_rms_error(self) -> float | None:
+        """As `rms_error`, on the `[test]` records. None with no test."""
+        if (test := self.problem.test) is None or not self.problem.classes.are_amounts:
+            return None
+        return rms_error(self.classifier.amounts(test, noisy=True), test)
+
+    @property
     def confusion(self) -> dict[str, dict[str, int]] | None:
         """For each class of the test records, how often each answer was given."""
         if (test := self.problem.test) is None:
@@ -218,7 +235,12 @@ class Run:
         return dict(zip(self.problem.unlabelled_rows, self.answers(unlabelled), strict=True))
 
     def answers(self, records: Records) -> list[str]:
-        """The name of the class that the read-out gives each record."""
+        """The name of the class that the read-out gives each record, or its amount as text."""
+        if self.problem.classes.are_amounts:
+            return [
+                np.format_float_positional(amount, _DIGITS, fractional=False, trim="-")
+                for amount in self.classifier.amounts(records)
+            ]
         return self.problem.classes.names(self.classifier.outputs(records))
 
     def epoch_ends(self) -> Iterator[Scaled]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from marki import limits
 from marki.chance import Stream, generator
-from marki.data.classes import Classes
+from marki.data.classes import Classes, could_be_amounts
 from marki.data.labels import distinct
 from marki.data.pictures.lighting import CardRows
 from marki.data.rows import Rows
@@ -132,8 +132,13 @@ def _held_out(scenario: Scenario, rows: Rows, labelled: list[int]) -> list[int]:
         raise InputError("test.split needs records with targets.")
     from marki.data.splitting import held_out
 
-    rng = generator(scenario.training.seed, Stream.SPLIT)
-    return held_out(rows.labels, labelled, scenario.test.split, rng)
+    seed, share = scenario.training.seed, scenario.test.split
+    if scenario.training.rule.fits_sums and could_be_amounts(rows.labels):
+        # By class, an amount that occurs only once could never be held out.
+        chosen = held_out((), labelled, share, generator(seed, Stream.SPLIT))
+        if could_be_amounts(rows.pick(sorted(set(labelled) - set(chosen))).labels):
+            return chosen
+    return held_out(rows.labels, labelled, share, generator(seed, Stream.SPLIT))
 
 
 def _class_count(rows: Rows) -> int:

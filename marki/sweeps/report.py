@@ -4,21 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
-from marki.exact.numerals import count, plain, to_json
+from marki.exact.numerals import count, plain, short, to_json
 from marki.report import escaping, wording
 from marki.report.data import csv_lines
 from marki.report.document import Block, Grid, Heading, Lines
 from marki.report.worked import WIDEST
 from marki.scenario.writing import storable
 from marki.sweeps.sweep import ENDINGS, CombinationRuns, Spread, Sweep
-from marki.sweeps.trial import MEASURES, SHARES, TrialOutcome
+from marki.sweeps.trial import ERRORS, MEASURES, SHARES, TrialOutcome
 
 _NO_VALUE = "·"
 
 
 def document(sweep: Sweep, wanted: Sequence[str] = (), *, runs: bool = False) -> Iterator[Block]:
     """The table of the `wanted` measures: a row for each combination, or with `runs` each run."""
-    measures = sweep.measures(wanted)
+    measures = sweep.measures_to_read(wanted)
     names, titles = list(sweep.plan.vary), [*map(measure_name, measures)]
     yield Heading(sweep.plan.problem.scenario.title)
     if runs:
@@ -156,6 +156,8 @@ def _amount(measure: str, value: float | None) -> str:
         return _NO_VALUE
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if measure in ERRORS:
+        return short(value)
     return wording.percent(value) if measure in SHARES else f"{value:,.1f}".removesuffix(".0")
 
 

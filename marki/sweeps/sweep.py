@@ -114,12 +114,21 @@ class Sweep:
         if not any(problem.classes.labels for problem in problems):
             needs["accuracy"] = needs["separable"] = "labels"
         if all(problem.test is None for problem in problems):
-            needs["test_accuracy"] = "[test] records"
+            needs["test_accuracy"] = needs["test_rms_error"] = "[test] records"
+        if not any(problem.classes.are_amounts for problem in problems):
+            needs["rms_error"] = needs["test_rms_error"] = "amounts as targets, and the delta rule"
         names = list(dict.fromkeys(map(_known_measure, wanted)))
         for name in names:
             if name in needs:
                 raise InputError(f"To measure {name}, the scenario needs {needs[name]}.")
         return names or [name for name in MEASURES if name not in needs]
+
+    def measures_to_read(self, wanted: Sequence[str] = ()) -> list[str]:
+        """As `measures`, but amounts have no share that is right unless it is asked for."""
+        templates = self.plan.templates.values()
+        if wanted or not all(each.setup.problem.classes.are_amounts for each in templates):
+            return self.measures(wanted)
+        return [name for name in self.measures() if name not in ("accuracy", "test_accuracy")]
 
 
 def _known_measure(name: str) -> str:

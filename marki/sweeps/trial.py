@@ -17,7 +17,8 @@ from marki.scenario.problem import Problem
 from marki.scenario.resolving import refit
 from marki.scenario.scenario import Scenario
 
-MEASURES = ("epochs", "corrections", "accuracy", "test_accuracy", "separable")
+ERRORS = ("rms_error", "test_rms_error")  # the measures of amounts, in the target's own units
+MEASURES = ("epochs", "corrections", "accuracy", "test_accuracy", *ERRORS, "separable")
 SHARES = ("accuracy", "test_accuracy", "separable")  # the measures that are shown as percentages
 FAILED = "failed"
 _KEPT_COMBINATIONS = 1000
@@ -89,6 +90,8 @@ class TrialOutcome(Trial):
     corrections: int | None = None
     accuracy: float | None = None
     test_accuracy: float | None = None
+    rms_error: float | None = None
+    test_rms_error: float | None = None
     separable: bool | None = None  # as `marki analyze` proves it, or None if nothing was proved
     error: str | None = None
     knobs: tuple[Scaled, ...] = field(default=(), repr=False, compare=False)
@@ -112,6 +115,8 @@ def perform(trial: Trial, setup: Setup) -> TrialOutcome:
             corrections=run.corrections,
             accuracy=run.accuracy,
             test_accuracy=run.test_accuracy,
+            rms_error=run.rms_error,
+            test_rms_error=run.test_rms_error,
             separable=proof(trial, problem),
             knobs=tuple(run.state.knobs[first:end] for first, end in pairwise(problem.bounds)),
         )

@@ -70,3 +70,17 @@ def test_the_boundary_of_a_data_set_says_what_no_stands_for():
 def test_amounts_that_are_taken_as_classes_get_a_pointer_to_the_delta_rule(targets, are_amounts):
     report = str(marki.run(marki.Scenario(INPUTS[:20], targets), steps=0))
     assert ("--rule delta" in report) == are_amounts
+
+
+@pytest.mark.parametrize(("classes", "name"), [(60, "c"), (200, "c"), (3, "long " * 30)])
+def test_a_wide_confusion_table_gives_place_to_the_commonest_mistakes(classes, name):
+    names = [f"{number:03} {name}".strip() for number in range(classes)]
+    inputs = [[1]] * classes
+    test = [[2]] * (classes + 4), names + names[2:3] * 4
+    start = [1, 0] + [0, 0] * (classes - 1)  # so the first class always answers
+    report = str(marki.run(marki.Scenario(inputs, names, test=test), start=start, steps=0))
+    lines = report[report.index("Test:") :].splitlines()
+    assert max(map(len, lines)) <= 150
+    commonest = lines[-min(classes - 1, 10)].split()
+    assert (commonest[0], commonest[-1]) == ("002", "5")
+    assert "000" in commonest
