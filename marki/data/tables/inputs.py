@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from marki.data.classes import MOST_GRADES
 from marki.data.labels import Label, places_of
 from marki.data.rows import Rows
 from marki.data.tables.amounts import read_amounts
@@ -15,7 +16,6 @@ from marki.errors import InputError, quote
 from marki.exact.numerals import plain
 from marki.exact.scaled import Array, Scaled, widened
 
-_MOST_GRADES = 12
 _SWITCHES = (("f", "t"), ("n", "y"), ("off", "on"))
 
 
@@ -35,7 +35,7 @@ def _is_categorical(column: Column) -> bool:
         return False
     if words == column.rows - column.gaps.sum():
         return True
-    is_graded = column.variety <= _MOST_GRADES and (column.numbers % 1 == 0).all()
+    is_graded = column.variety <= MOST_GRADES and (column.numbers % 1 == 0).all()
     words_recur = all(n > 1 for label, n in column.sizes.items() if isinstance(label.value, str))
     is_third_answer = not column.numbers.size  # such as `not sure` beside yes and no
     return bool(is_graded and words_recur and (is_third_answer or 7 * words > column.rows))

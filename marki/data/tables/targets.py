@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from marki import limits
+from marki.data.classes import MOST_GRADES
 from marki.data.tables.columns import Column
 
 _SURE_NAME = re.compile(
@@ -17,7 +18,6 @@ _LIKELY_NAME = re.compile(
 )
 _NUMBERED_NAME = re.compile(r"(t|y|target|label|out|output|class) ?\d+")
 _MOST_USUAL_CLASSES = 30
-_MOST_GRADES = 12  # more whole numbers than this, with no pattern, are amounts
 _MANY_ROWS = 10  # with this many, columns are not one-hot by chance
 
 
@@ -49,7 +49,7 @@ def could_be_classes(column: Column) -> bool:
 
 def has_few_values(column: Column) -> bool:
     """Whether its values are few enough to be grades, and not amounts."""
-    return column.variety <= _MOST_GRADES
+    return column.variety <= MOST_GRADES
 
 
 def _by_name(columns: Sequence[Column]) -> Choice | None:
