@@ -31,7 +31,9 @@ _BANDS: dict[Form, tuple[int, int]] = {
     "square": (58, 124),
     "upright": (92, 150),
     "phone": (72, 150),
+    "sideways": (48, 100),
 }
+_COLUMN = 330  # the width of the controls, where they stand beside the machine
 _COUNTERS = 36  # the height of the counters, where they stand in for the controls
 
 
@@ -46,7 +48,8 @@ def show(canvas: Canvas, panel: Panel) -> Screen:
 
 def draw(canvas: Canvas, panel: Panel) -> Screen:
     """Draw the panel as it was at its last refresh, and change nothing in it."""
-    screen = Screen(canvas, panel.theme)
+    # A front sizes its own buttons, and leaves too little height for a column of controls.
+    screen = Screen(canvas, panel.theme, by_finger=panel.by_finger and not panel.front)
     screen.fill(screen.box, screen.theme.ground, 0)
     whole = panel.front.draw(screen) if panel.front else screen.box
     if panel.front and panel.front.covers:
@@ -54,9 +57,15 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
         return screen
     contexts = [Context.of(panel, instruments) for instruments in panel.instruments]
     first, (strip_height, words_height) = contexts[0], _BANDS[screen.form]
-    room = whole.inset(8) if screen.form == "phone" else whole.inset(16, 12)
+    room = whole.inset(8) if screen.is_phone else whole.inset(16, 12)
     if panel.captioned and panel.viewing.alone:
         stage, words = room.rows(None, words_height, gap=_GAP)
+    elif screen.form == "sideways":  # height is scarce, so the controls stand under a thumb
+        strip, below = room.rows(strip_height, None, gap=_GAP)
+        left, column = below.columns(None, _COLUMN, gap=12)
+        stage, words = left.rows(None, words_height, gap=_GAP)
+        name_strip.draw(screen, strip, first)
+        controls.in_a_column(screen, column, first)
     else:
         foot_height = _COUNTERS if panel.captioned else controls.height(screen)
         strip, stage, words, foot = room.rows(
@@ -87,10 +96,9 @@ def _stage(screen: Screen, box: Box, context: Context) -> None:
     if screen.form == "phone" and not panel.captioned:  # the machine and the view take turns
         box, switch = box.rows(None, screen.finger, gap=_GAP)
         tabs.machine_or_view(screen, switch, context)
-        if panel.viewing.alone:
-            draw_view(screen, box, context, panel.viewing.current(panel.problem))
-            return
-    if panel.viewing.alone:
+    if panel.viewing.alone and screen.is_phone:
+        draw_view(screen, box, context, context.view)
+    elif panel.viewing.alone:
         tabs.chosen_view(screen, box, context)
     elif context.layout.association_units:
         _with_cabinet(screen, box, context)
@@ -99,7 +107,7 @@ def _stage(screen: Screen, box: Box, context: Context) -> None:
 
 
 def _with_circuit(screen: Screen, box: Box, context: Context) -> None:
-    if screen.form == "phone":
+    if screen.is_phone:
         circuit.draw(screen, box, context)
         return
     machine, beside = _machine_and_view(screen, box)
@@ -119,6 +127,9 @@ def _with_circuit(screen: Screen, box: Box, context: Context) -> None:
 def _with_cabinet(screen: Screen, box: Box, context: Context) -> None:
     """The learning curve lies under the cabinet. Any other view needs a large box beside it."""
     curve_only = context.view == "error"
+    if screen.form == "sideways":
+        cabinet.draw(screen, box, context)
+        return
     if screen.form == "phone":
         machine, below = box.rows(None, 136, gap=_GAP)
         cabinet.draw(screen, machine, context)
@@ -158,10 +169,12 @@ def _one_of_two(screen: Screen, box: Box, context: Context) -> None:
     screen.text(_(context.instruments.label), label, 30, align="left", face="bold")
     screen.text(answer_plate.in_words(context), answer, 26, align="right", face="bold")
     if context.panel.viewing.alone:
-        chart = middle
+        draw_view(screen, middle, context, context.view)
+    elif screen.form == "sideways":
+        bay.draw(screen, middle, context)
     else:
         side_by_side = middle.w > 1.4 * middle.h
         knobs, chart = middle.grid(1, 2, _GAP) if side_by_side else middle.grid(2, 1, _GAP)
         bay.draw(screen, knobs, context)
-    draw_view(screen, chart, context, context.view)
+        draw_view(screen, chart, context, context.view)
     status.figures_of_one(screen, figures, context)

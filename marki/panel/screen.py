@@ -30,10 +30,11 @@ class Screen(ReplayingScreen):
     here, for the next frame.
     """
 
-    def __init__(self, canvas: Canvas, theme: Theme) -> None:
+    def __init__(self, canvas: Canvas, theme: Theme, *, by_finger: bool = False) -> None:
         width, height = canvas.size
         self.theme, self.density = theme, canvas.density
-        self.form = form_of(round(width / canvas.density), round(height / canvas.density))
+        points = round(width / canvas.density), round(height / canvas.density)
+        self.form = form_of(*points, by_finger=by_finger)
         super().__init__(canvas, look=(canvas.size, self.form, canvas.text_width, theme, current()))
         least = LEAST_SIZES[self.form]
         self.scale = min(width / least.width, height / least.height)  # pixels in a panel unit
@@ -44,8 +45,13 @@ class Screen(ReplayingScreen):
 
     @property
     def is_tall(self) -> bool:
-        """The window is upright, or a phone's."""
+        """The window is upright, or an upright phone's."""
         return self.form in ("upright", "phone")
+
+    @property
+    def is_phone(self) -> bool:
+        """The window is a phone's, either way up."""
+        return self.form in ("phone", "sideways")
 
     def pixels(self, length: float) -> int:
         """A length in whole pixels, and at least one."""

@@ -54,6 +54,7 @@ class Driver:
     def frame(self, message: str, buffers: Sequence[bytes] = ()) -> tuple[str, list[bytes]]:
         """Answer a JSON message of `seconds`, `size`, `density` and `events` with a JSON reply.
 
+        `finger` in the message says that the screen is worked by touch.
         Bytes travel beside both: `{"buffer": n}` stands for the nth of them.
         """
         reply_buffers: list[bytes] = []
@@ -71,6 +72,7 @@ class Driver:
     def _answer(self, message: dict[str, Any], buffers: Sequence[bytes]) -> dict[str, Any]:
         panel, seconds = self.panel, message["seconds"]
         (width, height), self._density = message["size"], message["density"]
+        panel.by_finger = message.get("finger", False)
         changed, self._size = (width, height) != self._size, (width, height)
         # Time passes first: that spent at rest belongs before the key that starts the machine.
         changed |= panel.tick(min(seconds, LONGEST_FRAME) if panel.moving else seconds)

@@ -48,6 +48,8 @@ _SPOKEN = {
     "alone": N_("View alone"),
     "previous view": N_("previous view"),
     "next view": N_("Next view"),
+    "previous topic": N_("previous topic"),
+    "next topic": N_("next topic"),
     "next chart": N_("next chart"),
     "boundary": N_("Boundary"),
     "weights": N_("Weights"),

@@ -25,7 +25,8 @@ from marki.web import speech, widths
 from marki.web.typefaces import subsets
 
 WIDE, UPRIGHT, SQUARE, PHONE = (1920, 1080), (1080, 1920), (1024, 768), (390, 844)
-ALL_SIZES, TIGHTEST = (WIDE, UPRIGHT, SQUARE, PHONE), (SQUARE, PHONE)
+SIDEWAYS = 667, 331
+ALL_SIZES, TIGHTEST = (WIDE, UPRIGHT, SQUARE, PHONE, SIDEWAYS), (SQUARE, PHONE, SIDEWAYS)
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 DISGUISE = str.maketrans(LATIN + LATIN.upper(), 2 * "абцдефгхийклмнопьрстувшжыз")
 # Names that are the same in every language: of keys, scenarios and languages
@@ -55,6 +56,7 @@ def browser_width():
 
 
 def drawn(panel, size, measure=text_width):
+    panel.by_finger = size == SIDEWAYS
     with panel.languages.speaking():
         return layout.show(CallList(size, measure), panel)
 

@@ -12,8 +12,10 @@ from marki.desktop.canvas import PygameCanvas
 from marki.panel import layout
 from marki.panel.calls import CallList
 from marki.panel.model.viewing import offered
+from marki.scenario.catalogue import TOPICS
 
-SIZES = [(390, 844), (1024, 768), (1280, 720), (1920, 1080), (1080, 1920)]
+PHONES = [(390, 800), (844, 346), (667, 331)]  # what the page's bar leaves, which is 44 px high
+SIZES = [*PHONES, (390, 844), (1024, 768), (1280, 720), (1920, 1080), (1080, 1920)]
 DIALOGS = ("menu", "scenarios", "help", "setup", "compare", "teach")
 AWKWARD = marki.Scenario(
     [[123456.789, -0.5], [-98765.4321, 7], [5, 1e6]],
@@ -35,7 +37,7 @@ def in_mid_turn(named, step=1, **settings):
 def frames(user):
     """The screen and the canvas calls in each size of window."""
     for size in SIZES:
-        canvas = CallList(size, PygameCanvas.text_width)
+        canvas, user.panel.by_finger = CallList(size, PygameCanvas.text_width), size in PHONES
         yield size, layout.show(canvas, user.panel), canvas.calls
 
 
@@ -113,6 +115,30 @@ def test_dialogs_fit_with_no_word_cut_short(dialog):
     assert list(faults(user)) == []
     for _size, screen, _calls in frames(user):
         assert {text for text, _ in screen.written if text.endswith("…")} <= {"Teach as…"}
+
+
+def test_the_trainers_buttons_fit_beside_a_flipped_sensor():
+    assert list(faults(Operator("or").step().press("sensor 0"))) == []
+
+
+@pytest.mark.parametrize(
+    ("size", "by_finger"), [((844, 346), False), ((640, 360), False), ((1280, 720), True)]
+)
+def test_a_small_window_or_a_large_touch_screen_is_no_sideways_phone(size, by_finger):
+    user = Operator(size=size)
+    user.panel.by_finger = by_finger
+    assert user.look().form == "wide"
+
+
+def test_every_topic_and_view_can_be_reached_on_a_sideways_phone():
+    user = Operator(size=(667, 331))
+    user.panel.by_finger = True
+    user.press("Scenarios")
+    for names in TOPICS.values():
+        assert set(names) <= {spot.name for spot in user.look().hotspots}
+        user.press("next topic")
+    assert "Decision boundary" in user.press("Close", "view boundary").words()
+    assert "Decision boundary" not in user.press("Machine").words()
 
 
 def test_three_knobs_are_200_pixels_across_at_1080p():

@@ -269,6 +269,19 @@ def test_sound_resizing_and_full_screen(visitor):
         visitor.until(wanted)
 
 
+def test_a_phone_has_buttons_for_a_finger_either_way_up(browser, written):
+    phone = Visitor(browser, written[0].as_uri() + "#or", **PHONE)
+    for width, height in ((844, 390), (667, 375), (390, 844)):
+        phone.page.set_viewport_size({"width": width, "height": height})
+        phone.until(f"document.querySelector('canvas').width === {2 * width}")
+        phone.open("or")
+        phone.page.touchscreen.tap(*phone.place("view boundary"))
+        phone.until("document.querySelector('[data-control=\"pen 0\"]')")
+        for name in ("◀ Back", "Step ▶", "−", "+", "pen 0", "☰"):
+            box = phone.control(name).bounding_box()
+            assert min(box["width"], box["height"]) >= 44, (width, name)
+
+
 def test_a_phone_teaches_drawings_and_its_link_and_page_reopen_them(browser, written, tmp_path):
     phone = Visitor(browser, written[0].as_uri() + "#draw", **PHONE)
     assert phone.js("document.querySelector('canvas').width") == 2 * 390

@@ -104,6 +104,7 @@ class Panel:
         self.captioned = False  # a caption in place of the controls, for films and the exhibit
         self.locked = False  # visitors cannot change settings, write files or quit
         self.shows_keys = True  # in the menu and the help: a visitor may have no keyboard
+        self.by_finger = False  # the host's chief pointer is a touch screen
         self.title = ""  # to show in place of the scenario's
         self.can_quit = True  # a page cannot close itself
         self.browsing = True  # the bundled scenarios may be opened

@@ -16,12 +16,16 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     box, plinth = box.rows(None, 12, gap=0)
     screen.fill(plinth.inset(6, 0), screen.theme.raised, 3)
     board: Box | None
-    if box.w > 1.9 * box.h:
-        widths = (0.175 * box.w, 0.215 * box.w, None, max(0.21 * box.w, 290))
+    # A finger needs the plugboard's room to draw in.
+    drawing = screen.is_phone and trainer.is_wanted(context)
+    if screen.form == "sideways" and drawing:
+        eye, modules, answer = box.columns(0.47 * box.w, None, 250, gap=_GAP)
+        board = None
+    elif box.w > 1.9 * box.h:
+        least = 250 if screen.form == "sideways" else 290
+        widths = (0.175 * box.w, 0.215 * box.w, None, max(0.21 * box.w, least))
         eye, board, modules, answer = box.columns(*widths, gap=_GAP)
     else:
-        # A finger needs the plugboard's room to draw in.
-        drawing = screen.form == "phone" and trainer.is_wanted(context)
         share = 0.66 if drawing else min(0.47, 0.43 * box.w / box.h)
         top, below = box.rows(share * box.h, None, gap=_GAP)
         eye, board = (top, None) if drawing else top.columns(0.56 * top.w, None, gap=_GAP)

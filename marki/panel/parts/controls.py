@@ -3,10 +3,12 @@
 import math
 
 from marki.language import _
+from marki.language.lines import LINE_BREAK
 from marki.panel.box import Box, Point
 from marki.panel.hotspots import Hotspot, hotspot_at
 from marki.panel.model.commands import COMMANDS
 from marki.panel.model.panel import Panel
+from marki.panel.parts import tabs
 from marki.panel.parts.context import Context, steady
 from marki.panel.parts.fittings import command_button
 from marki.panel.parts.status import LAMP_WIDTH, agreement_lamp, counters
@@ -14,6 +16,7 @@ from marki.panel.screen import Screen
 from marki.panel.theme import GREEN, INK
 
 _GAP = 6
+_COLUMN_GAP = 12
 
 
 def height(screen: Screen) -> float:
@@ -32,13 +35,28 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
             None, 2 * finger + 52, finger if on_phone else 150, gap=6
         )
 
-    def keys() -> None:
-        _transport(screen, buttons, panel)
-        _speed(screen, speed, panel)
-
-    screen.unless_changed((draw, box), (panel, panel.transport.moving, panel.transport.speed), keys)
+    _keys(screen, buttons, speed, panel)
     _progress(screen, middle, context)
     command_button(screen, menu, panel, "menu", label="☰" if on_phone else "", size=24)
+
+
+def in_a_column(screen: Screen, box: Box, context: Context) -> None:
+    """Draw the same controls from the bottom up, under the choice of the machine or a view."""
+    panel, finger = context.panel, screen.finger
+    top, views, middle, speed, buttons = box.rows(
+        finger, finger, None, finger, 1.15 * finger, gap=_COLUMN_GAP
+    )
+    machine, menu = top.columns(None, finger, gap=_COLUMN_GAP)
+    tabs.machine_and_stepper(screen, machine, views, context)
+    command_button(screen, menu, panel, "menu", label="☰", size=24)
+    _keys(screen, buttons, speed, panel)
+    figures, middle = middle.rows(None, finger, gap=0)
+    if not panel.comparing:  # each machine has its own figures
+        lines = counters(context.instruments, LINE_BREAK)
+        screen.paragraph(lines, figures.inset(14, 0), 20, screen.theme.dim)
+        middle, lamp = middle.columns(None, finger, gap=0)
+        agreement_lamp(screen, lamp, context)
+    _timeline(screen, middle, middle.centre[1], context)
 
 
 def pointer(screen: Screen, panel: Panel) -> None:
@@ -61,6 +79,15 @@ def pointer(screen: Screen, panel: Panel) -> None:
         screen.ring(point, 13, GREEN, 4)
 
 
+def _keys(screen: Screen, buttons: Box, speed: Box, panel: Panel) -> None:
+    def afresh() -> None:
+        _transport(screen, buttons, panel)
+        _speed(screen, speed, panel)
+
+    version = panel, panel.transport.moving, panel.transport.speed
+    screen.unless_changed((_keys, buttons, speed), version, afresh)
+
+
 def _transport(screen: Screen, box: Box, panel: Panel) -> None:
     """Back, run or pause, and step. One whose words would be cut shows only its sign."""
     run = (_("❚❚ Pause"), "❚❚") if panel.transport.moving else (_(COMMANDS["run"].label), "▶")
@@ -69,7 +96,8 @@ def _transport(screen: Screen, box: Box, panel: Panel) -> None:
         "run": run,
         "next record": (_(COMMANDS["next record"].label), "▶❚"),
     }
-    places = box.columns(None, 0.35 * box.w, None, gap=_GAP)
+    gap = _COLUMN_GAP if screen.form == "sideways" else _GAP
+    places = box.columns(None, 0.35 * box.w, None, gap=gap)
     for (name, (words, sign)), place in zip(buttons.items(), places, strict=True):
         label = words if screen.fits(words, place.inset(6, 2), 24) else sign
         command_button(screen, place, panel, name, label=label)

@@ -22,6 +22,7 @@ from marki.scenario.settings import ORDERS
 
 _KEY_SIGNS = {"up": "↑", "down": "↓"}
 _MOST_ANSWERS = 256
+_SIDEWAYS_ROWS = 5  # of buttons, which is all that a sideways phone has room for
 _RATES = tuple(map(Fraction, ("0.01", "0.1", "0.25", "0.5", "1", "2")))
 _SHARES = tuple(Fraction(percent, 100) for percent in (0, 2, 10, 25, 50))
 _WORN = {"motor_tolerance": "0.2", "backlash": "0.1", "photocell_noise": "0.02"}
@@ -57,7 +58,7 @@ def draw(screen: Screen, panel: Panel, dialog: Dialog) -> None:
     box = Box.around(room.centre, min(1600, room.w), min(height, room.h))
     screen.framed(box, screen.theme.pane, screen.theme.raised, radius=14)
     screen.touch(box, lambda: None)
-    margin = (14, 12) if screen.form == "phone" else (30, 24)
+    margin = (14, 12) if screen.is_phone else (30, 24)
     top, inside = box.inset(*margin).rows(screen.finger, None, gap=margin[1])
     name, close = top.columns(None, 130)
     screen.heading(_(title), name, screen.theme.text, 32, "left")
@@ -72,14 +73,19 @@ def _menu(screen: Screen, box: Box, panel: Panel) -> None:
         for title, names in menu_groups().items()
     }
     groups = {title: names for title, names in groups.items() if names}
-    across = 2 if screen.is_tall else 1
-    lines = [math.ceil(len(names) / across) for names in groups.values()]
+    abreast = [2 if screen.is_tall else 1] * len(groups)
+    if screen.form == "sideways":
+        abreast = [math.ceil(len(names) / _SIDEWAYS_ROWS) for names in groups.values()]
+    lines = [math.ceil(len(names) / n) for names, n in zip(groups.values(), abreast, strict=True)]
     if screen.is_tall:
         pitch = (box.h - 30 * len(groups)) / sum(lines)
         places = box.rows(*(30 + pitch * count for count in lines), gap=0)
     else:
-        pitch, places = (box.h - 40) / max(lines), box.grid(1, len(groups), 20)
-    for (title, names), count, place in zip(groups.items(), lines, places, strict=True):
+        pitch, width = (box.h - 40) / max(lines), (box.w - 20 * (len(groups) - 1)) / sum(abreast)
+        places = box.columns(*(across * width for across in abreast), gap=20)
+    for (title, names), count, across, place in zip(
+        groups.items(), lines, abreast, places, strict=True
+    ):
         heading, below = place.rows(30 if screen.is_tall else 40, count * pitch - 4, gap=0)
         screen.text(_group_title(title, panel), heading, 24, screen.theme.dim, "left")
         for name, cell in zip(names, below.grid(count, across, 5), strict=False):
@@ -102,7 +108,7 @@ def _menu_item(
 
     theme, lit, label = screen.theme, command.lit(panel), _(command.label)
     screen.button("", box, run, lit=lit, name=label)
-    keyed = panel.shows_keys and screen.form != "phone"
+    keyed = panel.shows_keys and not screen.is_phone
     words, key = box.inset(14, 0).columns(None, 76 if keyed else 0, gap=0)
     screen.text(label, words, 26, theme.ground if lit else theme.text, "left")
     if key.w:
@@ -115,8 +121,13 @@ _bundled = cache(load)
 
 def _scenarios(screen: Screen, box: Box, panel: Panel) -> None:
     """The topics, and the open one's scenarios two abreast, so that pairs lie side by side."""
-    theme, topics = screen.theme, list(TOPICS)
-    if screen.is_tall:
+    theme, topics, abreast = screen.theme, list(TOPICS), 2
+    tabs: list[Box] = []
+    if screen.form == "sideways":
+        side, listing = box.rows(screen.finger, None, gap=12)
+        _topic_stepper(screen, side, panel)
+        abreast = 4
+    elif screen.is_tall:
         rows = math.ceil(len(topics) / 2)
         side, listing = box.rows(rows * (screen.finger + 6), None, gap=20)
         tabs = side.grid(rows, 2, 5)
@@ -131,8 +142,8 @@ def _scenarios(screen: Screen, box: Box, panel: Panel) -> None:
             )
             screen.paragraph(words, hint, 23, theme.dim)
     names = TOPICS[topics[panel.topic]]
-    rows = max(math.ceil(len(names) / 2), 5)
-    for name, cell in zip(names, listing.grid(rows, 2, 8), strict=False):
+    rows = max(math.ceil(len(names) / abreast), math.ceil(10 / abreast))
+    for name, cell in zip(names, listing.grid(rows, abreast, 8), strict=False):
         screen.framed(cell, theme.well, theme.raised)
         title, foot = cell.inset(14, 6).rows(None, 28, gap=0)
         screen.paragraph(scenario_title(_bundled(name)), title, 28)
@@ -146,13 +157,22 @@ def _scenarios(screen: Screen, box: Box, panel: Panel) -> None:
         screen.button(_(topic), tab, choose, lit=number == panel.topic, size=25)
 
 
+def _topic_stepper(screen: Screen, box: Box, panel: Panel) -> None:
+    topics, now = list(TOPICS), panel.topic
+    back, name, on = box.columns(2 * screen.finger, None, 2 * screen.finger)
+    screen.text(f"{_(topics[now])}  {now + 1}/{len(topics)}", name, 30)
+    for sign, place, by, action in (("‹", back, -1, "previous"), ("›", on, 1, "next")):
+        choose = partial(panel.open_topic, (now + by) % len(topics))
+        screen.button(sign, place, choose, size=32, name=f"{action} topic")
+
+
 def _help(screen: Screen, box: Box, panel: Panel) -> None:
     text = _(
         "Drag a knob to turn it. Press a sensor to flip it, or draw on the retina, and then say "
         "what the answer should be. Press the target to change it. Drag the points of the "
         "boundary plot, or add some with its pens. Press any other part to read what it does."
     )
-    if not panel.shows_keys:
+    if not panel.shows_keys or screen.form == "sideways":
         screen.paragraph(text, box, 40)
         return
     keys, below = box.rows(None, 170 if screen.is_tall else 120, gap=10)
@@ -193,8 +213,9 @@ def _setup(screen: Screen, box: Box, panel: Panel) -> None:
     tall = screen.is_tall
     across = 5 if tall else 8
     depths = [math.ceil(len(row) / across) for _name, row in rows]
-    pitch = (box.h - 56 - (40 if tall else 8) * len(rows)) / sum(depths)
-    *lines, note = box.rows(*(pitch * depth + (32 if tall else 0) for depth in depths), 56, gap=8)
+    foot = 26 if screen.form == "sideways" else 56
+    pitch = (box.h - foot - (40 if tall else 8) * len(rows)) / sum(depths)
+    *lines, note = box.rows(*(pitch * depth + (32 if tall else 0) for depth in depths), foot, gap=8)
     for (name, row), depth, line in zip(rows, depths, lines, strict=True):
         label, room = line.rows(32, None, gap=0) if tall else line.columns(190, None)
         screen.text(name, label, 28, screen.theme.dim, "left")

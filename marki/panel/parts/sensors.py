@@ -143,7 +143,7 @@ def _with_hidden_units(
     bias, units = rig.bias_entries, len(rig.hidden)
     levels = wires.signals(scene)[bias : bias + units]
     top, row = box.rows(None, min(0.45 * box.h, 96), gap=0)
-    explain_on_press(screen, row, context, "hidden")
+    explain_on_press(screen, row.at_least(screen.finger), context, "hidden")
     words, field = row.inset(0, 10).lowered(-8).columns(0.24 * row.w, None)
     spread = np.linspace(field.x + 20, field.right - 20, _MOST_LINKS // rig.columns or 1)
     targets = inlets[bias:] if inlets else spread.tolist()

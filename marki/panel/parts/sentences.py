@@ -19,6 +19,8 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     asking = trainer.is_wanted(context)
     lower = screen.finger if asking else 0.46 * box.h + (8 if screen.form == "wide" else 0)
     first, second = box.rows(None, lower, gap=0)
+    if asking and screen.form == "sideways":
+        second, first = box.columns(0.45 * box.w, None)
     if asking:
         trainer.draw(screen, second, context)
     if panel.remark:
@@ -28,13 +30,13 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     if panel.captioned and context.scene.averaged:  # nobody can pause a film
         narration = _("Time-lapse: many records pass in each second.")
     aside = "" if asking else _aside(context)
-    if screen.form == "phone" and not (asking or aside):  # it needs the room, to stay large
+    if screen.is_phone and not (asking or aside):  # it needs the room, to stay large
         screen.paragraph(narration, box, 27, top=True)
         return
     if context.instruments.banner and not screen.holds(aside, second):  # a long caption
         lines = 1 if screen.fits(narration, first, 27) else 2
         first, second = box.rows(1.24 * lines * screen.least_type, None, gap=0)
-        if screen.form == "phone" and not screen.holds(aside, second):
+        if screen.is_phone and not screen.holds(aside, second):
             screen.paragraph(aside, box, 23, theme.dim, top=True)
             return
     screen.paragraph(narration, first, 27 if screen.form == "phone" else 30)

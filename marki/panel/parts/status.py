@@ -47,8 +47,8 @@ def agreement_lamp(screen: Screen, box: Box, context: Context) -> None:
         screen.touch(box, say, "agreement")
 
 
-def counters(instruments: Instruments) -> str:
-    """The epoch, the corrections so far and the records wrong now, on one line."""
+def counters(instruments: Instruments, between: str = " · ") -> str:
+    """The epoch, the corrections so far and the records wrong now."""
     timeline, state = instruments.timeline, instruments.timeline.state()
     epoch = state.epochs if timeline.resting else state.epoch + 1
     figures = [
@@ -57,7 +57,7 @@ def counters(instruments: Instruments) -> str:
     ]
     if instruments.wrong_now is not None:
         figures.append(_("wrong now {number}").format(number=wrong_figure(instruments)))
-    return " · ".join(figures)
+    return between.join(figures)
 
 
 def wrong_figure(instruments: Instruments) -> str:

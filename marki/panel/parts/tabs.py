@@ -39,8 +39,13 @@ def curve(screen: Screen, box: Box, context: Context) -> None:
 
 def machine_or_view(screen: Screen, box: Box, context: Context) -> None:
     """Draw the switch between the machine and a view, for a window that holds only one."""
-    viewing = context.panel.viewing
     machine, views = box.columns(0.3 * box.w, None, gap=12)
+    machine_and_stepper(screen, machine, views, context)
+
+
+def machine_and_stepper(screen: Screen, machine: Box, views: Box, context: Context) -> None:
+    """Draw the two halves of that switch, each in its own box."""
+    viewing = context.panel.viewing
 
     def show_machine() -> None:
         viewing.alone = False

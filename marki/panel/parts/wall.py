@@ -138,7 +138,7 @@ def _marks_and_touch(
     if context.hands_on:
         screen.hotspots.append(Hotspot(box, press, drag, manual.nudge, "dials"))
         # The cabinet shows its followed unit below it, but a finger needs help to pick that.
-        wanted = not context.layout.association_units or screen.form == "phone"
+        wanted = not context.layout.association_units or screen.is_phone
         if wanted and (picked := manual.picked) is not None and picked in knobs:
             close_up.draw(screen, box, context, picked, tuple(centres[knobs.index(picked)]))
 

@@ -88,11 +88,12 @@ export class Pump {
     const points = [Math.max(clientWidth, 200), Math.max(clientHeight, 150)];
     const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / points[0] / points[1]));
     const size = points.map((length) => Math.round(length * density));
+    const finger = matchMedia("(pointer: coarse)").matches;
     const seconds = Math.max(now - this.#last, 0) / 1000;
     this.#last = now;
     const sent = [];
     const message = JSON.stringify(
-      { seconds, size, density, events: this.#events.splice(0) },
+      { seconds, size, density, finger, events: this.#events.splice(0) },
       (_, value) => (value instanceof Uint8Array ? { buffer: sent.push(value) - 1 } : value),
     );
     const [json, buffers] = await this.exchange(message, sent);
