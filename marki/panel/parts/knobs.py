@@ -86,11 +86,13 @@ def scale_marks(screen: Screen, centre: Point, radius: float, end: float) -> Non
     for degrees in (-135, -90, -45, 45, 90, 135):
         inner, outer = (polar(centre, along * radius, degrees) for along in (1.22, 1.3))
         screen.stroke(inner, outer, screen.theme.dim, 2)
+    # Measured in one place, or rounding to pixels would let some of the figures in and not others
+    if not screen.fits(signed(end), Box(0, 0, 0.9 * radius, FIGURES), 19):
+        return
     for side in (-1, 1):
         middle = centre[0] + side * 0.92 * radius, centre[1] + 0.92 * radius + FIGURES / 2
         figure, place = signed(side * end), Box.around(middle, 0.9 * radius, FIGURES)
-        if screen.fits(signed(end), place, 19):
-            screen.text(figure, place, 19, screen.theme.dim)
+        screen.text(figure, place, 19, screen.theme.dim)
 
 
 def name(context: Context, knob: int) -> str:

@@ -46,6 +46,9 @@ def _strip(screen: Screen, box: Box, context: Context, news: str, news_face: Col
         left = 0.23 if news and screen.form == "square" else 0.27
         corner = 0.34 if layout.note else 0.3
         name, banner, rule = inside.columns(left * inside.w, None, corner * inside.w, gap=14)
+        crowded = news and screen.form == "sideways"  # then the rule gives way to the news
+        if crowded:
+            name, banner = inside.columns(left * inside.w, None, gap=14)
         if news and screen.fits(named, name, 26):
             screen.text(named, name, 26, ink, "left")
         elif news:
@@ -53,7 +56,8 @@ def _strip(screen: Screen, box: Box, context: Context, news: str, news_face: Col
         else:
             screen.heading(_("Mark I Perceptron"), name, ink, 32, "left")
             screen.text(named, banner, 30, ink)
-        _rule_in_corner(screen, rule, layout, faint)
+        if not crowded:
+            _rule_in_corner(screen, rule, layout, faint)
     if news:
         screen.fill(banner.inset(0, 1), news_face, 6)
         screen.text(news, banner.inset(10, 0), 28, PAPER, face="bold")
