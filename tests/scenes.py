@@ -110,6 +110,19 @@ def by_hand(languages):
         yield f"two of {name}, finished", panel
 
 
+def answers(languages):
+    """The answers for many rows that have no target, from a read-out, and their dialog."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "1.csv")
+        path.write_text("0,0,0\n0,1,1\n1,0,1\n1,1,0\n" + "1,2,?\n" * 200)
+        panel = opened(path, languages, readout="averaged", epochs=2)
+    panel.title = "1"
+    finish(panel)
+    yield "answers", panel
+    panel.turn_answers(0)
+    yield "all answers", panel
+
+
 def dialogs(languages):
     """Each dialog, and the scenarios of each topic."""
     panel = opened("left-or-right", languages)

@@ -19,6 +19,7 @@ from marki.decoding import read_text
 from marki.errors import InputError, InputWarning, quote
 from marki.exact.scaled import Array, Scaled
 from marki.language import _
+from marki.panel.model.advice import with_way_out
 from marki.panel.model.panel import Panel
 from marki.runs.saved import is_saved, parse_saved
 from marki.scenario.catalogue import load
@@ -46,7 +47,7 @@ def open_files(panel: Panel, files: list[File], buffers: Sequence[bytes]) -> Non
         else:
             _open_documents(panel, files)
     if account := " ".join(panel.problem.what_was_read()):
-        panel.say(account)
+        panel.say(with_way_out(account))
 
 
 def refuse_paths(scenario: Scenario, allowed: Sequence[str] = ()) -> None:

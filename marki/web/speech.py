@@ -4,6 +4,7 @@ from marki.language import N_, _
 from marki.panel.hotspots import Hotspot
 from marki.panel.model.panel import Panel
 from marki.panel.narration import narrate
+from marki.panel.parts import answers
 from marki.panel.rigs import rig_layout
 from marki.panel.screen import Screen
 
@@ -48,8 +49,8 @@ _SPOKEN = {
     "alone": N_("View alone"),
     "previous view": N_("previous view"),
     "next view": N_("Next view"),
-    "previous topic": N_("previous topic"),
-    "next topic": N_("next topic"),
+    "previous page": N_("previous page"),
+    "next page": N_("next page"),
     "next chart": N_("next chart"),
     "boundary": N_("Boundary"),
     "weights": N_("Weights"),
@@ -66,12 +67,15 @@ _SPOKEN = {
 
 
 def sentence(panel: Panel) -> str:
-    """The words of whatever stands in front of the panel, or else its remark or narration."""
+    """The words of whatever stands in front of the panel, or else those under the machine."""
     if panel.front and (panel.front.covers or panel.front.sentence):
         return panel.front.sentence
     scene = panel.instruments[0].scene
     running = panel.transport.running
-    return panel.remark or narrate(scene, rig_layout(scene.problem), running=running)
+    words = narrate(scene, rig_layout(scene.problem), running=running)
+    if given := panel.instruments[0].answers:
+        words = f"{words} {answers.in_words(scene.problem, given)}"
+    return panel.remark or words
 
 
 def controls(screen: Screen) -> list[tuple[str, str, list[int]]]:

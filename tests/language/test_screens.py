@@ -169,6 +169,7 @@ def test_the_browsers_fonts_have_every_letter_but_the_chinese():
         (partial(scenes.machine, "bars", views=False, association={"shared": True}), TIGHTEST),
         (partial(scenes.captions, ["draw", "spontaneous", "damage", "latch"]), TIGHTEST),
         (scenes.by_hand, (UPRIGHT, PHONE)),
+        (scenes.answers, ALL_SIZES),
         (scenes.dialogs, ALL_SIZES),
         (scenes.game, ALL_SIZES),
         (scenes.tour, ALL_SIZES),

@@ -1,10 +1,8 @@
 """In every form of window, words stay apart, whole and large, and a finger can work the panel."""
 
-from itertools import combinations
-
 import numpy as np
-import pygame
 import pytest
+from fitting import faults, frames
 from operating import Operator
 
 import marki
@@ -14,8 +12,6 @@ from marki.panel.calls import CallList
 from marki.panel.model.viewing import offered
 from marki.scenario.catalogue import TOPICS
 
-PHONES = [(390, 800), (844, 346), (667, 331)]  # what the page's bar leaves, which is 44 px high
-SIZES = [*PHONES, (390, 844), (1024, 768), (1280, 720), (1920, 1080), (1080, 1920)]
 DIALOGS = ("menu", "scenarios", "help", "setup", "compare", "teach")
 AWKWARD = marki.Scenario(
     [[123456.789, -0.5], [-98765.4321, 7], [5, 1e6]],
@@ -32,32 +28,6 @@ def in_mid_turn(named, step=1, **settings):
     user.panel.transport.seek(step)
     user.key("space").panel.tick(1.5)
     return user.key("space")
-
-
-def frames(user):
-    """The screen and the canvas calls in each size of window."""
-    for size in SIZES:
-        canvas, user.panel.by_finger = CallList(size, PygameCanvas.text_width), size in PHONES
-        yield size, layout.show(canvas, user.panel), canvas.calls
-
-
-def faults(user):
-    """Whatever overlaps, leaves the window, or is too small to read or to touch."""
-    for size, screen, calls in frames(user):
-        words = [(text, pygame.FRect(box)) for text, box in screen.written if text.strip()]
-        assert len(words) > 5
-        window = pygame.FRect(screen.box)
-        yield from ((size, "outside", text) for text, box in words if not window.contains(box))
-        for (a, one), (b, other) in combinations(words, 2):
-            if one.colliderect(other):
-                yield size, "overlap", a, b
-        if size == (1024, 768):
-            texts = (arguments for method, _, arguments, _ in calls if method == "text")
-            yield from ((size, "small", text) for text, _, _, points, _ in texts if points < 16)
-        if size != (1280, 720):  # an exhibit fills a larger screen than that
-            for spot in screen.hotspots:
-                if spot.name != "title" and min(spot.box.w, spot.box.h) * screen.scale < 44:
-                    yield size, "hard to touch", spot.name
 
 
 @pytest.mark.parametrize(
@@ -136,7 +106,7 @@ def test_every_topic_and_view_can_be_reached_on_a_sideways_phone():
     user.press("Scenarios")
     for names in TOPICS.values():
         assert set(names) <= {spot.name for spot in user.look().hotspots}
-        user.press("next topic")
+        user.press("next page")
     assert "Decision boundary" in user.press("Close", "view boundary").words()
     assert "Decision boundary" not in user.press("Machine").words()
 

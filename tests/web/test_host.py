@@ -205,6 +205,16 @@ def test_a_scenario_opens_with_the_table_that_it_names():
     assert followed(tab.link()["word"]).state()["records"] == 3
 
 
+def test_a_message_that_names_an_option_says_what_to_do_in_the_page():
+    for table in (
+        b"a,b,result\n2,5,fail\n8,,pass\n",
+        b"class,a,b\ncat,1,0\ndog,5,1\ncat,3,1\ndog,9,0\n",
+    ):
+        drop(tab := new_tab(), {"own.csv": table})
+        assert " --" in tab.panel.remark
+        assert tab.panel.remark.count("Here, edit the table") == 1
+
+
 def test_a_refusal_goes_once_something_else_is_opened():
     word = new_tab("xor").link()["word"]
     for opening in (

@@ -65,9 +65,13 @@ class DeckScorer:
         return Deck(records, places, ~self.sample.wrong(state.knobs))
 
 
+def named_readout(classifier: Classifier) -> str:
+    """The name of its read-out, or "" where the knobs themselves answer."""
+    return classifier.committee.readout if classifier.committee.stacks else ""
+
+
 def _tested(classifier: Classifier, test: Records) -> Deck:
-    outputs, committee = classifier.outputs(test, noisy=True), classifier.committee
-    name = committee.readout if committee.stacks else ""
+    outputs, name = classifier.outputs(test, noisy=True), named_readout(classifier)
     right, places = (outputs == test.targets).all(axis=1), _sample(test)
     return Deck(test, places, right[:: places.step], int(right.sum()), name)
 

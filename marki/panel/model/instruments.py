@@ -13,12 +13,15 @@ from marki.geometry.sample import Sample, sample_of, wear_at
 from marki.language import current
 from marki.panel.model import scales
 from marki.panel.model.actions import RawRecord
+from marki.panel.model.answers import Answers
 from marki.panel.model.deck import Deck, DeckScorer
 from marki.panel.model.latest import Latest
 from marki.panel.model.scene import Scene, looking_back, scene_of, within_scale
 from marki.panel.model.timeline import Timeline
 from marki.panel.model.view_data import ViewData
 from marki.report import verdicts
+from marki.results.readout import Classifier
+from marki.runs.committee import Committee
 from marki.runs.setup import Setup
 from marki.runs.state import State
 from marki.runs.step import Step
@@ -54,6 +57,7 @@ class Instruments:
     wrong_now: int | None  # records that the knobs get wrong; None if there are none to score
     banner: Banner | None
     deck: Deck | None
+    answers: Answers | None = None  # for any unlabelled rows, once the run has a verdict
     edition = object()  # a new object whenever more has changed than dials, needles and light
     last_correction: Scene | None = None  # of a recent record, other than the one on show
 
@@ -68,7 +72,7 @@ class Instruments:
         self._glow: Glow | None = None
         self._deck_scorer = DeckScorer()
         self._readings: object = None
-        self._headline = Latest[str]()
+        self._headline, self._answers = Latest[str](), Latest[Answers]()
         self.note(None)
 
     @property
@@ -157,9 +161,21 @@ class Instruments:
         trained = self.timeline.ended and not scene.averaged
         readout = self.view_data.classifier() if trained and scene.problem.test else None
         self.deck = self._deck_scorer.deck(scene.problem, state, readout, trained=trained)
+        self.answers = self._answer_unlabelled(scene, state)
         self.last_correction = self._last_correction()
         sums = within_scale(scene.sums or [0] * scene.problem.units)
         self.meter_scale = scales.widened(self.meter_scale, sums)
+
+    def _answer_unlabelled(self, scene: Scene, state: State) -> Answers | None:
+        problem, over = scene.problem, self.timeline.ended or state.verdict == "cycling"
+        if not (problem.unlabelled and self.banner and over):
+            return None
+        if readout := self.view_data.classifier():
+            return self._answers.get(readout, lambda: Answers.of(readout))
+        if scene.averaged:  # knobs that go round a cycle would make the answers flash
+            return None
+        knobs = Classifier(problem, state, Committee())
+        return self._answers.get((problem, state.knobs.numbers()), lambda: Answers.of(knobs))
 
     def _last_correction(self) -> Scene | None:
         scene, kept = self.scene, self.last_correction

@@ -14,6 +14,7 @@ from marki.exact.scaled import Scaled
 from marki.language import Languages, _
 from marki.panel.box import Box
 from marki.panel.model.actions import RawRecord, TurnKnob
+from marki.panel.model.advice import with_way_out
 from marki.panel.model.instruments import Instruments
 from marki.panel.model.manual import ManualControls
 from marki.panel.model.pointer import Pointer
@@ -29,13 +30,14 @@ from marki.scenario.problem import Problem
 if TYPE_CHECKING:
     from marki.panel.model.events import Event
 
-Dialog = Literal["menu", "scenarios", "help", "setup", "compare", "teach", "language"]
+Dialog = Literal["menu", "scenarios", "help", "setup", "compare", "teach", "language", "answers"]
 Request = Literal["quit", "fullscreen", "screenshot"]
 # What becomes of an event: the panel gets it, or does not, or gets it on a new screen.
 Noticed = Literal["pass", "used", "new screen"]
 
 LONGEST_FRAME = 0.25  # seconds that a host lets pass at once, so that a stall skips nothing
-_READING_TIME = 9  # seconds for which a remark stays
+_READING_TIME = 9  # seconds for which a remark stays, at least
+_READING_SPEED = 15  # letters a second
 _MOST_TAUGHT_CLASSES = 8
 
 
@@ -99,6 +101,7 @@ class Panel:
         self.sound_on = False
         self.dialog: Dialog | None = None
         self.topic = 0  # the one open in the scenario list
+        self.answers_page = 0
         self.pointer = Pointer()
         self.remark, self._remark_left = "", 0.0
         self.captioned = False  # a caption in place of the controls, for films and the exhibit
@@ -175,7 +178,7 @@ class Panel:
 
     def say(self, remark: str) -> None:
         """Show a remark in place of the sentence, for long enough to read it."""
-        self.remark, self._remark_left = remark, _READING_TIME
+        self.remark, self._remark_left = remark, max(_READING_TIME, len(remark) / _READING_SPEED)
 
     def toggle_dialog(self, dialog: Dialog) -> None:
         """Open a dialog in place of any other, or close it if it is open."""
@@ -190,6 +193,10 @@ class Panel:
     def open_topic(self, topic: int) -> None:
         """Have the scenario list show a topic, counted from 0."""
         self.topic = topic
+
+    def turn_answers(self, page: int) -> None:
+        """Show a page of the answers for the rows that have no target, counted from 0."""
+        self.dialog, self.answers_page = "answers", page
 
     def switch_pointer(self) -> None:
         """Bring the keyboard's pointer out, or put it away."""
@@ -220,7 +227,12 @@ class Panel:
 
     def open(self, named: Named) -> None:
         """Save any edits, and run a scenario or a file. Raises InputError if it cannot be read."""
-        setup = set_up(named, deck=False)
+        try:
+            setup = set_up(named, deck=False)
+        except InputError as error:
+            if isinstance(named, Path) and named.is_file():
+                raise InputError(with_way_out(str(error))) from None
+            raise
         self.save_edits()
         self.load(setup)
 

@@ -168,7 +168,7 @@ class ViewData:
         return self._shown.get((problem, scene.record, held, position), sample)
 
     def classifier(self) -> Classifier | None:
-        """The read-out of a run that has just ended untouched, from a replay.
+        """The read-out of a run that has just ended or gone into a cycle, untouched, from a replay.
 
         None where the knobs themselves answer, and for a run too long to replay.
         """
@@ -176,13 +176,16 @@ class ViewData:
         state, position = timeline.state(), timeline.position
         named = setup.problem.scenario.training.readout
         is_the_knobs = named == "last" or (state.verdict == "settled" and not named)
-        if is_the_knobs or timeline.actions or position - timeline.first > _MOST_STEPS_REPLAYED:
+        if is_the_knobs or timeline.actions:
             return None
-        if not self._readout:
+        if not self._readout and position - timeline.first <= _MOST_STEPS_REPLAYED:
             with suppress(InputError):  # a vote may be too long to hold
                 run = Run(setup, quickest(setup.problem))
                 self._readout = run.state.step, run.classifier
-        return self._readout[1] if self._readout and self._readout[0] == position else None
+        if not self._readout:
+            return None
+        end, classifier = self._readout
+        return classifier if position == end or state.verdict == "cycling" else None
 
     def _refresh_scope(self, knob: int | None) -> None:
         """The scope shows the records in fours, and begins again at each action."""

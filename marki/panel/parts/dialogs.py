@@ -1,4 +1,4 @@
-"""What opens over the panel: the menu, scenarios, help, set-up, compare, teach and language."""
+"""What opens over the panel: the menu, and the dialogs that it or a button leads to."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -13,7 +13,8 @@ from marki.panel.box import Box
 from marki.panel.model.actions import rules_in_mid_run
 from marki.panel.model.commands import COMMANDS, KNOB_GROUP, Command, help_lines, menu_groups
 from marki.panel.model.panel import Dialog, Panel
-from marki.panel.parts.fittings import command_button
+from marki.panel.parts import answers
+from marki.panel.parts.fittings import command_button, pager
 from marki.panel.screen import Screen
 from marki.report.names import ORDER, RULE, label_name, scenario_title
 from marki.report.wording import knob_names
@@ -125,7 +126,8 @@ def _scenarios(screen: Screen, box: Box, panel: Panel) -> None:
     tabs: list[Box] = []
     if screen.form == "sideways":
         side, listing = box.rows(screen.finger, None, gap=12)
-        _topic_stepper(screen, side, panel)
+        topic = _(topics[panel.topic])
+        pager(screen, side, topic, page=panel.topic, pages=len(topics), turn_to=panel.open_topic)
         abreast = 4
     elif screen.is_tall:
         rows = math.ceil(len(topics) / 2)
@@ -155,15 +157,6 @@ def _scenarios(screen: Screen, box: Box, panel: Panel) -> None:
     for number, (topic, tab) in enumerate(zip(topics, tabs, strict=False)):
         choose = partial(panel.open_topic, number)
         screen.button(_(topic), tab, choose, lit=number == panel.topic, size=25)
-
-
-def _topic_stepper(screen: Screen, box: Box, panel: Panel) -> None:
-    topics, now = list(TOPICS), panel.topic
-    back, name, on = box.columns(2 * screen.finger, None, 2 * screen.finger)
-    screen.text(f"{_(topics[now])}  {now + 1}/{len(topics)}", name, 30)
-    for sign, place, by, action in (("‹", back, -1, "previous"), ("›", on, 1, "next")):
-        choose = partial(panel.open_topic, (now + by) % len(topics))
-        screen.button(sign, place, choose, size=32, name=f"{action} topic")
 
 
 def _help(screen: Screen, box: Box, panel: Panel) -> None:
@@ -310,4 +303,5 @@ _DIALOGS: dict[Dialog, tuple[str, float, Callable[[Screen, Box, Panel], None]]] 
     "compare": (N_("Compare"), 310, _compare),
     "teach": (N_("The right answer is"), 560, _teach),
     "language": (N_("Language"), 310, _language),
+    "answers": (N_("Answers"), 740, answers.listing),
 }

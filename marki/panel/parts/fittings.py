@@ -1,6 +1,7 @@
 """The fittings that several parts share: buttons, cabinets, lamps, and grids of cells."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache, partial
 
 import numpy as np
@@ -103,3 +104,13 @@ def _all_centres(field: Box, shape: GridSize) -> Array:
     down, across = np.divmod(np.arange(rows * columns), columns)
     pitch = field.w / columns, field.h / rows
     return np.asarray((np.column_stack([across, down]) + 0.5) * pitch + (field.x, field.y))
+
+
+def pager(
+    screen: Screen, box: Box, title: str, *, page: int, pages: int, turn_to: Callable[[int], object]
+) -> None:
+    """Draw a page's title and number between buttons that turn to its neighbours."""
+    back, middle, on = box.columns(2 * screen.finger, None, 2 * screen.finger)
+    screen.text(f"{title}  {page + 1}/{pages}".strip(), middle, 30)
+    screen.button("‹", back, partial(turn_to, (page - 1) % pages), size=32, name="previous page")
+    screen.button("›", on, partial(turn_to, (page + 1) % pages), size=32, name="next page")

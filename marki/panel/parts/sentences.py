@@ -1,9 +1,12 @@
 """The sentences under the machine, and the line under them."""
 
+from functools import partial
+
 from marki.language import _, pgettext
 from marki.panel.box import Box
+from marki.panel.model.answers import Answers
 from marki.panel.narration import narrate
-from marki.panel.parts import trainer
+from marki.panel.parts import answers, trainer
 from marki.panel.parts.context import Context, steady
 from marki.panel.screen import Screen
 from marki.report.names import READOUT, scenario_about
@@ -29,6 +32,9 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     narration = narrate(context.scene, context.layout, running=panel.transport.running)
     if panel.captioned and context.scene.averaged:  # nobody can pause a film
         narration = _("Time-lapse: many records pass in each second.")
+    if context.instruments.answers and not asking:
+        _with_answers(screen, box, context, narration, context.instruments.answers)
+        return
     aside = "" if asking else _aside(context)
     if screen.is_phone and not (asking or aside):  # it needs the room, to stay large
         screen.paragraph(narration, box, 27, top=True)
@@ -44,21 +50,38 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
         screen.paragraph(aside, second, 23, theme.dim, top=True)
 
 
+def _with_answers(
+    screen: Screen, box: Box, context: Context, narration: str, given: Answers
+) -> None:
+    """The answers for unlabelled rows take the caption's place, and if need be the sentence's."""
+    if len(given.rows) > answers.MOST_NAMED and not context.panel.captioned:
+        box, side = box.columns(None, 130)
+        place = Box.around(side.centre, side.w, screen.finger)
+        screen.button(_("Answers"), place, partial(context.panel.turn_answers, 0))
+    words = f"{answers.in_words(context.problem, given)} {_test_score(context)}".strip()
+    first, second = box.rows(0.4 * box.h, None, gap=0)
+    if screen.holds(narration, first) and screen.holds(words, second):
+        screen.paragraph(narration, first, 27)
+        box = second
+    screen.paragraph(words, box, 27, screen.theme.good)
+
+
+def _test_score(context: Context) -> str:
+    deck = context.instruments.deck
+    if not deck or deck.test_score is None:
+        return ""
+    score = _("The knobs get {right:,} of {total:,} test records right.")
+    if deck.readout:
+        score = _("The {name} read-out gets {right:,} of {total:,} test records right.")
+    name = pgettext(READOUT, deck.readout)
+    return score.format(name=name, right=deck.test_score, total=len(deck.records))
+
+
 def _aside(context: Context) -> str:
     """With a verdict, the test's score and the caption. Before one, the last correction."""
-    instruments, deck = context.instruments, context.instruments.deck
+    instruments = context.instruments
     if instruments.banner:
-        score = ""
-        if deck and deck.test_score is not None:
-            score = _("The knobs get {right:,} of {total:,} test records right.")
-            if deck.readout:
-                score = _("The {name} read-out gets {right:,} of {total:,} test records right.")
-            score = score.format(
-                name=pgettext(READOUT, str(deck.readout)),
-                right=deck.test_score,
-                total=len(deck.records),
-            )
-        return f"{score} {scenario_about(context.problem.scenario)}"
+        return f"{_test_score(context)} {scenario_about(context.problem.scenario)}"
     if not (earlier := instruments.last_correction):
         return ""
     sentence = narrate(earlier, context.layout, running=False)

@@ -1,0 +1,14 @@
+"""Advice for someone who opens a table on the panel, and so has no command line."""
+
+from marki.language import _
+
+
+def with_way_out(message: str) -> str:
+    """A message about a table. One that names an option gains what can be done without it."""
+    if " --" not in message:
+        return message
+    way_out = _(
+        "Options with -- need the command line. Here, edit the table: head the column to learn "
+        "“target”, and delete any column that you do not want."
+    )
+    return f"{message} {way_out}"
