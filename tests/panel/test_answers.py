@@ -62,6 +62,13 @@ def test_one_row_is_answered_when_the_run_has_ended_and_not_before(tmp_path):
     assert "no target" not in user.words()
 
 
+def test_an_amount_is_answered_by_the_sum_and_not_by_the_nearest_target(tmp_path):
+    rows = "".join(f"{x / 10},{x / 5 + 1:.1f}\n" for x in range(-7, 8))
+    (path := tmp_path / "line.csv").write_text(f"x,y\n{rows}3,?\n")
+    user = finished(path, rule="delta", target="y", rate=0.2, epochs=40)
+    assert "answers 7 for row 16." in user.words()  # y = 2x + 1, and no target is above 2.4
+
+
 @pytest.mark.parametrize(
     ("labelled", "settings", "verdict"),
     [

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from marki.exact.scaled import Signs
+from marki.exact.numerals import pretty
+from marki.exact.scaled import Floats, Signs
 from marki.panel.model.deck import named_readout
+from marki.report.names import class_name
 from marki.results.readout import Classifier
+from marki.scenario.problem import Problem
 
 
 class Answers(NamedTuple):
@@ -12,6 +15,7 @@ class Answers(NamedTuple):
 
     rows: tuple[int, ...]  # their places in the table, from 1
     outputs: Signs  # rows × response units
+    amounts: Floats | None  # the sums, where the machine has fitted amounts
     readout: str  # the read-out that gave them, if it is not the knobs themselves
 
     @classmethod
@@ -19,4 +23,12 @@ class Answers(NamedTuple):
         """For a machine whose problem has unlabelled rows."""
         problem, readout = classifier.problem, named_readout(classifier)
         assert problem.unlabelled
-        return cls(problem.unlabelled_rows, classifier.outputs(problem.unlabelled), readout)
+        outputs = classifier.outputs(problem.unlabelled)
+        amounts = classifier.amounts(problem.unlabelled) if problem.classes.are_amounts else None
+        return cls(problem.unlabelled_rows, outputs, amounts, readout)
+
+    def text(self, problem: Problem, place: int) -> str:
+        """One of the answers, counted from 0: a class's name, or an amount."""
+        if self.amounts is not None:
+            return pretty(float(self.amounts[place]))
+        return class_name(problem, self.outputs[place].tolist())

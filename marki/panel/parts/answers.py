@@ -8,7 +8,7 @@ from marki.panel.model.answers import Answers
 from marki.panel.model.panel import Panel
 from marki.panel.parts.fittings import pager
 from marki.panel.screen import Screen
-from marki.report.names import READOUT, class_name
+from marki.report.names import READOUT
 from marki.scenario.problem import Problem
 
 MOST_NAMED = 3  # in the sentence
@@ -19,8 +19,8 @@ def in_words(problem: Problem, answers: Answers) -> str:
     """How many rows have no target, and what the first of them are taken for."""
     total = len(answers.rows)
     named = [
-        _("{answer} for row {row}").format(answer=class_name(problem, outputs), row=row)
-        for row, outputs in zip(answers.rows, answers.outputs[:MOST_NAMED].tolist(), strict=False)
+        _("{answer} for row {row}").format(answer=answers.text(problem, place), row=row)
+        for place, row in enumerate(answers.rows[:MOST_NAMED])
     ]
     listed = "; ".join(named)
     if total > MOST_NAMED:
@@ -47,7 +47,6 @@ def listing(screen: Screen, box: Box, panel: Panel) -> None:
         row, answer = cell.columns(0.42 * cell.w, None)
         number = _("row {row}").format(row=answers.rows[place])
         screen.text(number, row, 24, screen.theme.dim, "right")
-        name = class_name(panel.problem, answers.outputs[place].tolist())
-        screen.text(name, answer, 26, align="left", face="bold")
+        screen.text(answers.text(panel.problem, place), answer, 26, align="left", face="bold")
     if pages > 1:
         pager(screen, foot, "", page=page, pages=pages, turn_to=panel.turn_answers)
