@@ -196,7 +196,8 @@ def learn(
                     rate = constants.rate
                     moved = add(into, rate * gain, along, rate * shrink + constants.decay, wu)
                 else:
-                    moved = add(into, gains[target + 1, y[u] + 1], along, constants.decay, wu)
+                    fixed_gain = gains[unsigned(target + 1), unsigned(y[u] + 1)]
+                    moved = add(into, fixed_gain, along, constants.decay, wu)
                 if moved and not batch:
                     outcome.moved[i, u] = changed = step_moved = True
             if turns > 1:
