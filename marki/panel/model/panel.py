@@ -12,6 +12,7 @@ from marki.data.labels import Label
 from marki.errors import InputError
 from marki.exact.scaled import Scaled
 from marki.language import Languages, _
+from marki.language.lines import reading_seconds
 from marki.panel.box import Box
 from marki.panel.model.actions import RawRecord, TurnKnob
 from marki.panel.model.advice import with_way_out
@@ -37,7 +38,6 @@ Noticed = Literal["pass", "used", "new screen"]
 
 LONGEST_FRAME = 0.25  # seconds that a host lets pass at once, so that a stall skips nothing
 _READING_TIME = 9  # seconds for which a remark stays, at least
-_READING_SPEED = 15  # letters a second
 _MOST_TAUGHT_CLASSES = 8
 
 
@@ -178,7 +178,7 @@ class Panel:
 
     def say(self, remark: str) -> None:
         """Show a remark in place of the sentence, for long enough to read it."""
-        self.remark, self._remark_left = remark, max(_READING_TIME, len(remark) / _READING_SPEED)
+        self.remark, self._remark_left = remark, max(_READING_TIME, reading_seconds(remark))
 
     def toggle_dialog(self, dialog: Dialog) -> None:
         """Open a dialog in place of any other, or close it if it is open."""
