@@ -66,8 +66,12 @@ def first_of(items: Sequence[str], most: int) -> str:
 
 def quote(value: object) -> str:
     """A user's value, short and with its control characters spelt out, for use in a message."""
-    text = str(value)
-    return repr(text if len(text) <= 40 else text[:39] + "…")
+    return repr(cut_short(str(value), 40))
+
+
+def cut_short(text: str, most: int) -> str:
+    """The text in at most so many characters, with an ellipsis if any are lost."""
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def missing_extra(feature: str, extra: str) -> InputError:

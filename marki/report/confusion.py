@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from marki.errors import cut_short
 from marki.report.document import Block, Grid, Lines, as_text
 
 _WIDEST = 150  # characters, which hold the 26 letters
@@ -27,9 +28,8 @@ def confusion_table(confusion: Mapping[str, Mapping[str, int]]) -> Iterator[Bloc
     listed = mistakes.most_common(_LISTED_MISTAKES)
     which = "The mistakes" if len(listed) == len(mistakes) else "The commonest mistakes"
     yield Lines([f"The confusion table is too wide to print, but --format json has it. {which}:"])
-    rows = [[*map(_clipped, pair), f"{times:,}"] for pair, times in listed]
+    rows = [
+        [cut_short(true, _LONGEST_NAME), cut_short(answer, _LONGEST_NAME), f"{times:,}"]
+        for (true, answer), times in listed
+    ]
     yield Grid(["class", "answer", "records"], rows)
-
-
-def _clipped(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"

@@ -1,5 +1,6 @@
 """The plate on the response cabinet that tells whether the answer is right."""
 
+from marki.errors import cut_short
 from marki.language import _
 from marki.panel.box import Box
 from marki.panel.parts.context import Context
@@ -59,7 +60,5 @@ def in_words(context: Context) -> str:
     if scene.mistake is None:
         answer = name if named else level(problem.scenario.unit, scene.answer[0])
         return _("answer: {answer}").format(answer=answer)
-    if len(name) > _LONGEST_NAME:
-        name = name[: _LONGEST_NAME - 1] + "…"
     outcome = _("✗ MISTAKE") if scene.mistake else _("✓ RIGHT")
-    return f"{name}  {outcome}" if named else outcome
+    return f"{cut_short(name, _LONGEST_NAME)}  {outcome}" if named else outcome
