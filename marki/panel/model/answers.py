@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from marki.exact.numerals import pretty
-from marki.exact.scaled import Floats, Signs
+from marki.exact.scaled import Array
 from marki.panel.model.deck import named_readout
 from marki.report.names import class_name
 from marki.results.readout import Classifier
@@ -14,8 +14,7 @@ class Answers(NamedTuple):
     """The answers that `marki run` prints at its end."""
 
     rows: tuple[int, ...]  # their places in the table, from 1
-    outputs: Signs  # rows × response units
-    amounts: Floats | None  # the sums, where the machine has fitted amounts
+    given: Array  # for each row, its response units' outputs or else its amount
     readout: str  # the read-out that gave them, if it is not the knobs themselves
 
     @classmethod
@@ -23,12 +22,11 @@ class Answers(NamedTuple):
         """For a machine whose problem has unlabelled rows."""
         problem, readout = classifier.problem, named_readout(classifier)
         assert problem.unlabelled
-        outputs = classifier.outputs(problem.unlabelled)
-        amounts = classifier.amounts(problem.unlabelled) if problem.classes.are_amounts else None
-        return cls(problem.unlabelled_rows, outputs, amounts, readout)
+        answer = classifier.amounts if problem.classes.are_amounts else classifier.outputs
+        return cls(problem.unlabelled_rows, answer(problem.unlabelled), readout)
 
     def text(self, problem: Problem, place: int) -> str:
         """One of the answers, counted from 0: a class's name, or an amount."""
-        if self.amounts is not None:
-            return pretty(float(self.amounts[place]))
-        return class_name(problem, self.outputs[place].tolist())
+        if problem.classes.are_amounts:
+            return pretty(float(self.given[place]))
+        return class_name(problem, self.given[place].tolist())
