@@ -14,12 +14,12 @@ def check_percentages(rows: Rows, trained: Rows) -> None:
     for column in sorted(set(rows.percentages) ^ set(trained.percentages)):
         name = trained.column_names[column] if trained.column_names else ""
         title = f"input {quote(name) if name else column + 1}"
-        largest = _largest(rows, column)
         if column in rows.percentages:
             raise InputError(
                 f"The new records give {title} with a % sign, which it did not have in training. "
                 "Write it as it was written then, which for 28% may be 28 or 0.28."
             )
+        largest = _largest(rows, column)
         if largest > _MOST_TIMES * _largest(trained, column):
             raise InputError(
                 f"The machine learnt {title} as a percentage, where 28% is 0.28, and the new "

@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from marki.data.classes import MOST_GRADES
 from marki.data.labels import Label, places_of
 from marki.data.rows import Rows
 from marki.data.tables.amounts import read_amounts
 from marki.data.tables.columns import Column
 from marki.data.tables.grid import Table
+from marki.data.tables.targets import has_few_values
 from marki.data.tables.values import split_amount
 from marki.errors import InputError, quote
 from marki.exact.numerals import plain
@@ -35,7 +35,7 @@ def _is_categorical(column: Column) -> bool:
         return False
     if words == column.rows - column.gaps.sum():
         return True
-    is_graded = column.variety <= MOST_GRADES and (column.numbers % 1 == 0).all()
+    is_graded = has_few_values(column) and (column.numbers % 1 == 0).all()
     words_recur = all(n > 1 for label, n in column.sizes.items() if isinstance(label.value, str))
     is_third_answer = not column.numbers.size  # such as `not sure` beside yes and no
     return bool(is_graded and words_recur and (is_third_answer or 7 * words > column.rows))

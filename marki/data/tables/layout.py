@@ -8,7 +8,7 @@ from itertools import chain, filterfalse, pairwise, zip_longest
 
 from marki.data.labels import folded, says_unknown
 from marki.data.rows import Rows
-from marki.data.tables.values import is_datum, split_amount
+from marki.data.tables.values import has_amount_sign, is_datum, split_amount
 from marki.errors import InputError
 
 FileRow = tuple[int, list[str]]  # the line, from 1, and the cells
@@ -130,6 +130,8 @@ def _without_signs(rows: list[list[str]]) -> list[list[str]]:
     """`$5` and `28%` as numerals, but not where `25%` heads a column of plain numbers."""
     changed = [list(row) for row in rows]
     for column, cells in enumerate(zip_longest(*rows, fillvalue="")):
+        if not has_amount_sign("".join(cells)):
+            continue
         amounts = {row: found for row, cell in enumerate(cells) if (found := split_amount(cell))}
         if len(amounts) > 1 or (amounts and not any(map(is_datum, cells))):
             for row, (_, numeral) in amounts.items():

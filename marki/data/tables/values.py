@@ -47,6 +47,11 @@ def is_datum(text: str) -> bool:
     )
 
 
+def has_amount_sign(text: str) -> bool:
+    """Whether a sign of money, or %, is anywhere in the text. It is quick on many cells joined."""
+    return bool(_AMOUNT_SIGN.search(_half_width(text)))
+
+
 def split_amount(text: str) -> tuple[str, str] | None:
     """The sign and the numeral of `$1,200`, `3,50 €` or `28%`. None for any other text.
 
