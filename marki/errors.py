@@ -2,13 +2,35 @@
 
 import signal
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import Any
+
+
+class Choice(dict[str, Any]):
+    """One answer to a question, as the settings that give it. `label` says it in a few words."""
+
+    def __init__(self, label: str, settings: Mapping[str, Any]) -> None:
+        super().__init__(settings)
+        self.label = label
 
 
 class InputError(ValueError):
-    """Bad input. The message names the file, the place and the mend."""
+    """Bad input. The `message` names the file, the place and the mend.
+
+    Where the input can be read in several ways, the message asks which, and each of the `choices`
+    settles it. The message names no option, so that every interface can offer them in its own way.
+    """
+
+    def __init__(self, message: str, choices: Iterable[Choice] = ()) -> None:
+        super().__init__(message)
+        self.message, self.choices = message, list(choices)
+
+    def __str__(self) -> str:
+        """With the choices as Python's keywords."""
+        lines = [f"  {dict(choice)}: {choice.label}" for choice in self.choices]
+        return "\n".join([self.message, *lines])
 
 
 class Terminated(KeyboardInterrupt):
@@ -45,10 +67,10 @@ def naming(place: str, *, colon: bool = True) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if str(error).startswith(place):
+        if error.message.startswith(place):
             raise
         separator = ": " if colon else " "
-        raise InputError(f"{place}{separator}{error}") from None
+        raise InputError(f"{place}{separator}{error.message}", error.choices) from None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -11,6 +11,7 @@ from importlib import import_module
 
 import click
 
+from marki.cli import questions
 from marki.cli.output import notice
 from marki.cli.signals import raising_terminated
 from marki.errors import InputError, InputWarning, exit_status, quote, suggest
@@ -85,14 +86,28 @@ def main() -> None:
     try:
         with raising_terminated(), warnings.catch_warnings(action="once", category=InputWarning):
             warnings.showwarning = _show_warning
-            marki(prog_name="marki")
+            _run_asking()
     except InputError as error:
-        _fail(str(error))
+        _fail(error.message, *questions.offers(error.choices))
+    except KeyboardInterrupt as interruption:  # at a question
+        sys.exit(exit_status(interruption))
     except MemoryError:
         _fail("There is not enough memory for this job. Try fewer records or units.")
     except OSError as error:
         _drop_output()
         _fail(f"{error.filename or 'The output'} failed: {error.strerror}.")
+
+
+def _run_asking() -> None:
+    """Run the command. In a terminal, a question's answer joins its options, and it runs again."""
+    while True:
+        try:
+            marki(prog_name="marki")
+        except InputError as error:
+            if not (error.choices and questions.can_ask()):
+                raise
+            end = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
+            sys.argv[end:end] = questions.ask(error)
 
 
 def _set_encodings() -> None:
@@ -115,6 +130,6 @@ def _drop_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _fail(message: str) -> None:
-    notice(f"marki: {message}")
+def _fail(message: str, *more: str) -> None:
+    notice(f"marki: {message}", *more)
     sys.exit(2)
