@@ -109,7 +109,7 @@ def report(book: Gradebook, style: str) -> Iterator[str]:
 def overview(book: Gradebook) -> Iterator[Block]:
     """The answers to judge, the files of nobody, the commonest mistakes, and the totals."""
     results = ((grade.id, grade.result) for grade in book.grades)
-    if doubts := [f"{own}: {marks.to_judge}" for own, marks in results if marks and marks.to_judge]:
+    if doubts := [f"{own}: {why}" for own, marks in results if marks for why in marks.to_judge]:
         yield Heading("Answers for you to judge")
         yield Lines(doubts)
     if book.unclaimed:

@@ -48,7 +48,7 @@ class Marks:
 
     @cached_property
     def score(self) -> float:
-        """From 0 to 1."""
+        """From 0 to 1. It is only provisional if there is anything `to_judge`."""
         return self.score_if(stop_right=self.answers.stop_right)
 
     def score_if(self, *, stop_right: bool) -> float:
@@ -86,20 +86,20 @@ class Marks:
     def summary(self) -> str:
         """For the teacher: the mistakes or the word for having none, and any answer to judge."""
         if not self.mistakes and self.to_judge:
-            return f"The table is right. {self.to_judge}"
+            return " ".join(self.to_judge)
         text = "; ".join(self.mistakes) or "right"
-        return f"{text[0].upper()}{text[1:]}. {self.to_judge}".strip()
+        return " ".join([f"{text[0].upper()}{text[1:]}.", *self.to_judge])
 
-    @property
-    def to_judge(self) -> str:
-        """What the teacher is asked, if marks hang on an answer that was not understood."""
+    @cached_property
+    def to_judge(self) -> list[str]:
+        """Why a person must decide, in sentences. Empty if all lost marks are explained."""
         if not (words := self.answers.not_understood):
-            return ""
+            return []
         truth = "yes" if self.marking.procedure.stops else "no"
-        return (
+        return [
             f"Please judge {feedback.quoted(words)}: if it means {truth} to “Does it stop?”, "
             f"the score is {feedback.percentage(self.score_if(stop_right=True))}."
-        )
+        ]
 
     def feedback(self, *, with_options: bool = False) -> list[Block]:
         """What the student is told. `with_options` is for one who has marki's command line."""
@@ -110,6 +110,9 @@ class Marks:
             self.name, self.marking, self.answers, habits=self.habits, conventions=conventions
         )
         lines = [f"Score: {feedback.percentage(self.score)}."]
+        if self.to_judge:
+            lines = [f"To judge: {reason}" for reason in self.to_judge]
+            lines.append(f"Provisional score: {feedback.percentage(self.score)}.")
         if self.not_marked:
             lines.append(f"Not marked: {'; '.join(self.not_marked)}.")
         return [*blocks, Lines(lines)]
@@ -121,6 +124,7 @@ class Marks:
             "score": self.score,
             "right": self.right,
             "mistakes": list(self.mistakes),
+            "to_judge": self.to_judge,
             "not_marked": list(self.not_marked),
             "layout": feedback.layout_words(self.marking.reading.layout),
             "feedback": str(self),
