@@ -49,6 +49,6 @@ def test_two_species_of_iris_settle(iris):
 
 
 def test_competing_units_beat_independent_ones_on_three_species(iris):
-    assert round(marki.run(iris[1], engine="numeric", as_typed=True).accuracy, 2) == 0.97
-    apart = marki.run(iris[1], engine="numeric", unit={"compete": False})
+    assert round(marki.run(iris[1], as_typed=True, readout="last").accuracy, 2) == 0.97
+    apart = marki.run(iris[1], readout="last", unit={"compete": False})
     assert round(apart.accuracy, 2) == 0.67

@@ -12,12 +12,14 @@ from marki.runs.step import Step, worked_columns
 
 _FIGURES = ("verdict", "epochs", "corrections", "wrong_now", "period")
 _SCORES = ("test_accuracy", "accuracy", "machine_time", "readout")
+_YARDSTICKS = ("baseline_accuracy", "test_repeats", "unseen_accuracy")
 _ERRORS = ("rms_error", "test_rms_error")  # only for amounts
 
 
 def summary(run: Run) -> dict[str, Any]:
     """The keys of the JSON report, all but `steps`."""
     figures = {name: getattr(run, name) for name in (*_FIGURES, "weights", *_SCORES, "classes")}
+    figures |= {name: getattr(run, name) for name in _YARDSTICKS}
     figures["engine"] = run.engine
     score = run.readout_score
     figures["readout_score"] = score and {**score._asdict(), "accuracy": score.accuracy}

@@ -10,13 +10,14 @@ import numpy as np
 
 from marki.data.classes import amounts, could_be_amounts
 from marki.data.labels import Label
-from marki.errors import quote
+from marki.errors import cut_short, quote
 from marki.exact.numerals import count, short
 from marki.exact.scaled import Scaled
 from marki.report import preparation, verdicts, wording
 from marki.report.confusion import confusion_table
 from marki.report.document import Block, Grid, Heading, Lines
 from marki.report.worked import WIDEST, WorkedTable
+from marki.results.accuracy import Score, baseline
 from marki.results.progress import loss
 from marki.results.readout import rms_error
 from marki.results.run import Run
@@ -24,8 +25,8 @@ from marki.runs.step import by_unit
 from marki.scenario.problem import Problem, Records
 
 _SHOWN_AT_EACH_END = 20
-_COMPARED_AT_ONCE = 1000  # training records
 _MOST_PRINTED_KNOBS = 100
+_LONGEST_ANSWER = 40  # characters, within a sentence
 _READOUTS = {
     "last": "the knobs as they stand",
     "best": "the weights of the epoch with the fewest records wrong",
@@ -114,7 +115,7 @@ def new_records(run: Run) -> Iterator[Block]:
     else:
         yield from _scores_of_classes(run)
     if problem.test is None and problem.scenario.prepared and problem.classes.labels:
-        yield Lines(["A training score flatters. For one on unseen records, give --split 0.2."])
+        yield Lines(["A training score flatters. For one on held-out records, give --split 0.2."])
     if problem.unlabelled is not None:
         how_many = count(len(problem.unlabelled), "row")
         yield Lines([f"{how_many} had no label and took no part in training. The machine answers:"])
@@ -137,19 +138,75 @@ def _errors_of_amounts(run: Run) -> Iterator[str]:
         f"{figures(run.rms_error, problem.records)}, their mean."
     )
     if problem.test is not None:
-        records, overlap = _test_records(problem, problem.test)
-        yield f"Test, on {records}: {figures(run.test_rms_error, problem.test)}.{overlap}"
+        records = _test_records(problem)
+        yield f"Test, on {records}: {figures(run.test_rms_error, problem.test)}."
+        yield from _repeats(problem)
 
 
 def _scores_of_classes(run: Run) -> Iterator[Block]:
-    problem = run.problem
-    if _readout_matters(run):
-        yield Lines([readout_line(run), *_readout_score(run)])
-    if problem.test is not None and (confusion := run.confusion):
-        records, overlap = _test_records(problem, problem.test)
-        share = wording.percent(run.test_accuracy or 0)
-        yield Lines([f"Test: {share} of {records} right.{overlap}"])
+    lines = [readout_line(run)] if _readout_matters(run) else []
+    if lines := [*lines, *_training_score(run)]:
+        yield Lines(lines)
+    if confusion := run.confusion:
+        yield Lines(list(_test_scores(run)))
         yield from confusion_table(confusion)
+
+
+def _training_score(run: Run) -> Iterator[str]:
+    """The read-out's score, unless the knobs' stands for it, and the baseline if there is no test.
+
+    An exercise that is all right needs no baseline.
+    """
+    problem, score = run.problem, run.readout_score
+    if score is None:
+        return
+    if _readout_matters(run) or score.wrong != run.wrong_now:
+        who = "Running free, the machine" if problem.scenario.unit.feedback else "That"
+        which = "the" if score.records == len(problem.records) else "a sample of"
+        yield (
+            f"{who} gets {score.wrong:,} of {which} {count(score.records, 'training record')} "
+            f"wrong ({wording.percent(score.accuracy)} right)."
+        )
+    if problem.test is None and (score.wrong or problem.scenario.prepared):
+        yield _beside_baseline(problem, score, baseline(problem, problem.records.targets))
+
+
+def _test_scores(run: Run) -> Iterator[str]:
+    problem, scores = run.problem, run.test_scores
+    assert scores is not None
+    yield (
+        f"Test: {wording.percent(scores.score.accuracy)} of {_test_records(problem)} right. "
+        + _beside_baseline(problem, scores.score, scores.baseline)
+    )
+    yield from _repeats(problem)
+    if scores.repeats and (unseen := scores.unseen).records:
+        yield (
+            f"Without those: {wording.percent(unseen.accuracy)} of "
+            f"{count(unseen.records, 'unseen record')} right. "
+            + _beside_baseline(problem, unseen, scores.unseen_baseline)
+        )
+
+
+def _beside_baseline(problem: Problem, score: Score, baseline: Score) -> str:
+    answer = cut_short(problem.classes.name(problem.commonest.tolist()), _LONGEST_ANSWER)
+    share = wording.percent(baseline.accuracy)
+    if score.accuracy > baseline.accuracy:
+        return f"Always answering {answer} gets {share}."
+    return f"That is no better than always answering {answer}, which gets {share}."
+
+
+def _test_records(problem: Problem) -> str:
+    """Their number. They are called unseen only if every one is."""
+    return count(len(problem.unseen), "unseen record" if problem.unseen.all() else "record")
+
+
+def _repeats(problem: Problem) -> Iterator[str]:
+    records, repeats = len(problem.unseen), int((~problem.unseen).sum())
+    if repeats == records:
+        yield "Each of them repeats the inputs of a training record."
+    elif repeats:
+        verb = "repeats" if repeats == 1 else "repeat"
+        yield f"{repeats:,} of the {records:,} {verb} the inputs of a training record."
 
 
 def answer_columns(run: Run, records: Records, places: Sequence[int | str]) -> dict[str, list[Any]]:
@@ -171,31 +228,6 @@ def answer_grid(columns: dict[str, list[Any]]) -> Grid:
         list(columns),
         ([f"{c:.3f}" if isinstance(c, float) else str(c) for c in row] for row in rows),
     )
-
-
-def _test_records(problem: Problem, test: Records) -> tuple[str, str]:
-    """Their number, as unseen only if they were not trained on; and a sentence on any that were."""
-    trained_on = _trained_on(test.rows.values, problem.records.rows.values)
-    # Of records that were held out or newly drawn, some may match by chance.
-    is_apart = problem.held_out_rows or (problem.scenario.test and problem.scenario.test.drawn)
-    if problem.scenario.unit.feedback:  # then only the same sequence has been seen
-        is_same = np.array_equal(test.inputs.floats(), problem.records.inputs.floats())
-        trained_on = len(test) if is_same else 0
-    if trained_on <= (len(test) // 2 if is_apart else 0):
-        return count(len(test), "unseen record"), ""
-    records = count(len(test), "record")
-    if trained_on == len(test):
-        return records, " Each is also a training record."
-    return records, f" The training records include the inputs of {trained_on:,} of them."
-
-
-def _trained_on(test: Scaled, training: Scaled) -> int:
-    """How many of the test's rows are among the training rows."""
-    waiting = Counter(row.tobytes() for row in test.floats())
-    for first in range(0, len(training), _COMPARED_AT_ONCE):
-        for row in training[first : first + _COMPARED_AT_ONCE].floats():
-            waiting.pop(row.tobytes(), None)
-    return len(test) - waiting.total()
 
 
 def _start(run: Run) -> list[str]:
@@ -221,10 +253,12 @@ def _outcome(run: Run) -> Iterator[str]:
         yield f"Boundary: {equation}"
         yield from wording.levels_of_words(problem)
     figures = [count(run.epochs, "epoch"), count(run.corrections, "correction")]
-    if not by_readout and run.accuracy is not None and not problem.classes.are_amounts:
+    if not by_readout and (score := run.readout_score) and not problem.classes.are_amounts:
         when = "now" if run.readout == "last" else "with the final weights"
         wrong = f"{run.wrong_now:,} of {count(len(problem.records), 'record')} wrong {when}"
-        figures.append(f"{wrong} ({wording.percent(run.accuracy)} right)")
+        # The only accuracy is the read-out's.
+        share = f" ({wording.percent(score.accuracy)} right)"
+        figures.append(wrong + share if score == (run.wrong_now, len(problem.records)) else wrong)
     yield f"{', '.join(figures)}, {wording.duration(run.machine_time)} of machine time."
 
 
@@ -240,13 +274,3 @@ def _squared_error(run: Run) -> Iterator[str]:
         yield f"Loss ½Σ(t − a)²: {short(first)} at the start, and {short(last)} at the end."
     if last is None or last > 10 * max(first or 0, untrained or 0):
         yield "The loss has grown, so the steps overshoot. Lower --rate, or scale the inputs down."
-
-
-def _readout_score(run: Run) -> list[str]:
-    if (score := run.readout_score) is None:
-        return []
-    which = "the" if score.records == len(run.problem.records) else "a sample of"
-    return [
-        f"That gets {score.wrong:,} of {which} {count(score.records, 'training record')} wrong "
-        f"({wording.percent(score.accuracy)} right)."
-    ]

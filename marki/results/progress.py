@@ -5,7 +5,7 @@ from typing import TypedDict
 import numpy as np
 
 from marki.exact.scaled import Array, Scaled
-from marki.results.readout import Score
+from marki.results.accuracy import Score
 from marki.results.scoring import Scorer
 from marki.results.sequences import running_free
 from marki.rules import Factor
@@ -154,4 +154,4 @@ class _Scorers:
         outputs = scorer.outputs(knobs)
         if self.training.upside_down(knobs):
             outputs = -outputs
-        return Score.of(outputs, problem.test).accuracy
+        return Score.of(outputs, problem.test.targets).accuracy

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +11,7 @@ from marki.chance import Stream, generator
 from marki.data.classes import amounts
 from marki.exact.scaled import Scaled, Signs
 from marki.numeric.ties import TieLimits
+from marki.results.accuracy import Score
 from marki.results.scoring import Scorer, compare
 from marki.results.sequences import running_free
 from marki.rules import When
@@ -28,23 +28,6 @@ def readout_name(training: Training, verdict: str) -> str:
     """The read-out that is named, or else `best` for a run that might have settled and has not."""
     unsettled = training.rule.when != When.ALWAYS and verdict != "settled"
     return training.readout or ("best" if unsettled else "last")
-
-
-class Score(NamedTuple):
-    """How many of some records are answered wrongly."""
-
-    wrong: int
-    records: int
-
-    @classmethod
-    def of(cls, outputs: Signs, records: Records) -> "Score":
-        """The score of these answers. A record is wrong if any response unit misses its target."""
-        return cls(int((outputs != records.targets).any(axis=1).sum()), len(records))
-
-    @property
-    def accuracy(self) -> float:
-        """The share that is right."""
-        return (self.records - self.wrong) / self.records
 
 
 def rms_error(answers: NDArray[np.float64] | float, records: Records) -> float | None:
@@ -96,18 +79,19 @@ class Classifier:
         return -outputs if self._upside_down() else outputs
 
     def training_score(self) -> Score:
-        """The score on the training records, which must have labels.
+        """The score of `outputs` on the training records, which must have labels.
 
         A long vote on every record would cost more than all the training, so it takes a sample.
         """
         records = self.problem.records
         votes_each = max(len(self.committee.votes), 1) * self.problem.units
         affordable = max(_MOST_VOTES_SCORED // votes_each, _SMALLEST_SAMPLE)
-        if self.committee.readout == "voted" and affordable < len(records):
+        is_sequence = self.problem.scenario.unit.feedback  # which a sample would break
+        if self.committee.readout == "voted" and affordable < len(records) and not is_sequence:
             rng = generator(self.problem.scenario.training.seed, Stream.SAMPLE)
             sample = rng.choice(len(records), affordable, replace=False)
             records = records.pick(sorted(sample.tolist()))
-        return Score.of(self._outputs(records), records)
+        return Score.of(self.outputs(records), records.targets)
 
     def tally(self, scorer: Scorer) -> NDArray[np.int64]:
         """Σ cᵢ·sign(wᵢ·x) for each record and response unit."""

@@ -9,10 +9,11 @@ import numpy as np
 from marki.exact.numerals import Number
 from marki.exact.scaled import Scaled, Signs
 from marki.numeric.engine import Numeric
+from marki.results.accuracy import Score, ScoresOnTest, baseline, scores_on_test
 from marki.results.engines import chosen, quickest, started
 from marki.results.gathering import gatherer, with_unfinished_epoch
 from marki.results.progress import EpochFigures, Progress
-from marki.results.readout import Classifier, Score, readout_name, rms_error
+from marki.results.readout import Classifier, readout_name, rms_error
 from marki.results.scoring import Scorer
 from marki.results.steps import Steps
 from marki.runs.committee import Committee
@@ -160,12 +161,6 @@ class Run:
         return self.scorer.wrong_count(self.state.knobs) if self.problem.classes.labels else None
 
     @property
-    def accuracy(self) -> float | None:
-        """The share of the training records that the final weights get right."""
-        records = len(self.problem.records)
-        return None if self.wrong_now is None else Score(self.wrong_now, records).accuracy
-
-    @property
     def readout(self) -> str:
         """The name of the read-out that answers new records."""
         return readout_name(self.problem.scenario.training, self.verdict)
@@ -186,18 +181,49 @@ class Run:
     @cached_property
     def readout_score(self) -> Score | None:
         """How the read-out does on the training records. None where they have no labels."""
-        if self.wrong_now is None:
+        if not self.problem.classes.labels:
             return None
-        if self.readout == "last":
-            return Score(self.wrong_now, len(self.problem.records))
+        if self.readout == "last" and not self.problem.scenario.unit.feedback:  # counted already
+            return Score(self.wrong_now or 0, len(self.problem.records))
         return self.classifier.training_score()
+
+    @property
+    def accuracy(self) -> float | None:
+        """The share of the training records that `predict` gets right. None with no labels."""
+        return self.readout_score.accuracy if self.readout_score else None
+
+    @cached_property
+    def test_scores(self) -> ScoresOnTest | None:
+        """How the read-out does on the `[test]` records. None with no test."""
+        if self.problem.test is None:
+            return None
+        return scores_on_test(self.problem, self._test_outputs)
 
     @property
     def test_accuracy(self) -> float | None:
         """The share of the `[test]` records that the read-out gets right. None with no test."""
         if (test := self.problem.test) is None:
             return None
-        return Score.of(self._test_outputs, test).accuracy
+        return Score.of(self._test_outputs, test.targets).accuracy
+
+    @property
+    def test_repeats(self) -> int | None:
+        """How many `[test]` records have a training record's inputs. None with no test."""
+        return self.test_scores.repeats if self.test_scores else None
+
+    @property
+    def unseen_accuracy(self) -> float | None:
+        """As `test_accuracy`, without the `test_repeats`. None if that leaves no record."""
+        scores = self.test_scores
+        return scores.unseen.accuracy if scores and scores.unseen.records else None
+
+    @property
+    def baseline_accuracy(self) -> float | None:
+        """What always giving the commonest training class scores: on any test, else in training."""
+        problem = self.problem
+        if not problem.classes.labels:
+            return None
+        return baseline(problem, (problem.test or problem.records).targets).accuracy
 
     @property
     def rms_error(self) -> float | None:

@@ -1,11 +1,12 @@
 """A scenario resolved to arrays: all that an engine needs in order to run."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from marki.rules import When
 from marki.scenario.rigs import Rig, rig_type
 from marki.scenario.scenario import Scenario
 from marki.scenario.sources import numbers_only
+
+_ROWS_AT_ONCE = 1000  # keeps the float copies small
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +94,21 @@ class Problem:
         if not gaps:
             return rows
         return [row for row in rows if row not in gaps][: len(self.records)]
+
+    @cached_property
+    def commonest(self) -> Signs:
+        """The targets of the commonest training class. Of equals, it is the one met first."""
+        targets = self.records.targets
+        ((row, _),) = Counter(_as_bytes(targets)).most_common(1)
+        return np.frombuffer(row, targets.dtype)
+
+    @cached_property
+    def unseen(self) -> Array:
+        """For each test record, whether its inputs differ from those of every training record."""
+        assert self.test is not None
+        test = list(_values_as_bytes(self.test.rows))
+        repeated = set(test).intersection(_values_as_bytes(self.records.rows))
+        return np.array([row not in repeated for row in test])
 
     @property
     def knobs(self) -> int:
@@ -180,6 +198,18 @@ class Problem:
         trained = self.records.rows
         rows = numbers_only(rows, self.scenario, trained)
         return _records(rows, trained, self.scenario, self.classes, self.ranges)
+
+
+def _as_bytes(rows: Array) -> list[bytes]:
+    """Each row as one value that can be hashed."""
+    whole_row = np.dtype((np.void, rows.shape[1] * rows.itemsize))
+    return cast(list[bytes], np.ascontiguousarray(rows).view(whole_row).ravel().tolist())
+
+
+def _values_as_bytes(rows: Rows) -> Iterator[bytes]:
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        values = rows.values[first : first + _ROWS_AT_ONCE].floats()
+        yield from _as_bytes(values.astype(np.float64) + 0.0)  # adding 0 turns −0 into 0
 
 
 def _records(

@@ -78,7 +78,7 @@ def _can_join(setup: Setup) -> bool:
 
 
 def _needs_only_last_weights(problem: Problem, verdict: str) -> bool:
-    return problem.test is None or readout_name(problem.scenario.training, verdict) == "last"
+    return readout_name(problem.scenario.training, verdict) == "last"
 
 
 def _together(group: Sequence[tuple[Trial, Setup]]) -> list[TrialOutcome]:

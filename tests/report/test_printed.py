@@ -6,35 +6,7 @@ import pytest
 
 import marki
 
-INPUTS = [[n, n % 7] for n in range(1500)]
-TARGETS = [n % 7 > 3 for n in range(1500)]
-
-
-@pytest.mark.parametrize(
-    ("test", "said"),
-    [
-        ([[-1, 0], [0.5, 0]], "of 2 unseen records right.\n"),
-        (
-            [[-1, 0], [0.5, 0], INPUTS[-1], INPUTS[-1], INPUTS[0]],
-            "of 5 records right. The training records include the inputs of 3 of them.",
-        ),
-        (INPUTS[1200:1203], "of 3 records right. Each is also a training record."),
-    ],
-)
-@pytest.mark.parametrize("prepare", [False, True])
-def test_records_are_called_unseen_only_if_they_are(test, said, prepare):
-    scenario = marki.Scenario(INPUTS, TARGETS, prepare=prepare)
-    assert said in str(marki.run(scenario, test=(test, [True] * len(test)), steps=0))
-
-
-@pytest.mark.parametrize(("repeats", "unseen"), [(1, True), (50, False)])
-def test_a_split_of_records_that_repeat_is_not_called_unseen(repeats, unseen):
-    scenario = marki.Scenario(INPUTS[:50] + INPUTS[:repeats], TARGETS[:50] + TARGETS[:repeats])
-    assert ("unseen record" in str(marki.run(scenario, split=0.2, steps=0))) == unseen
-
-
-def test_with_feedback_a_new_sequence_of_known_records_is_unseen():
-    assert "unseen records" in str(marki.run("latch"))
+INPUTS = [[n, n % 7] for n in range(20)]
 
 
 @pytest.mark.parametrize("coding", ["bipolar", "binary"])
@@ -68,7 +40,7 @@ def test_the_boundary_of_a_data_set_says_what_no_stands_for():
     ("targets", "are_amounts"), [([n * n for n in range(20)], True), (list(range(20)), False)]
 )
 def test_amounts_that_are_taken_as_classes_get_a_pointer_to_the_delta_rule(targets, are_amounts):
-    report = str(marki.run(marki.Scenario(INPUTS[:20], targets), steps=0))
+    report = str(marki.run(marki.Scenario(INPUTS, targets), steps=0))
     assert ("--rule delta" in report) == are_amounts
 
 

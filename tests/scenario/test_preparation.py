@@ -124,7 +124,7 @@ def test_a_data_frames_ids_names_and_dates_are_left_out():
 
 def test_scores_and_proofs_say_which_records_they_are_about(cli, table):
     table(incomes(60))
-    assert "Each is also a training record." in cli("run", "t.csv", "--test", "t.csv").out
+    assert "Each of them repeats the inputs" in cli("run", "t.csv", "--test", "t.csv").out
     assert (
         "about the 48 training records" in cli("analyze", "t.csv", "--split=0.2", "--steps=1").out
     )

@@ -23,7 +23,7 @@ CHOICES = {
     "unit.bias_input": [1, 0, -1],
 }
 LENGTHS = [
-    {"training.max_epochs": 3},
+    {"training.max_epochs": 3, "readout": "last"},
     {"training.max_epochs": 40},
     {"epochs": 5},
     {"steps": 13, "readout": "last"},
