@@ -49,7 +49,7 @@ class RunTake:
         first, *others = (each.timeline.setup for each in panel.instruments)
         view = panel.viewing.current(first.problem)
         # Untranslated, so that a film has the same times in every language.
-        caption = first.problem.scenario.about
+        caption = panel.described.about
         pacing = Pacing(
             first,
             seconds,
@@ -92,6 +92,6 @@ class TourTake:
 
 
 def _caption_of_run(panel: Panel) -> str:
-    scenario = panel.problem.scenario
+    scenario = panel.described
     about = scenario_about(scenario) if panel.instruments[0].banner else ""
     return about or scenario_title(scenario)

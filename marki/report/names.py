@@ -16,8 +16,9 @@ RULE, ORDER, READOUT, SYSTEM = "rule", "order", "read-out", "system"
 
 
 def scenario_title(scenario: Scenario) -> str:
-    """A scenario's title."""
-    return pgettext(SCENARIO, scenario.title)
+    """A scenario's title, or words that stand in for one."""
+    title = scenario.own_title
+    return pgettext(SCENARIO, title) if title else _("Your own set-up")
 
 
 def scenario_about(scenario: Scenario) -> str:
@@ -27,7 +28,9 @@ def scenario_about(scenario: Scenario) -> str:
 
 def label_name(problem: Problem, text: str) -> str:
     """One of a problem's labels, or the name of one of its columns."""
-    bundled = message_key(problem.scenario.title, SCENARIO) in current().messages
+    scenario = problem.scenario
+    title = (scenario.claims | scenario.lapsed).get("title", "")
+    bundled = message_key(title, SCENARIO) in current().messages
     return pgettext(LABEL, text) if bundled else text
 
 

@@ -13,7 +13,6 @@ from marki.runs.state import TIE
 from marki.scenario.catalogue import is_bundled, load
 from marki.scenario.changes import normalised
 from marki.scenario.scenario import Scenario
-from marki.scenario.settings import CAPTIONS
 
 
 @dataclass(frozen=True)
@@ -49,13 +48,9 @@ def verify(named: Named, settings: Mapping[str, Any] | None = None) -> Verificat
         paired = set_up(load(named).without("hardware").with_settings(strikes), given)
     steps, parting = lockstep(paired)
     verification = Verification(scenario.source, steps, (parting,) if parting else ())
-    if not scenario.written.get("expect"):
-        return verification
-    harmless = ["expect", *CAPTIONS]
-    if not scenario.hardware.slow:
-        harmless.append("timing")
-    if any(name.partition(".")[0] not in harmless for name in given):
-        return replace(verification, notice="an option changes the run, so [expect] is skipped.")
+    if not scenario.claims.get("expect"):
+        notice = "an option changes the run, so [expect] is skipped."
+        return replace(verification, notice=notice if scenario.lapsed.get("expect") else "")
     checks = list(_expectations(Run(setup, "machine")))
     differences = (*verification.differences, *filter(None, checks))
     return replace(verification, differences=differences, expectations=len(checks))

@@ -142,7 +142,9 @@ def standing(path: Path, readout: str | None) -> Setup:
     """A saved machine with no steps left to run."""
     saved = read_saved(path)
     _require_readout(path, saved, readout, ("best", "pocket", "averaged", "voted"))
-    scenario = saved.problem.scenario.with_settings({"readout": readout or saved.committee.readout})
+    scenario, kept = saved.problem.scenario, saved.committee.readout
+    scenario = scenario.with_settings({"readout": kept} | scenario.claims)
+    scenario = scenario.with_settings({"readout": readout})
     state = replace(saved.state, last_step=saved.state.step)
     return Setup(replace(saved.problem, scenario=scenario), state, saved.committee)
 

@@ -79,7 +79,6 @@ def load(name: str | Path, *, may_prepare: bool = True) -> Scenario:
     if path.is_dir():
         return Scenario(
             source=str(name),
-            title=path.resolve().name,
             records={"images": path},
             association={},
             prepare={} if may_prepare else None,
@@ -87,7 +86,7 @@ def load(name: str | Path, *, may_prepare: bool = True) -> Scenario:
     if path.suffix.casefold() == ".toml":
         return _read(read_text(path, limits.SCENARIO_BYTES), path, str(name))
     prepare = {"when": "large"} if may_prepare else None
-    return Scenario(source=str(name), title=path.name, records={"file": path}, prepare=prepare)
+    return Scenario(source=str(name), records={"file": path}, prepare=prepare)
 
 
 def parse_toml(text: str) -> dict[str, Any]:

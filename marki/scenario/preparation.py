@@ -81,7 +81,7 @@ def as_data_set(scenario: Scenario, rows: Rows) -> Scenario:
     if scenario.records.images and scenario.association:
         usual |= _association_for_pictures(scenario, rows)
     changes = {name: value for name, value in usual.items() if name not in given}
-    return scenario.with_settings(changes | {"prepare.when": "always"})
+    return scenario.with_settings(changes | {"prepare.when": "always"} | scenario.claims)
 
 
 def _association_for_pictures(scenario: Scenario, rows: Rows) -> dict[str, Any]:

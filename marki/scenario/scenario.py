@@ -1,9 +1,10 @@
 """A scenario: every setting of a run, checked, with the defaults filled in."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from copy import copy
-from dataclasses import replace
+from dataclasses import fields, replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from marki.errors import InputError, naming
@@ -42,6 +43,7 @@ _GOES_WITH = {
     "width": ("gate", "points"),
 }
 _ABOUT_COLUMNS = ("names", "words", "yes_no", "percentages", "layout")
+_CLAIMS = (*CAPTIONS, "expect")
 _USUAL_POINTS = 50
 _HALF, _SMALL_RATE = Fraction(1, 2), Fraction(1, 100)
 
@@ -51,6 +53,9 @@ class Scenario:
 
     >>> Scenario([[3, 3], [4, 3], [1, 1]], [1, 1, -1], rate=1, unit={"tie": "low"}).unit.tie
     'low'
+
+    Its `claims` hold for the set-up that they were written for. A copy that runs otherwise has
+    only those that were given with the change.
     """
 
     written: dict[str, Any]  # the tables as they were given, with no defaults
@@ -65,6 +70,7 @@ class Scenario:
     ) -> None:
         arrays = {"records.inputs": inputs, "records.targets": targets}
         self.source = source
+        self.lapsed: dict[str, Any] = {}  # the claims that changes have put an end to
         with naming(source):
             self.written = _as_tables(dotted(arrays | settings))
             self._read(self.written)
@@ -80,18 +86,49 @@ class Scenario:
                 changes.setdefault("prepare.when", "always")
             kept = {name: _kept(name, table, changes) for name, table in self.written.items()}
             changed = overlaid(kept, changes)
-        return Scenario(source=self.source, **changed)
+        other = Scenario(source=self.source, **changed)
+        other.lapsed = self.lapsed
+        if self.claims and not self._runs_like(other, changes):
+            return self.disturbed().with_settings(settings)
+        return other
+
+    def disturbed(self) -> "Scenario":
+        """Without its claims, for a set-up that has changed in more than its settings."""
+        if not self.claims:
+            return self
+        other = copy(self)
+        other.lapsed = self.claims | self.lapsed
+        other.written = {name: table for name, table in self.written.items() if name not in _CLAIMS}
+        other.about, other.expect = "", Expect()
+        return other
 
     def with_seed(self, seed: int) -> "Scenario":
         """As `with_settings` for the seed alone, but quick: no other setting is read again."""
         with naming(self.source):
             seed = read_setting("training", "seed", seed)
-        other = copy(self)
-        other.written = self.written | {
+        other = copy(self if seed == self.training.seed else self.disturbed())
+        other.written = other.written | {
             "training": self.written.get("training", {}) | {"seed": seed}
         }
         other.training = replace(self.training, seed=seed)
         return other
+
+    @property
+    def claims(self) -> dict[str, Any]:
+        """What it says about itself, as settings: any title, caption and `[expect]`."""
+        return {name: self.written[name] for name in _CLAIMS if name in self.written}
+
+    @property
+    def own_title(self) -> str:
+        """Its title, or else the name of its table or folder. It may have neither."""
+        folder = self.records.images
+        path = folder.resolve() if folder else self.records.file
+        return str(self.written.get("title", path.name if path else ""))
+
+    @property
+    def title(self) -> str:
+        """Its own title, or else the name by which it was opened."""
+        return self.own_title or Path(self.source).name
 
     @property
     def names_a_length(self) -> bool:
@@ -105,11 +142,21 @@ class Scenario:
 
     def without(self, *tables: str) -> "Scenario":
         """A copy in which these tables have their defaults."""
-        kept = {name: table for name, table in self.written.items() if name not in tables}
+        written = self.disturbed().written
+        kept = {name: table for name, table in written.items() if name not in tables}
         return Scenario(source=self.source, **kept)
 
+    def _runs_like(self, other: "Scenario", changes: Mapping[str, Any]) -> bool:
+        """Whether these changes, which gave the other, leave the run as it was."""
+        # Only slow parts let the timetable change what is learnt.
+        harmless = _CLAIMS if self.hardware.slow else (*_CLAIMS, "timing")
+        named = {name for name in changes if name.partition(".")[0] not in harmless}
+        if self.prepare.when != "never" and not named <= dotted(self.written).keys():
+            return False  # a data set's defaults are not settled yet
+        tables = {name.partition(".")[0] for name in named}
+        return all(_alike(getattr(self, table), getattr(other, table)) for table in tables)
+
     def _read(self, written: Mapping[str, Any]) -> None:
-        self.title: str = written.get("title", self.source)
         self.about: str = written.get("about", "")
         self.records = _source("records", written.get("records", {}))
         self.test = None
@@ -233,6 +280,16 @@ def _as_tables(settings: Mapping[str, Any]) -> dict[str, Any]:
         if names := column_names(written.get(table, {}).get("inputs")):
             written[table].setdefault("names", names)
     return written
+
+
+def _alike(first: Any, second: Any) -> bool:
+    """Whether two tables, of which either may be None, have the same value for every key."""
+    if first is None or second is None:
+        return first is second
+    pairs = ((getattr(first, key.name), getattr(second, key.name)) for key in fields(first))
+    return all(
+        a is b or (isinstance(b, Hashable) and isinstance(a, Hashable) and a == b) for a, b in pairs
+    )
 
 
 def column_names(frame: object) -> list[str]:

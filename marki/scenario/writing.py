@@ -23,7 +23,8 @@ _EXACTLY = Context(prec=MAX_PREC)
 
 def self_contained(problem: Problem) -> dict[str, Any]:
     """The tables of a scenario file that needs no other file, and resolves to the same problem."""
-    written: dict[str, Any] = {"title": problem.scenario.title} | problem.scenario.written
+    title = problem.scenario.own_title
+    written: dict[str, Any] = ({"title": title} if title else {}) | problem.scenario.written
     for table in ("expect", "test", "prepare"):
         written.pop(table, None)
     if problem.scenario.prepared:

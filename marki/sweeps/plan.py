@@ -101,6 +101,8 @@ class Plan:
         limits.refuse_over(limits.RUNS, len(self), "runs")
         limits.refuse_over(limits.CELLS, knobs * self.seeds, "runs × knobs")
         self.problem = self.combinations[0].template.setup.problem
+        # The scenario's own title is about one run.
+        self.title = str(self._fixed.get("title", self.problem.scenario.disturbed().title))
 
     def __len__(self) -> int:
         return len(self.combinations) * self.seeds

@@ -25,9 +25,7 @@ def figure(sweep: Sweep, wanted: Sequence[str] = ()) -> Figure:
     """A panel for each `wanted` measure: curves, or a histogram if no setting was varied."""
     measures = sweep.measures(wanted) if wanted else [_default_measure(sweep)]
     plot = Plot(figsize=(1.6 + 4.8 * len(measures), 4.2), layout="constrained")
-    plot.suptitle(
-        f"{literal(sweep.plan.problem.scenario.title)}\n{caption(sweep, measures)}", size="medium"
-    )
+    plot.suptitle(f"{literal(sweep.plan.title)}\n{caption(sweep, measures)}", size="medium")
     draw = _curves if sweep.plan.vary else _histogram
     panels = plot.subplots(1, len(measures), squeeze=False)[0]
     for axes, measure in zip(panels, measures, strict=True):

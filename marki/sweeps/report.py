@@ -20,7 +20,7 @@ def document(sweep: Sweep, wanted: Sequence[str] = (), *, runs: bool = False) ->
     """The table of the `wanted` measures: a row for each combination, or with `runs` each run."""
     measures = sweep.measures_to_read(wanted)
     names, titles = list(sweep.plan.vary), [*map(measure_name, measures)]
-    yield Heading(sweep.plan.problem.scenario.title)
+    yield Heading(sweep.plan.title)
     if runs:
         narrow = all(sum(map(len, run.knobs)) <= WIDEST for run in sweep.runs)
         rows = (_run_row(run, measures, weights=narrow) for run in sweep.runs)

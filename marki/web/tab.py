@@ -10,6 +10,7 @@ from marki.exact.numerals import to_json
 from marki.exact.scaled import Array
 from marki.language import Languages, _
 from marki.panel.tours.packing import unpacked
+from marki.report.names import scenario_title
 from marki.runs.setup import Setup, set_up
 from marki.runs.step import by_unit, worked_columns
 from marki.scenario.catalogue import is_bundled
@@ -111,7 +112,7 @@ class Tab:
 
     def page(self) -> dict[str, object]:
         """The `contents` and `title` of a new page, and whether it holds the user's `records`."""
-        title, word = self.panel.problem.scenario.title, links.word_for_panel(self.panel)
+        title, word = scenario_title(self.panel.described), links.word_for_panel(self.panel)
         contents = links.page_contents([("saved", title, word)])
         return {"contents": contents, "title": title, "records": links.holds_records(self.panel)}
 
@@ -128,7 +129,7 @@ class Tab:
         problem, transport = self.panel.problem, self.panel.transport
         state = transport.timeline.state()
         return {
-            "title": problem.scenario.title,
+            "title": self.panel.described.own_title,
             "step": transport.timeline.position,
             "weights": by_unit(problem, state.knobs),
             "records": len(problem.records),

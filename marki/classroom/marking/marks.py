@@ -167,7 +167,8 @@ def mark_submission(
     there is no table, or only a blank one.
     """
     problem = procedure.problem
-    table, above, below, other_tables = find_table(submission, problem.scenario.title)
+    title = problem.scenario.lapsed.get("title", problem.scenario.title)  # as the sheet has it
+    table, above, below, other_tables = find_table(submission, title)
     read = read_layouts(submission.name, table, problem.rig)
     conclusion = read_conclusion(above, below, problem.knobs)
     readings = read.readings

@@ -105,7 +105,19 @@ def apply(action: Action, problem: Problem, state: State) -> tuple[Problem, Stat
                 problem = replace(
                     problem, scenario=problem.scenario.with_settings({"order": "table"})
                 )
+    if not isinstance(action, ChangeSettings):
+        problem = handled(problem)
     return problem, state.disturbed(new_epoch=new_epoch).extended(problem)
+
+
+def handled(problem: Problem) -> Problem:
+    """The problem once its knobs or records were changed by hand, and so without its claims.
+
+    One that began with no records was written to be worked by hand, and keeps them.
+    """
+    if not (problem.built_for and problem.scenario.claims):
+        return problem
+    return replace(problem, scenario=problem.scenario.disturbed())
 
 
 def rules_in_mid_run(problem: Problem) -> list[str]:

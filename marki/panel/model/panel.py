@@ -14,7 +14,7 @@ from marki.exact.scaled import Scaled
 from marki.language import Languages, _
 from marki.language.lines import reading_seconds
 from marki.panel.box import Box
-from marki.panel.model.actions import RawRecord, TurnKnob
+from marki.panel.model.actions import RawRecord, ShowRecord, TurnKnob, handled
 from marki.panel.model.advice import with_way_out
 from marki.panel.model.instruments import Instruments
 from marki.panel.model.manual import ManualControls
@@ -27,6 +27,7 @@ from marki.results.prediction import new_records
 from marki.runs.setup import Named, Setup, set_up
 from marki.runs.state import State
 from marki.scenario.problem import Problem
+from marki.scenario.scenario import Scenario
 
 if TYPE_CHECKING:
     from marki.panel.model.events import Event
@@ -122,6 +123,15 @@ class Panel:
     def problem(self) -> Problem:
         """The first machine's problem, as it is now."""
         return self.transport.timeline.problem
+
+    @property
+    def described(self) -> Scenario:
+        """The scenario whose title and caption hold for every machine on show.
+
+        A second machine is a changed copy of the first, so it has kept only what holds for both.
+        """
+        scenario = self.problem.scenario
+        return self.instruments[-1].timeline.problem.scenario if scenario.claims else scenario
 
     @property
     def comparing(self) -> bool:
@@ -289,7 +299,7 @@ class Panel:
         coded = problem.rig.codes_classes(problem.scenario)
         problem = replace(problem, classes=Classes.of([labels], coded=coded, sort=False))
         problem = replace(problem, records=problem.present(problem.records.rows), test=None)
-        self._begin([Instruments(Setup.fresh(problem))], self.transport.speed)
+        self._begin([Instruments(Setup.fresh(handled(problem)))], self.transport.speed)
         self.manual.held = drawing
         self.manual.teach((len(known),))
 
@@ -342,8 +352,9 @@ class Panel:
         self._saved_records = problem.records
 
     def _restarted(self) -> Setup:
-        first, problem = self.transport.timeline.setup, self.transport.timeline.latest_problem
-        if problem is first.problem:
+        timeline = self.transport.timeline
+        first, problem = timeline.setup, timeline.latest_problem
+        if all(isinstance(action, TurnKnob | ShowRecord) for _step, action in timeline.actions):
             return first
         return Setup(problem, State.begin(problem, first.state.knobs))
 

@@ -17,12 +17,12 @@ _VERDICT_MARKS = {"settled": "✓", "cycling": "↻", "stuck": "■", "stopped":
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the machine's name, the scenario's title and the rule; and the verdict or any news."""
     news = ("", PAPER) if context.panel.comparing else news_of(context)
-    version = context.panel, context.panel.title, context.problem, news
+    version = context.panel, context.panel.title, context.problem, context.panel.comparing, news
     screen.unless_changed((draw, box), version, partial(_strip, screen, box, context, *news))
 
 
 def _strip(screen: Screen, box: Box, context: Context, news: str, news_face: Colour) -> None:
-    scenario, theme, layout = context.problem.scenario, screen.theme, context.layout
+    scenario, theme, layout = context.panel.described, screen.theme, context.layout
     named = context.panel.title or scenario_title(scenario)
     face, ink = (PAPER, INK) if theme is DARK else (INK, PAPER)
     screen.fill(box, face)

@@ -81,7 +81,7 @@ def _aside(context: Context) -> str:
     """With a verdict, the test's score and the caption. Before one, the last correction."""
     instruments = context.instruments
     if instruments.banner:
-        return f"{_test_score(context)} {scenario_about(context.problem.scenario)}"
+        return f"{_test_score(context)} {scenario_about(context.panel.described)}"
     if not (earlier := instruments.last_correction):
         return ""
     sentence = narrate(earlier, context.layout, running=False)

@@ -176,7 +176,8 @@ class Exhibit:
             self.playing.warning = self._warning()
             return self.playing.draw(screen)
         caption = self._caption()
-        self._panel.title = caption.title if self._renamed else ""
+        as_written = not self._panel.transport.timeline.actions
+        self._panel.title = caption.title if self._renamed and as_written else ""
         if not self.touring:
             play = self._open_game if self._game_stop else None
             return band.under_controls(
