@@ -31,16 +31,21 @@ class Result(Run):
     """A finished run: `verdict`, `weights`, `steps`, and the other figures of the JSON report."""
 
     def predict(
-        self, inputs: Any, *, columns: Sequence[str | int] = (), encoding: str | None = None
+        self,
+        inputs: Any,
+        *,
+        columns: Sequence[str | int] = (),
+        encoding: str | None = None,
+        sheet: str | int | None = None,
     ) -> list[Any]:
         """The label of each new record, or None for no answer; a tuple for several columns.
 
         Where the delta rule has fitted amounts, each answer is a float.
         `inputs` are rows, a data frame, text art, or the path of a table, a picture or a folder.
-        Columns match by name wherever there are names. `columns` and `encoding` are for a table's
-        file. Raises `InputError` where an input is missing.
+        Columns match by name wherever there are names. The keywords are for a table's file.
+        Raises `InputError` where an input is missing.
         """
-        records = new_records(self.problem, inputs, columns=columns, encoding=encoding)
+        records = new_records(self.problem, inputs, columns=columns, encoding=encoding, sheet=sheet)
         if self.problem.classes.are_amounts:
             return list(self.classifier.amounts(records).tolist())
         outputs = self.classifier.outputs(records)

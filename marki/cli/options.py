@@ -28,6 +28,7 @@ _SHORT_FORMS = {
     "target": ("COLUMN", "A table's target columns, by name or number."),
     "columns": ("A,B,…", "A table's input columns, by name, number or range."),
     "encoding": ("NAME", "A text table's code page, such as cp1252, in place of the guess."),
+    "sheet": ("NAME", "A workbook's sheet, by name or number."),
     "test": ("FILE_OR_FOLDER", "Score the machine on these unseen records."),
     "split": ("SHARE", "Hold out this share of the records, such as 0.2, and score on them."),
 }

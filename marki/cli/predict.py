@@ -23,6 +23,7 @@ from marki.results.prediction import new_records
 )
 @click.option("--columns", metavar="A,B,…", help="The table's inputs, in the machine's order.")
 @click.option("--encoding", metavar="NAME", help="The table's code page, in place of the guess.")
+@click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number.")
 def command(
     saved: Path,
     source: Path,
@@ -30,6 +31,7 @@ def command(
     readout: str | None,
     columns: str | None,
     encoding: str | None,
+    sheet: str | None,
 ) -> None:
     """Classify new rows or images with a saved machine.
 
@@ -37,7 +39,7 @@ def command(
     """
     machine = load(saved, readout=readout)
     chosen = read_short_form("columns", columns) if columns else ()
-    records = new_records(machine.problem, source, columns=chosen, encoding=encoding)
+    records = new_records(machine.problem, source, columns=chosen, encoding=encoding, sheet=sheet)
     if reading := records.rows.reading:
         notice(reading.summary)
     if machine.readout != "last":

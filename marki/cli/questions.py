@@ -23,7 +23,7 @@ def ask(error: InputError) -> list[str]:
     notice(*(f"  {number}. {choice.label}" for number, choice in enumerate(error.choices, 1)))
     numbers = click.IntRange(1, len(error.choices))
     try:
-        number = click.prompt(f"Choose from 1 to {numbers.max}", type=numbers, err=True)
+        number = click.prompt("Type a number, or Ctrl-C to stop", type=numbers, err=True)
     except click.Abort:
         notice("")
         raise KeyboardInterrupt from None

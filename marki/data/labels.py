@@ -1,7 +1,6 @@
 """Targets as users write them: when two spellings are one label, and when a cell is no label."""
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,8 +11,8 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from marki.errors import InputError, quote
-from marki.exact.numerals import plain, to_json
+from marki.errors import Choice, InputError, quote
+from marki.exact.numerals import plain
 
 _NEVER_A_LABEL = ("n/a", "#n/a", "nan")
 _UNKNOWN = re.compile(r"\?*|#?n[/.]?a|<na>|nan|nat|null|\\n|#(div/0|ref|value|num|null)!|#name\?")
@@ -191,15 +190,13 @@ def _telling_spellings(column: LabelColumn) -> list[Label]:
 
 
 def _one_class_or_two(column: LabelColumn, spellings: list[Label]) -> InputError:
-    def option(labels: LabelColumn) -> str:
-        texts = [label.text for label in in_order(distinct(labels))]
-        return "--set " + shlex.quote(f"records.classes={to_json(texts)}")
-
+    readings = {"one class": column, "two classes": for_each(column, Label.as_spelt)}
+    choices = [
+        Choice(reading, {"records.classes": [label.text for label in in_order(distinct(labels))]})
+        for reading, labels in readings.items()
+    ]
     first, second = (quote(label.as_spelt().text) for label in spellings[:2])
-    return InputError(
-        f"are the labels {first} and {second} one class or two? For one, give {option(column)}. "
-        f"For two, give {option(for_each(column, Label.as_spelt))}."
-    )
+    return InputError(f"are the labels {first} and {second} one class or two?", choices)
 
 
 def for_each(column: LabelColumn, change: Callable[[Label], Label | None]) -> IndexedLabels:

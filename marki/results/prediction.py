@@ -19,21 +19,26 @@ from marki.scenario.sources import read_rows
 
 
 def new_records(
-    problem: Problem, given: Any, *, columns: Sequence[str | int] = (), encoding: str | None = None
+    problem: Problem,
+    given: Any,
+    *,
+    columns: Sequence[str | int] = (),
+    encoding: str | None = None,
+    sheet: str | int | None = None,
 ) -> Records:
     """One record, with no label, for each row or picture that is `given`, in the same order.
 
     `given` is the path of a table, a picture or a folder; a data frame; or a list of rows or of
-    text art. `columns` and `encoding` are for a table. Raises `InputError` where they do not fit.
+    text art. The keywords are for a table. Raises `InputError` where they do not fit.
     """
     if isinstance(given, str | PathLike):
         with naming("columns", colon=False):
             chosen = checks.several(checks.column)(columns)
         with naming(str(given)):
-            table = Source(file=Path(given), columns=chosen, encoding=encoding)
+            table = Source(file=Path(given), columns=chosen, encoding=encoding, sheet=sheet)
             records = problem.present(replace(_read(problem, Path(given), table), labels=()))
-    elif columns or encoding:
-        raise InputError("columns and encoding are for a table in a file.")
+    elif columns or encoding or sheet:
+        raise InputError("columns, encoding and sheet are for a table in a file.")
     else:
         rows = read_rows(_typed_source(given), problem.scenario, problem.records.rows)
         records = problem.present(as_drawn(rows))

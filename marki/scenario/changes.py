@@ -14,7 +14,7 @@ from marki.scenario.settings import CAPTIONS, TABLES, unknown_key
 SHORT_FORMS = {
     **{name: f"training.{name}" for name in ("rate", "start", "order", "rule", "seed")},
     **{name: f"training.{name}" for name in ("epochs", "steps", "readout")},
-    **{name: f"records.{name}" for name in ("target", "columns", "encoding")},
+    **{name: f"records.{name}" for name in ("target", "columns", "encoding", "sheet")},
     "split": "test.split",
 }
 LENGTHS = ("training.max_epochs", "training.epochs", "training.steps")

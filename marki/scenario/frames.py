@@ -8,7 +8,8 @@ import numpy as np
 
 from marki.data.rows import Rows
 from marki.data.tables.columns import columns_of
-from marki.data.tables.left_out import UNSURE, is_id_name, why_left_out
+from marki.data.tables.headings import names_an_id
+from marki.data.tables.left_out import why_left_out
 from marki.data.tables.matching import match_names, match_roles
 from marki.scenario.typed import typed_table
 
@@ -37,18 +38,15 @@ def frame_inputs(inputs: Any, names: Sequence[str], *, prepared: bool) -> Chosen
     """A data frame without its names, dates and free text; if `prepared`, without its ids too."""
     suspects = {c for c, cell in enumerate(inputs[0]) if not isinstance(cell, Number | np.bool_)}
     if prepared:
-        suspects |= {0, *(column for column, name in enumerate(names) if is_id_name(name))}
+        suspects |= {c for c, name in enumerate(names) if c == 0 or names_an_id(name)}
     if not suspects or len(names) < 2:
         return Chosen(inputs, tuple(names))
-    # Looking at every column would be slow. A first column is judged beside two others.
-    looked_at = sorted(suspects | {0, 1})
-    table = typed_table(_only(inputs, [*looked_at, 1]), [*(names[c] for c in looked_at), "?"])
-    columns = columns_of(table)
-    reasons = {}
-    for column, place in zip(columns, looked_at, strict=False):
-        reason = why_left_out(column, columns)
-        if place in suspects and reason and reason != UNSURE:
-            reasons[place] = reason
+    # Looking at every column would be slow, so two that number the rows stand for the others.
+    looked_at = sorted(suspects)
+    rows = [[*row, number, number] for number, row in enumerate(_only(inputs, looked_at))]
+    table = typed_table(rows, [*(names[column] for column in looked_at), "?", "?"])
+    found = zip(looked_at, map(why_left_out, columns_of(table)), strict=False)
+    reasons = {column: reason for column, reason in found if reason}
     kept = [column for column in range(len(names)) if column not in reasons]
     if not reasons or not kept:
         return Chosen(inputs, tuple(names))

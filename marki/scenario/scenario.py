@@ -36,7 +36,7 @@ _GOES_WITH = {
     "words": ("inputs",),
     "yes_no": ("inputs",),
     "percentages": ("inputs",),
-    **dict.fromkeys(("header", "encoding", "target", "columns"), ("file",)),
+    **dict.fromkeys(("header", "encoding", "sheet", "target", "columns"), ("file",)),
     **dict.fromkeys(("typeface", "shift", "rotation"), ("stimuli",)),
     **dict.fromkeys(("count", "noise"), ("stimuli", "points")),
     "gap": ("points",),

@@ -83,6 +83,7 @@ class Source:
     file: Annotated[Path | None, checks.path] = None
     header: Annotated[bool | None, checks.switch] = None
     encoding: Annotated[str | None, checks.text] = None
+    sheet: Annotated[str | int | None, checks.column] = None
     target: Annotated[tuple[str | int, ...], checks.several(checks.column)] = ()
     columns: Annotated[tuple[str | int, ...], checks.several(checks.column)] = ()
     images: Annotated[Path | None, checks.path] = None

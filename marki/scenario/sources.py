@@ -11,7 +11,7 @@ from marki.data.labels import Label, as_classes, distinct
 from marki.data.percentages import check_percentages
 from marki.data.rows import Rows
 from marki.data.yes_no import as_trained
-from marki.errors import InputError, naming
+from marki.errors import Choice, InputError, naming
 from marki.exact.numerals import count
 from marki.scenario.card_rows import read_cards
 from marki.scenario.point_rows import point_rows
@@ -38,7 +38,12 @@ def read_rows(source: Source, scenario: Scenario, trained: Rows | None = None) -
     Any words and gaps are left for `numbers_only`, and a choice of lighting for `resolve`.
     """
     if source.file:
-        rows = _table(source.file, source, scenario, trained)
+        try:
+            rows = _table(source.file, source, scenario, trained)
+        except InputError as error:
+            if source is scenario.test:
+                error.choices = list(map(_for_the_test_table, error.choices))
+            raise
     elif source.gate:
         inputs, outputs = truth_table(source.gate, source.width)
         targets = [1 if output else scenario.unit.low for output in outputs]
@@ -88,6 +93,7 @@ def _table(path: Path, source: Source, scenario: Scenario, trained: Rows | None)
         path,
         header=source.header,
         encoding=source.encoding or scenario.records.encoding,
+        sheet=source.sheet,
         trained=trained,
     )
     return table_rows(
@@ -95,9 +101,14 @@ def _table(path: Path, source: Source, scenario: Scenario, trained: Rows | None)
         source.target,
         source.columns,
         taught=scenario.training.rule.taught,
+        has_bias=scenario.unit.bias_input != 0,
         trained=trained,
         read_inputs=partial(_input_rows, scenario=scenario, trained=trained),
     )
+
+
+def _for_the_test_table(choice: Choice) -> Choice:
+    return Choice(choice.label, {f"test.{key}": value for key, value in choice.items()})
 
 
 def _input_rows(

@@ -43,7 +43,8 @@ def test_a_header_that_lacks_its_last_name_is_not_shifted(survey):
 
 def test_a_short_header_that_is_taken_for_a_title_is_reported(survey):
     shuffled = survey.sample(frac=1, random_state=0)
-    machine = marki.run(saved(shuffled, index=True, index_label=False, sep=" "))
+    table = saved(shuffled, index=True, index_label=False, sep=" ")
+    machine = marki.run(table, columns=[2, 3])
     assert machine.reading["skipped_lines"] == [1]
 
 
@@ -83,8 +84,9 @@ def test_a_number_that_is_measured_stays(survey):
 
 def test_a_last_question_that_few_answer_is_not_simply_the_target(survey):
     survey["Anything else?"] = ["good", "", "", "too long", ""] * 8
-    with pytest.raises(marki.InputError, match="Give --target passed, or --target 4"):
+    with pytest.raises(marki.InputError, match="which column") as asked:
         marki.run(saved(survey))
+    assert asked.value.choices == [{"target": "passed"}, {"target": 4}]
 
 
 @pytest.mark.parametrize("copies", [1, 15], ids=["short", "long"])

@@ -87,15 +87,25 @@ def test_columns_keep_their_numbers_and_merges_their_places_in_an_indented_sheet
     assert (reading["records"], reading["inputs"], reading["target"]) == (4, [2, 3], [4])
 
 
-def test_later_sheets_with_numbers_are_named():
+def test_later_sheets_with_numbers_are_named_and_can_be_chosen(cli):
     book = openpyxl.Workbook()
     for name, rows in {"2025": OR, "Notes": [["by Ann"]], "Empty": [], "2026": OR[:3]}.items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
     book.save("t.xlsx")
-    with pytest.warns(marki.InputWarning, match="t.xlsx: the numbers on '2026'. Only the first"):
+    with pytest.warns(marki.InputWarning, match="t.xlsx: the numbers on '2026'. To read one"):
         assert marki.run("t.xlsx").reading["records"] == 4
+    for sheet in ("2026", 5, "5"):  # openpyxl begins a workbook with an empty sheet
+        assert marki.run("t.xlsx", sheet=sheet).reading["records"] == 2
+    assert "Read 2 rows" in cli("run", "t.xlsx", "--sheet", "2026").out
+    machine = marki.run("t.xlsx", test={"file": "t.xlsx", "sheet": "2026"})
+    assert machine.predict("t.xlsx", sheet="2026") == ["no", "yes"]
+    machine.save("m.json")
+    assert "Read 2 rows" in cli("predict", "m.json", "t.xlsx", "--sheet", "5").err
+    assert "no sheet '2027'. Did you mean '2026'?" in cli("run", "t.xlsx", "--sheet", "2027").err
+    Path("t.csv").write_text("1,a\n2,b")
+    assert "is no workbook" in cli("run", "t.csv", "--sheet", "1").err
 
 
 def test_a_text_file_called_xls_is_read_as_text():

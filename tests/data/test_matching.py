@@ -58,7 +58,7 @@ def test_new_rows_get_their_answers_in_order(cli, trained, first, second, answer
         (AB, "x,z 1,2", "no column 'y'. The machine's inputs are: x, y"),
         (AB, "x,y,y 1,2,3", "two columns called 'y'"),
         (AB, "7,1,2 4,6,1", "3 columns, but the machine has 2 inputs"),
-        (NUMBERED, "1,1,2 2,6,1 3,6,1", "--columns 2,3, or --columns 1,2"),
+        (NUMBERED, "1,1,2 2,6,1 3,6,1", "(?s)Which are they.*columns 2, 3.*columns 1, 2"),
     ],
 )
 def test_rows_that_do_not_fit_are_refused(cli, trained, first, second, message):

@@ -1,9 +1,12 @@
 """Which column is the target, which are inputs, and what a run says of it."""
 
 import json
+import os
 import random
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -38,10 +41,8 @@ def run(tmp_path, monkeypatch):
 
 
 def offers(message):
-    """Each set of options that a message suggests."""
-    value = r"(?:'[^']*'|\S*[^\s,.])"
-    found = re.findall(rf"--\w+ {value}(?: --\w+ {value})*", message)
-    return [shlex.split(offer) for offer in found]
+    """The options of each choice that the command lists."""
+    return [shlex.split(line, comments=True) for line in message.splitlines()[1:]]
 
 
 # ruff: noqa: E501
@@ -53,14 +54,11 @@ ROLES = {  # the table: its target, inputs and columns left out
     "constant last": (rows("1,0,20,0 2,18,90,0 0,0,255,0 1,0,10,0 2,5,70,0"), [1], [2, 3, 4], []),
     "amounts last": (rows("1,1.1,1020 1,1.6,1185 2,2.1,470 3,2.4,515 3,1.9,38"), [1], [2, 3], []),
     "measurement last": (rows("1.0,2.6,4.5 1.0,1.5,2.4 -1.0,3.3,1.2"), [1], [2, 3], []),
-    "either end": (EITHER_END, [4], [1, 2, 3], []),
     "remarks": (rows("a,b,t,remarks 1.5,2,0,ok 2.5,1,1,redo 3.5,4,0,ok"), [3], [1, 2], [4]),
     "one word last": (PETS.replace("\n", ",checked\n") + ",checked", [3], [1, 2], [4]),
     "one-hot": (rows("0.5,3,1,0,0 0.8,2,1,0,0 3.1,0,0,1,0 3,3.2,0,0,1"), [3, 4, 5], [1, 2], []),
     "t1 and t2": (rows("a,b,t1,t2 0,0,0,0 0,1,0,1 1,0,0,1 1,1,1,1"), [3, 4], [1, 2], []),
     "not the last input": (rows("0,0,1 0,1,0 1,0,1 1,1,0"), [3], [1, 2], []),
-    "a digit a row": (rows("1,1,0,0 0,1,1,1 1,0,1,2 1,1,1,3"), [4], [1, 2, 3], []),
-    "a word a row": (rows("1,0,0,A 0,1,0,B 0,0,1,C 1,1,0,D 1,1,1,E"), [4], [1, 2, 3], []),
     "counter": (counted("S.No,weight,sugar,good"), [4], [2, 3], [1]),
     "counter called No": (counted("No,weight,sugar,good"), [4], [2, 3], [1]),
     "header that is a label too": (rows("a,b,c,wed 1.5,2,3,wed 2.5,1,3,single"), [4], [1, 2, 3], []),
@@ -73,17 +71,12 @@ ROLES = {  # the table: its target, inputs and columns left out
     "target in words too": ("a,target,species\n" + "1.5,0,cat\n2.5,1,dog\n3.5,1,dog\n" * 7, [2], [1], [3]),
     "tickets": ("Survived,Ticket,Age,Port\n" + "".join(f"{n % 2},{'PC ' * (n % 3 == 0)}{n * 977},{n % 7}.5,{'SCQ'[n % 3]}\n" for n in range(30)), [1], [3, 4], [2]),
     "counter in Chinese": (counted("编号,重量,甜度,合格"), [4], [2, 3], [1]),
-    "counter of any name": (counted("Probe,weight,sugar,good"), [4], [2, 3], [1]),
     "shuffled index": (counted(",weight,sugar,good", [3, 0, 5, 1, 9, 2]), [4], [2, 3], [1]),
     "index of joined frames": (counted(",weight,sugar,good", [0, 1, 2, 0, 1, 2]), [4], [2, 3], [1]),
     "resampled index": (counted("Unnamed: 0,weight,sugar,good", [4, 0, 4, 1, 5, 1]), [4], [2, 3], [1]),
     "index saved twice": (counted(",Unnamed: 0,weight,sugar,good", [f"{n},{n % 3}" for n in range(6)]), [5], [3, 4], [1, 2]),
-    "index that was reset": (counted("index,weight,sugar,good", [*range(20)] * 2), [4], [2, 3], [1]),
-    "grade called index": (counted("index,weight,sugar,good", [3, 1, 2, 3, 1, 4]), [4], [1, 2, 3], []),
     "unnamed bit": (rows(",x2,t 0,0,0 0,1,1 1,0,1 1,1,1"), [3], [1, 2], []),
     "only the target named": (rows(",,t 1,5,0 2,6,1 3,7,1 1,7,0"), [3], [1, 2], []),
-    "a remark on one row": (rows("a,b,t,flag 1.5,2,cat, 2.5,1,dog,redo 3.5,4,cat,"), [3], [1, 2], [4]),
-    "long counter": (counted("", range(30, 0, -1)), [4], [2, 3], [1]),
     "x1 that counts": (counted("x1,x2,x3,t"), [4], [1, 2, 3], []),
     "the only input": (rows("hours,pass 1,0 2,0 3,0 4,1 5,1"), [2], [1], []),
     "serial numbers": (SERIALS, [2], [3, 4], [1]),
@@ -91,6 +84,14 @@ ROLES = {  # the table: its target, inputs and columns left out
     "id last": (rows("a,b,t,PatientID 1,2,0,17 2,1,1,31 3,3,0,12"), [3], [1, 2], [4]),
     "names": (rows("name,a,b,t Ann,1,2,1 Bo,2,1,0"), [4], [2, 3], [1]),
     "target twice": (rows("a,species,species_id 1.5,x,1 2.5,y,2 3.5,x,1"), [2], [1], [3]),
+    "a word a row, and nothing else": (rows("1.5,2,A 0.5,7,B 2.5,1,C"), [3], [1, 2], []),
+    "three classes in four rows": (rows("1.5,2,1 0.5,7,2 2.5,1,3 3.5,4,1"), [3], [1, 2], []),
+    "class before yes and no": (rows("class,size,striped cat,3,y cat,4,n dog,9,n dog,8,y"), [1], [2, 3], []),
+    "survived outranks class": (rows("survived,class,alone 1,First,no 0,Third,no 0,First,yes"), [1], [2, 3], []),
+    "shuffled ages": ("age,bmi,ill\n" + "".join(f"{20 + n * 7 % 24},{n % 9}.5,{n % 2}\n" for n in range(24)), [3], [1, 2], []),
+    "a bit that equals the target": (rows("wings,mass,kind 1,2.5,bird 0,4.5,cat 1,1.5,bird 0,3.5,cat"), [3], [1, 2], []),
+    "two opposite columns": (rows("2;0;\t\t1;0 1.5;0.1;\t1;0 0;2;\t\t0;1 0.1;1.5;\t0;1"), [3, 4], [1, 2], []),
+    "dots as pixels": (rows("a,b,t X,.,1 .,X,0 X,X,1"), [3], [1, 2], []),
     "empty column": (rows("a,,b,t 1,,2,0 2,,1,1"), [4], [1, 3], []),
 }  # fmt: skip
 
@@ -106,36 +107,88 @@ def test_the_target_is_still_found_when_the_inputs_are_given(run):
     assert run(SERIALS, columns=["3-4"]).reading == run(SERIALS).reading
 
 
-QUESTIONS = {  # the table, and the target and inputs of each reading that it is offered
+BITS = "0,1,0,0,1 1,0,1,1,0 2,1,1,0,0 0,0,0,1,1 1,1,0,1,0"
+PROBE = [([4], [1, 2, 3]), ([4], [2, 3])]
+QUESTIONS = {  # the table, and the target and inputs of each choice; or just the targets
     "counter or input": (HOURS, [([3], [1, 2]), ([3], [2])]),
-    "one class": (rows("0,0,1 0,1,1 1,0,1 1,1,1"), [([1], [2, 3]), ([2], [1, 3]), ([3], [1, 2])]),
-    "one word": (rows("1.5,2.5,cat 2.5,3.5,cat 3.5,1.5,cat"), [([3], [1, 2])]),
-    "class or alive": (
-        rows("class,age,alive 1,22.5,yes 3,40,no 2,31,no 1,8,yes"),
-        [([1], [2, 3]), ([3], [1, 2])],
-    ),
-    "ages": ("x,age\n" + "\n".join(f"{n}.5,{40 + n % 20 * 2}" for n in range(60)), [([2], [1])]),
-    "two opposite columns": (
-        rows("0.5,3,1,0 0.8,2,1,0 3.1,0,0,1"),
-        [([3, 4], [1, 2]), ([4], [1, 2, 3])],
-    ),
-    "label or pixel": (
-        rows("0,1,0,0,1 1,0,1,1,0 2,1,1,0,0 0,0,0,1,1 1,1,0,1,0"),
-        [([1], [2, 3, 4, 5]), ([5], [1, 2, 3, 4])],
-    ),
+    "counter of any name": (counted("Probe,weight,sugar,good"), PROBE),
+    "shuffled counter": (counted("", range(30, 0, -1)), PROBE),
+    "index that was reset": (counted("index,weight,sugar,good", [*range(20)] * 2), PROBE),
+    "perfect predictor": (rows("colour,g,fruit red,9,apple red,8,apple tan,7,kiwi tan,6,kiwi"), [([3], [1, 2]), ([3], [2])]),
+    "one class": (rows("0,0,1 0,1,1 1,0,1 1,1,1"), [[1], [2], [3]]),
+    "one word": (rows("1.5,2.5,cat 2.5,3.5,cat 3.5,1.5,cat"), [[3]]),
+    "class or alive": (rows("class,age,alive 1,22.5,yes 3,40,no 2,31,no 1,8,yes"), [[1], [3]]),
+    "two names": (rows("kind,a,result x,1.5,u y,2.5,u x,3.5,v"), [[1], [3]]),
+    "either end": (EITHER_END, [[1], [4]]),
+    "twins at the ends": (rows("0,1.5,2.5,1 1,0.5,1.5,1 0,2.5,3.5,0"), [[1], [4]]),
+    "target in the middle": (rows("h,quit,team,band 1.5,0,a,lo 2.5,1,b,hi 3.5,0,c,mid 4.5,1,a,lo"), [[2], [3], [4]]),
+    "words and then grades": (rows("L,1,1 R,2,3 B,3,2 L,3,3 R,1,2 B,2,1"), [[1], [2], [3]]),
+    "ages": ("x,age\n" + "\n".join(f"{n}.5,{40 + n % 20 * 2}" for n in range(60)), [[2]]),
+    "amounts": (rows("a,b 1.5,2.5 2.5,3.25 3.5,7"), [[2]]),
+    "amounts called target": (rows("sex,a,target 0,1.5,2.5 1,2.5,3.25 0,3.5,7"), [[1], [3]]),
+    "dummies after the target": (rows("left,h,a,b 0,1.5,1,0 1,2.5,0,1 1,3.5,1,0"), [[3, 4], [1], [3], [4]]),
+    "label or pixel": (rows(BITS), [[1], [2], [3], [4], [5]]),
+    "a letter and then pixels": (rows("A,1,0,0,1 B,0,1,1,0 C,1,1,0,0 D,0,0,1,1"), [[1], [2], [3], [4], [5]]),
+    "pixels and then a letter": (rows("1,0,0,A 0,1,0,B 0,0,1,C 1,1,0,D 1,1,1,E"), [[1], [2], [3], [4]]),
+    "pixels and then a digit": (rows("1,1,0,0 0,1,1,1 1,0,1,2 1,1,1,3"), [[1], [2], [3], [4]]),
+    "a remark on one row": (rows("a,b,t,flag 1.5,2,cat, 2.5,1,dog,redo 3.5,4,cat,"), [[3]]),
     "units typed in": (rows("size,a,b,go 2cm,1,2,no 3cm,2,1,yes 2cm,3,3,no"), [([4], [2, 3])]),
-}
+    "names that are numbers": (rows("3,3,1,0,7 0,1.5,2.5,4.5,1 1,0.5,1.5,3.5,1 0,2.5,3.5,5.5,0"), [[1], [5]]),
+}  # fmt: skip
 
 
 @pytest.mark.parametrize("case", QUESTIONS)
 def test_a_doubtful_table_gets_a_question_whose_every_answer_works(cli, case):
     text, expected = QUESTIONS[case]
     Path("t.csv").write_text(text)
-    status, _, message = cli("run", "t.csv")
+    header = {"records.header": True} if case == "names that are numbers" else {}
+    given = ["run", "t.csv", *(f"--set={key}=true" for key in header)]
+    status, _, message = cli(*given)
     assert status == 2
-    answers = [cli("run", "t.csv", "--format=json", "--steps=0", *x) for x in offers(message)]
+    answers = [cli(*given, "--format=json", "--steps=0", *x) for x in offers(message)]
     readings = [json.loads(answer.out)["reading"] for answer in answers]
-    assert [(reading["target"], reading["inputs"]) for reading in readings] == expected
+    with_inputs = isinstance(expected[0], tuple)
+    found = [(x["target"], x["inputs"]) if with_inputs else x["target"] for x in readings]
+    assert found == expected
+
+    with pytest.raises(marki.InputError) as asked:
+        marki.run("t.csv", **header)
+    assert "--" not in asked.value.message
+    in_python = [marki.run("t.csv", steps=0, **header, **x).reading for x in asked.value.choices]
+    assert in_python == readings
+
+
+def test_a_choice_is_a_plain_setting(run):
+    with pytest.raises(marki.InputError) as asked:
+        run(EITHER_END)
+    assert asked.value.choices == [{"target": "passed"}, {"target": "year"}]
+
+
+def test_a_question_about_the_test_table_changes_only_that(cli):
+    Path("t.csv").write_text(rows("x,y,t 1,2,1 2,3,1 5,1,2 6,1,2"))
+    Path("new.csv").write_text(rows("1,1,2 2,6,1 3,6,1"))
+    with pytest.raises(marki.InputError) as asked:
+        marki.run("t.csv", test="new.csv")
+    assert [list(choice) for choice in asked.value.choices] == [["test.columns"]] * 2
+
+
+def in_a_terminal(keys, *arguments):
+    ours, theirs = os.openpty()
+    command = [sys.executable, "-m", "marki", *arguments]
+    os.write(ours, keys)
+    ended = subprocess.run(command, stdin=theirs, stdout=subprocess.PIPE, stderr=theirs, timeout=60)
+    return ended.returncode, ended.stdout, os.read(ours, 10_000).decode()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals")
+def test_in_a_terminal_the_run_goes_on_after_the_answer(cli):
+    Path("t.csv").write_text(EITHER_END)
+    status, out, screen = in_a_terminal(b"7\n1\n", "run", "t.csv", "--format=json")
+    assert (status, json.loads(out)["reading"]["target"]) == (0, [1])
+    assert "2. year (1, 2, 3)" in screen
+    assert "To skip this question, give --target passed" in screen
+    status, out, screen = in_a_terminal(b"\x04", "run", "t.csv")
+    assert (status, out, "Traceback" in screen) == (130, b"", False)
 
 
 def ticked(tick, gap, header="city,age,size,bought"):
@@ -148,7 +201,7 @@ def ticked(tick, gap, header="city,age,size,bought"):
 @pytest.mark.parametrize("header", ["age,city,size,bought", "age,size,city,bought", "age,bought"])
 @pytest.mark.parametrize("tick", ["x", "✓", "yes", "1"])
 def test_a_last_column_of_ticks_and_blanks_is_not_passed_over(run, tick, header):
-    with pytest.raises(marki.InputError, match=f"'bought' holds only '{tick}' and gaps.*each gap"):
+    with pytest.raises(marki.InputError, match=f"'bought', holds only '{tick}' and gaps.*each gap"):
         run(ticked(tick, "", header))
 
 
@@ -156,8 +209,8 @@ def test_a_last_column_of_one_word_and_na_is_offered_as_two_classes(cli):
     Path("t.csv").write_text(ticked("EU", "NA"))
     answers = offers(cli("run", "t.csv").err)
     runs = [json.loads(cli("run", "t.csv", "--format=json", "--steps=0", *x).out) for x in answers]
-    assert runs[0]["classes"] == [["EU", "NA"]]
-    assert [run["reading"]["target"] for run in runs] == [[4], [1]]
+    assert runs[1]["classes"] == [["EU", "NA"]]
+    assert [run["reading"]["target"] for run in runs] == [[1], [4]]
 
 
 @pytest.mark.parametrize("size", [1, 100])  # 600 rows are enough for the bulk reader
@@ -216,8 +269,33 @@ def test_a_clean_table_gives_no_warning(run):
     assert run(f"Pets\n\nlength,width,kind\n{PETS}\n\nBy Ann").reading["skipped_lines"] == []
 
 
-def test_where_either_end_could_be_the_target_the_run_names_the_other(run):
-    assert "learns year. To learn passed instead, give --target passed." in str(run(EITHER_END))
+@pytest.mark.filterwarnings("error")
+def test_no_measurement_is_offered_as_another_target(run):
+    hours = "hours,presence,passed 2,60,0 3,70,0 5,80,1 1,50,0 8,95,1 4,65,0 3,55,0"
+    assert "--target" not in str(run(rows(hours)))
+
+
+@pytest.mark.parametrize("level", ["-1", "1"])
+def test_a_column_that_is_a_books_bias_input_is_remarked_on(run, level):
+    text = "\n".join(f"{level} {row}" for row in ("0 0 0", "0 1 1", "1 0 1", "1 1 1"))
+    assert re.search(r"column 1 is constant.*unit\.bias_input", str(run(text)))
+    assert "constant" not in str(run(text, unit={"bias_input": 0}))
+
+
+def test_a_dot_among_numbers_is_a_gap(run):
+    text = "a b t\n. 1.5 0\n2.5 . 1\n0.5 3.5 0\n4.5 0.5 1\n1.5 1.5 ."
+    dotted, asked = (run(text.replace(" .", f" {gap}").replace("\n.", f"\n{gap}"), prepare=True, steps=9) for gap in ".?")  # fmt: skip
+    assert (dotted.weights, dotted.predictions) == (asked.weights, asked.predictions)
+    assert list(dotted.predictions) == [5]
+
+
+@pytest.mark.parametrize("length", [2, 20, 700])
+@pytest.mark.parametrize("heading", ["case,change", "case,da,db", "case,da,db,dc,dd"])
+def test_a_second_table_below_is_named(run, heading, length):
+    workings = [",".join([f"c{n}", *["0.25"] * heading.count(",")]) for n in range(length)]
+    text = "\n".join(["a,b,kind", PETS, "", heading, *workings])
+    with pytest.raises(marki.InputError, match="line 7: a second table"):
+        run(text)
 
 
 @pytest.mark.parametrize(
@@ -264,10 +342,9 @@ def test_a_line_that_gets_no_answer_is_named(run, tmp_path, gap):
         assert result.predict(new) == ["low", "high"]
 
 
-def test_a_guessed_counter_and_other_gates_come_with_the_option_that_mends_them(run):
-    assert "To keep it, give --columns rooms,area,age." in str(run(counted("rooms,area,age,sold")))
+def test_other_gates_come_with_the_option_that_leaves_them_out(run):
     gates = rows("A,B,AND,XOR 0,0,0,0 0,1,0,1 1,0,0,1 1,1,1,0")
-    assert "To learn without them, give --columns A,B." in str(run(gates))
+    assert "To learn without them, give only A, B as --columns." in str(run(gates))
 
 
 @pytest.mark.parametrize(("low", "high"), [("F", "T"), ("n", "Y"), ("off", "ON")])
@@ -360,19 +437,66 @@ def random_table(rng):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_shuffled_renamed_and_padded_table_gives_the_clean_answer_or_a_question(run, seed):
-    rng, answered = random.Random(seed), 0
+    rng = random.Random(seed)
     for _ in range(75):
         columns, header, inputs, labels = random_table(rng)
         cells = [[name] * header + values for name, values in columns]
         separator = rng.choice([",", ";", "\t", " , "])
         text = "\n".join(separator.join(row) for row in zip(*cells, strict=True))
         try:
-            result = run(text, steps=20)
+            results = [run(text, steps=20)]
         except marki.InputError as error:
-            assert "--" in str(error), text  # noqa: PT017 (either outcome is allowed)
-            continue
+            results = [run(text, steps=20, **choice) for choice in error.choices]
         in_order = [values for _, values in columns if values in inputs]
         clean = marki.run(marki.Scenario(list(zip(*in_order, strict=True)), labels), steps=20)
-        assert (result.weights, result.classes) == (clean.weights, clean.classes), text
-        answered += 1
-    assert answered > 55
+        assert (clean.weights, clean.classes) in [(x.weights, x.classes) for x in results], text
+        has_doubtful_counter = columns[0][1][:2] == ["1", "2"] and columns[0][1] is not labels
+        assert len(results) == 1 or has_doubtful_counter, text
+
+
+COLUMNS = {
+    "bit": lambda rng, row: rng.randint(0, 1),
+    "grade": lambda rng, row: rng.randint(1, 4),
+    "age": lambda rng, row: rng.randint(20, 45),
+    "mass": lambda rng, row: rng.randint(1, 900) / 8,
+    "colour": lambda rng, row: rng.choice(["red", "tan", "blue"]),
+    "sex": lambda rng, row: rng.choice("MF"),
+    "doors": lambda rng, row: rng.choice([2, 3, 4, "more"]),
+    "ticked": lambda rng, row: rng.choice(["x", ""]),
+    "wish": lambda rng, row: rng.choice(["tea", "jam", "", "", ""]),
+    "who": lambda rng, row: f"pet {row}",
+    "Name": lambda rng, row: f"pet {rng.randrange(30)}",
+    "customer id": lambda rng, row: rng.randrange(30),
+    "No.": lambda rng, row: row + 1,
+    "Probe": lambda rng, row: row + 1,
+    "class": lambda rng, row: rng.randint(1, 3),
+}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_repeating_or_shuffling_rows_never_changes_which_columns_are_read(run, seed):
+    def reading(names, records):
+        try:
+            found = run("\n".join([",".join(names), *records]), prepare=True).reading
+        except marki.InputError as error:
+            return sorted(map(str, error.choices))
+        return found["target"], found["inputs"]
+
+    rng, outcomes = random.Random(seed), set()
+    for _ in range(40):
+        names = rng.sample(list(COLUMNS), rng.randint(2, 5))
+        names.insert(rng.randrange(len(names)), "width")
+        cell = COLUMNS | {"width": COLUMNS["mass"]}
+        size = rng.choice([3, 5, 9, 19, 20, 40])
+        records = [",".join(str(cell[name](rng, row)) for name in names) for row in range(size)]
+        wanted = reading(names, records)
+        outcomes.add(type(wanted))
+        some_again = records + rng.choices(records[:2], k=30)
+        for changed in (
+            rng.sample(records, size),
+            records * 2,
+            some_again,
+            records * (600 // size),
+        ):
+            assert reading(names, changed) == wanted, (names, changed)
+    assert outcomes == {list, tuple}  # both questions and readings were tried

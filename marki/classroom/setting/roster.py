@@ -149,9 +149,9 @@ def _rows(path: Path, encoding: str | None) -> Iterable[FileRow]:
     """
     source, data = str(path), read_bytes(path, limits.ROSTER_BYTES)
     if is_workbook(path, data):
-        from marki.data.tables.workbook import first_sheet
+        from marki.data.tables.workbook import read_sheet
 
-        return first_sheet(source, data).rows
+        return read_sheet(source, data).rows
     lines = text_lines(source, decode(source, data, encoding).text)
     splits = (
         (_header_rank([cell.strip('" ') for cell in line.split(separator)]), place, separator)

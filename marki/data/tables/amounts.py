@@ -38,7 +38,7 @@ def with_amounts(table: Table, trained: Rows | None) -> Table:
         return table
     known, found = _texts_of(trained), {}
     for column in (Column(table, index) for index in sorted(table.with_words)):
-        if column.words.any() and not (known and known & {label.text for label in column.sizes}):
+        if column.words.any() and not (known and known & {label.text for label in column.values}):
             with suppress(InputError):
                 found[column] = read_amounts(column)
     if not found:
@@ -56,7 +56,7 @@ def with_amounts(table: Table, trained: Rows | None) -> Table:
         cells=cells,
         texts=texts,
         values=CellValues(texts, np.concatenate(floats), old.others, old.decimal_mark),
-        amount_cells={column.index: table.cells[:, column.index] for column in found},
+        amount_cells={column.index: column.cells for column in found},
         percentages=tuple(column.index for column, each in found.items() if each.sign == "%"),
     )
 
@@ -64,9 +64,7 @@ def with_amounts(table: Table, trained: Rows | None) -> Table:
 def read_amounts(column: Column) -> Amounts:
     """The words of a column that has some. Raises `InputError` unless all are like amounts."""
     table, rows = column.table, np.flatnonzero(column.words)
-    cells, first, places = np.unique(
-        table.cells[rows, column.index], return_index=True, return_inverse=True
-    )
+    cells, first, places = np.unique(column.cells[rows], return_index=True, return_inverse=True)
 
     def place(word: int) -> str:
         return table.place(int(rows[first[word]]), column.index)

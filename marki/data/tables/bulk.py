@@ -88,7 +88,7 @@ def read_in_bulk(
     """
     if split.separator not in ",;\t " or len(split.lines) < _FEWEST_ROWS:
         return None
-    record_filter = RecordFilter(layout, keep_rows=keep_rows)
+    record_filter = RecordFilter(source, layout, keep_rows=keep_rows)
     first_line, first_cells = next(record_filter.among(sample), (0, []))
     if first_line <= split.last_comment or len(first_cells) < layout.width:
         return None
@@ -98,7 +98,8 @@ def read_in_bulk(
         return None
     if any(all(cell.strip() in text for cell in cells) for cells in layout.headings):
         return None  # the header may recur
-    if record_filter.may_be_note(records.cells(-1)):
+    after_blanks = np.flatnonzero(np.diff(records.numbers) > 1) + 1
+    if any(record_filter.may_be_note(records.cells(row)) for row in [*after_blanks.tolist(), -1]):
         return None
     if len(records.lines) > min(limits.RECORDS, limits.CELLS // len(first_cells)):
         _refuse_too_many(source, records, layout.width)

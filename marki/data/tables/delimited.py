@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from marki import limits
 from marki.data.tables.aligned import aligned_rows
+from marki.data.tables.headings import names_an_id
 from marki.data.tables.layout import COMMENT, SAMPLE_ROWS, FileRow, commonest
-from marki.data.tables.left_out import is_id_name
 from marki.data.tables.values import is_datum, is_datum_or_amount
 from marki.errors import InputError
 
@@ -18,6 +18,7 @@ _FIRST_LINES = 8
 _RULE = re.compile(r"(?=[-=+:|─┼\s]++$).*(?:--|==|:-|-:|\|-\||─)")
 _DECORATION = re.compile(f"{_RULE.pattern}|```")
 _ENCLOSED = re.compile(r'"[^"]*"?|[(\[][^()\[\]]*[)\]]')
+_PADDED = re.compile(r"([;,])\t+")  # such tabs only line the cells up
 _MARKUP = re.compile(r'(\*\*|__|[*`$"])(.+)\1')
 
 
@@ -75,7 +76,7 @@ def _name_the_row_names(lines: list[str], separator: str) -> None:
     is_quoted = re.match(r'".*"$', lines[0]) and lines[1].startswith('"')
     # Without quotes, only R's own row names tell this from a header that lacks its last name.
     is_counted = all(cells[0] == str(number) for number, cells in enumerate(records, 1))
-    names_the_rest = not is_id_name(header[0]) and not any(map(is_datum, header))
+    names_the_rest = not names_an_id(header[0]) and not any(map(is_datum, header))
     if is_quoted or (is_counted and len(records) > 2 and names_the_rest):
         lines[0] = f'""{separator}{lines[0]}'
 
@@ -96,7 +97,7 @@ def _split_comment(line: str, separator: str) -> list[str]:
 
 def _separator(source: str, lines: list[str]) -> str:
     """The one that cuts the first lines into the most numbers, and then the most evenly."""
-    head = list(islice(filter(str.strip, lines), SAMPLE_ROWS))
+    head = [_PADDED.sub(r"\1", line) for line in islice(filter(str.strip, lines), SAMPLE_ROWS)]
     tabbed = [line.split("\t") for line in head if "\t" in line]
     if len(set(map(len, tabbed))) > 1 and len({len(row) - row.count("") for row in tabbed}) == 1:
         return " "  # runs of tabs line the columns up

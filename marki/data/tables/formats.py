@@ -14,6 +14,7 @@ from marki.data.tables.grid import Table, build_table, sample_rows, without_sums
 from marki.data.tables.layout import find_layout
 from marki.data.tables.values import WORKBOOK
 from marki.decoding import decode, read_bytes
+from marki.errors import InputError, quote
 
 # Not .xls: programs often give that name to a text file.
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".ods")
@@ -25,25 +26,29 @@ def read_table(
     *,
     header: bool | None = None,
     encoding: str | None = None,
+    sheet: str | int | None = None,
     trained: Rows | None = None,
 ) -> Table:
     """Delimited or aligned text, Markdown, a workbook, ARFF or LIBSVM, as a `Table`.
 
-    `header` says whether the first row names the columns, and `encoding` gives a text file's code
-    page; None works them out. `trained` gives a machine's training rows, when the table holds
-    new records for it. Raises `InputError`, naming the line, where the file is not a table.
+    `header` says whether the first row names the columns, `encoding` gives a text file's code page,
+    and `sheet` a workbook's sheet; None works them out. `trained` gives a machine's training rows,
+    when the table holds new records for it. Raises `InputError`, naming the line, where the file
+    is not a table.
     """
     source, data = str(path), read_bytes(path, limits.FILE_BYTES)
     if is_workbook(path, data):
-        from marki.data.tables.workbook import first_sheet  # only workbooks pay for the import
+        from marki.data.tables.workbook import read_sheet  # only workbooks pay for the import
 
-        sheet = first_sheet(source, data)
-        sample, rest = sample_rows(source, sheet.rows)
+        found = read_sheet(source, data, sheet)
+        sample, rest = sample_rows(source, found.rows)
         layout = find_layout(source, sample, header, trained, comment_may_be_header=True)
         rows = chain(sample, rest)
         table = build_table(source, layout, rows, WORKBOOK, keep_rows=trained is not None)
-        return _as_records(replace(table, other_sheets=sheet.others), trained)
+        return _as_records(replace(table, other_sheets=found.others), trained)
 
+    if sheet is not None:
+        raise InputError(f"{source} is no workbook, so it has no sheet {quote(sheet)}.")
     text, guess = decode(source, data, encoding)
     lines = text_lines(source, text)
     del data, text  # each is as large as the file

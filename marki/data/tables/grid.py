@@ -17,6 +17,7 @@ from marki.errors import InputError, quote
 from marki.exact.numerals import count
 
 _FEWEST_SUMMED = 4
+_CELLS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,19 @@ class Table:
         for column, written in self.amount_cells.items():
             cells[:, column] = written[: len(cells)]  # a last row of sums may have gone
         return replace(self, cells=cells, amount_cells={}, percentages=())
+
+    def different_rows(self, rows: NDArray[np.intp], enough: float) -> int:
+        """How many of these rows differ. The count may stop once it has reached `enough`."""
+        seen: set[bytes] = set()
+        batch = max(_CELLS_AT_ONCE // len(self.names), 1)
+        for start in range(0, len(rows), batch):
+            if len(seen) >= enough:
+                break
+            cells = self.cells[rows[start : start + batch]]
+            # Equal numbers that were read in bulk are different cells.
+            floats = self.values.floats[cells]
+            seen.update(map(bytes, np.hstack([floats, np.where(np.isnan(floats), cells, 0)])))
+        return len(seen)
 
     def title(self, column: int) -> str:
         """`column 'width'`, or `column 2` where it has no name. `column` counts from 0."""
@@ -95,7 +109,7 @@ def build_table(
 
     With `keep_rows`, a row that could be either a record or a note is a record.
     """
-    records = RecordFilter(layout, keep_rows=keep_rows)
+    records = RecordFilter(source, layout, keep_rows=keep_rows)
     table = fill_table(source, layout.names, records.among(rows), separator)
     return replace(table, skipped_lines=tuple(sorted(records.skipped_lines)))
 

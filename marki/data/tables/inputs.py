@@ -10,9 +10,8 @@ from marki.data.rows import Rows
 from marki.data.tables.amounts import read_amounts
 from marki.data.tables.columns import Column
 from marki.data.tables.grid import Table
-from marki.data.tables.targets import has_few_values
 from marki.data.tables.values import split_amount
-from marki.errors import InputError, quote
+from marki.errors import Choice, InputError, quote
 from marki.exact.numerals import plain
 from marki.exact.scaled import Array, Scaled, widened
 
@@ -29,16 +28,14 @@ def has_stray_words(column: Column) -> bool:
 
 
 def _is_categorical(column: Column) -> bool:
-    """Whether it holds words, or a few grades such as 1, 2 and `more`. A slip is neither."""
-    words = int(column.words.sum())
-    if not words or (words > 2 and column.holds_words and column.has_units):
+    """Whether it holds words, or a few grades such as 1, 2 and `more`. A slip does not recur."""
+    words = column.different_words
+    if not words or (len(words) > 1 and column.holds_words and column.has_units):
         return False
-    if words == column.rows - column.gaps.sum():
+    if (column.words | column.gaps).all():
         return True
-    is_graded = has_few_values(column) and (column.numbers % 1 == 0).all()
-    words_recur = all(n > 1 for label, n in column.sizes.items() if isinstance(label.value, str))
-    is_third_answer = not column.numbers.size  # such as `not sure` beside yes and no
-    return bool(is_graded and words_recur and (is_third_answer or 7 * words > column.rows))
+    is_graded = column.has_at_most() and not column.has_fractions
+    return is_graded and all(column.recurs(x) for x in column.values if isinstance(x.value, str))
 
 
 def input_rows(
@@ -70,10 +67,11 @@ def input_rows(
             raise StrayWordsError(_about_stray_words(column))
         if column.gaps.any() and not fills_gaps:
             row = int(column.gaps.argmax())
-            cure = ", or train with --prepare to fill gaps" if words is None else ""
+            fill = Choice("prepare the table as a data set, which fills gaps", {"prepare": True})
             raise InputError(
                 f"{table.place(row, index)}: the input is missing. Fill it in, or remove that "
-                f"{table.row_name} (row {row + 1} of the records){cure}."
+                f"{table.row_name} (row {row + 1} of the records).",
+                [fill] if words is None else [],
             )
         if column.gaps.any():
             gaps[place] = column.gaps
@@ -97,7 +95,7 @@ def input_rows(
 
 def _about_stray_words(column: Column) -> str:
     table, row = column.table, int(column.words.argmax())
-    text = table.texts[table.cells[row, column.index]]
+    text = table.texts[column.cells[row]]
     if split_amount(text):
         try:
             read_amounts(column)
@@ -106,7 +104,7 @@ def _about_stray_words(column: Column) -> str:
     cell = f"{table.place(row, column.index)}: {quote(text)}"
     if column.holds_words and column.has_units:
         return f"{cell} is not a number. Take the unit off this column's numbers."
-    if not column.numbers.size and any(isinstance(x.value, bool) for x in column.sizes):
+    if not column.numbers.size and any(isinstance(x.value, bool) for x in column.values):
         return f"{cell} is neither yes nor no, as the rest of its column is. Correct it."
     return f"{cell} is not a number. Correct it."
 
@@ -125,7 +123,7 @@ def _switches(column: Column) -> Array | None:
     """Which rows are high, in a column of T and F, Y and N, or on and off. Otherwise None."""
     if not column.words.any() or column.variety > 2:
         return None
-    found = {label.value for label in column.sizes}
+    found = {label.value for label in column.values}
     for low, high in _SWITCHES:
         if found <= {low, high}:
             return np.asarray(places_of(column.labels, {Label(high, high): 0}) == 0)

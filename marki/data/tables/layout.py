@@ -1,15 +1,19 @@
-"""Where a table begins among a file's first rows, and what its header is."""
+"""Where a table begins among a file's first rows, and what its header is.
+
+Each column has a kind of cell. A record has the columns' kinds, and a header has others.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, filterfalse, pairwise, zip_longest
+from itertools import zip_longest
 
-from marki.data.labels import folded, says_unknown
+from marki.data.labels import says_unknown
 from marki.data.rows import Rows
-from marki.data.tables.values import has_amount_sign, is_datum, split_amount
-from marki.errors import InputError
+from marki.data.tables.headings import names_a_target
+from marki.data.tables.values import is_datum, is_datum_or_amount, is_truth
+from marki.errors import Choice, InputError
 
 FileRow = tuple[int, list[str]]  # the line, from 1, and the cells
 
@@ -17,7 +21,7 @@ SAMPLE_ROWS = 60
 # Neither a first column named "#" nor a spreadsheet's #N/A or #DIV/0! starts a comment.
 COMMENT = re.compile(r"\s*#(?![,;\t]|N/A|[A-Z/0]+[!?])")
 _QUALTRICS_KEY = '{"ImportId":'  # it begins the last of three rows of headings in a survey's export
-_TARGET_NAMES = {"label", "target", "class", "kind", "category", "output", "species"}
+_WORD, _GAP = "word", "gap"
 
 
 @dataclass(frozen=True)
@@ -58,55 +62,41 @@ def find_layout(
     or a record.
     """
     stripped = {line: [cell.strip() for cell in cells] for line, cells in sample}
-    lines = [n for n, cells in stripped.items() if not has_hash(cells) or may_be_record(cells)]
-    rows = _without_signs(_without_lone_no([stripped[line] for line in lines]))
+    rows = {
+        n: cells for n, cells in stripped.items() if not has_hash(cells) or may_be_record(cells)
+    }
     if not rows:
         raise no_rows(source)
-    records = [cells for cells in rows if any(map(is_datum, cells))] or rows
-    length = commonest(map(len, records))
-    records = [cells for cells in records if len(cells) == length]
-    numeric = [_is_numeric(column) for column in zip(*records, strict=True)]
-    width = max(map(extent, records))
+    kinds = _column_kinds(list(rows.values()))
+    top = _top_line(rows, kinds)
+    if _hold_a_table([cells for line, cells in rows.items() if line < top]):
+        raise second_table(source, top)
+    first, below = rows[top], {line: cells for line, cells in rows.items() if line > top}
 
-    start = _first_row(rows, lines, numeric, width)
-    if start == len(rows):
-        raise no_rows(source)
-    first, below = rows[start], rows[start + 1 :]
-    named = _has_header(first, below, numeric) if header is None else header
-    if named is None and trained is not None and trained.column_names:
-        named = set(trained.column_names) <= set(first) or None
-    if named is None:
-        cure = "Say which, with --set records.header=true or --set records.header=false."
-        if trained is not None:
-            cure = "If it is a header, delete it. If not, put a row of names above it."
-        raise InputError(
-            f"{source}, line {lines[start]}: this could be a header or a record. {cure}"
-        )
-    heading_lines = [lines[start]] if named else []
-    if named:
-        first = stripped[lines[start]]
-        width = max(extent(first), min(len(first), width))
-        if any(numeric) and below and _is_units(below[0], first, width):
-            heading_lines.append(lines[start + 1])
-        if len(below) > 1 and below[1][0].startswith(_QUALTRICS_KEY):
-            heading_lines = lines[start : start + 3]
+    named = _is_header(first, list(below.values()), kinds) if header is None else header
+    known = set() if trained is None else set(trained.column_names)
+    if named is None and not (known and known <= set(first)):
+        raise _header_or_record(source, top, for_training=trained is None)
+    names, heading_lines = [""] * len(kinds), []
+    if named is not False:
+        names = first[: max(extent(first), len(kinds))]
+        heading_lines = [top, *_more_headings(names, below, kinds)]
     elif header is None and comment_may_be_header:  # as NumPy writes one
-        above = stripped.get(lines[start] - 1, [""])
-        if has_hash(above) and filled_cells(above) == width > 1 and not any(map(is_datum, above)):
-            first, heading_lines = [above[0].lstrip("# "), *above[1:]], [lines[start] - 1]
-    names = [_name(cell) for cell in first[:width]] if heading_lines else [""] * width
-    headings = [
-        cells
-        for line, cells in sample
-        if line in heading_lines and not all(is_datum(cell) for cell in cells if cell)
-    ]
+        above = stripped.get(top - 1, [""])
+        is_full = filled_cells(above) == len(kinds) > 1
+        if has_hash(above) and is_full and not any(map(is_datum, above)):
+            names, heading_lines = [above[0].lstrip("# "), *above[1 : len(kinds)]], [top - 1]
     return TableLayout(
-        names=names,
-        numeric=(numeric + [False] * width)[:width],
+        names=list(map(_name, names)),
+        numeric=[kind != _WORD for kind in [*kinds, *[_WORD] * len(names)][: len(names)]],
         heading_lines=set(heading_lines),
-        headings=headings,
-        first_line=heading_lines[-1] + 1 if heading_lines else lines[start],
-        first_cells={cells[0] for cells in rows},
+        headings=[
+            cells
+            for line, cells in sample
+            if line in heading_lines and not all(is_datum(cell) for cell in cells if cell)
+        ],
+        first_line=heading_lines[-1] + 1 if heading_lines else top,
+        first_cells={cells[0] for cells in rows.values()},
     )
 
 
@@ -115,33 +105,12 @@ def no_rows(source: str) -> InputError:
     return InputError(f"{source} has no rows of data. Give one record on each line.")
 
 
-def _without_lone_no(rows: list[list[str]]) -> list[list[str]]:
-    """`No` among words, above a number, is a column's name. Here it becomes a plain word."""
-    changed = [list(row) for row in rows]
-    for row, below in pairwise(changed):
-        if not any(is_datum(cell) for cell in row if folded(cell) != "no"):
-            for column, under in enumerate(below[: len(row)]):
-                if folded(row[column]) == "no" and under[:1].isdigit():
-                    row[column] = "number"
-    return changed
-
-
-def _without_signs(rows: list[list[str]]) -> list[list[str]]:
-    """`$5` and `28%` as numerals, but not where `25%` heads a column of plain numbers."""
-    changed = [list(row) for row in rows]
-    for column, cells in enumerate(zip_longest(*rows, fillvalue="")):
-        if not has_amount_sign("".join(cells)):
-            continue
-        amounts = {row: found for row, cell in enumerate(cells) if (found := split_amount(cell))}
-        if len(amounts) > 1 or (amounts and not any(map(is_datum, cells))):
-            for row, (_, numeral) in amounts.items():
-                changed[row][column] = numeral
-    return changed
-
-
-def _name(cell: str) -> str:
-    name = " ".join(cell.split())
-    return name[1:-1] if len(name) > 2 and name[0] == name[-1] == "'" else name
+def second_table(source: str, line: int) -> InputError:
+    """The error for a file with one table below another."""
+    return InputError(
+        f"{source}, line {line}: a second table seems to begin here. Delete it or move it "
+        "elsewhere. If its rows belong to the first, delete only its heading."
+    )
 
 
 def has_hash(cells: list[str]) -> bool:
@@ -154,91 +123,6 @@ def may_be_record(cells: list[str]) -> bool:
     return not cells[0].lstrip().startswith("# ") and any(map(is_datum, cells[1:]))
 
 
-def _is_numeric(column: tuple[str, ...]) -> bool:
-    """Whether numbers and truth values fill at least half of the cells that are no gap."""
-    others = list(filterfalse(is_datum, column))
-    return len(column) - len(others) >= max(1, sum(not says_unknown(cell) for cell in others))
-
-
-def _has_header(first: list[str], below: list[list[str]], numeric: list[bool]) -> bool | None:
-    """Whether the first row names the columns. None if it could as well be a record."""
-    above_numbers = [cell for cell, wanted in zip(first, numeric, strict=False) if wanted]
-    words = sum(not is_datum(cell) and not says_unknown(cell) for cell in above_numbers)
-    if words > max(sum(map(is_datum, above_numbers)), 1):
-        return True
-    if above_numbers and all(cell and says_unknown(cell) for cell in above_numbers):
-        return False
-    if any(numeric):  # where files were joined, the header recurs
-        below = [row for row in below if row != first]
-    if _has_data(first, numeric):
-        return _numbers_are_header(first, below)
-    return _words_are_header(first, below, numeric)
-
-
-def _first_row(rows: list[list[str]], lines: list[int], numeric: list[bool], width: int) -> int:
-    """Past the titles: the fullest row above the first record, or else that record.
-
-    Of two as full, the second may be a mistyped record, so it wins only when set apart.
-    """
-    start = next((i for i, cells in enumerate(rows) if _is_record(cells, numeric)), len(rows))
-    best, most = start, 0
-    for index, cells in enumerate(rows[:start]):
-        if any(cells[1:]) or width == 1:
-            after_title = width == 1 and " " in rows[index - 1][0]
-            apart = after_title or lines[index] > lines[index - 1] + 1
-            if filled_cells(cells) > most or (apart and filled_cells(cells) == most):
-                best, most = index, filled_cells(cells)
-    return best
-
-
-def _words_are_header(cells: list[str], below: list[list[str]], numeric: list[bool]) -> bool | None:
-    """For a row of words. None if it ends in a label, as a record with mistyped numbers would."""
-    if not any(numeric):
-        return set(filter(None, cells)).isdisjoint(chain(*below))
-    return None if len(cells[-1]) > 1 and _label_recurs(cells, below) else True
-
-
-def _numbers_are_header(cells: list[str], below: list[list[str]]) -> bool | None:
-    """Whether a row with numbers is a header such as `0,1,2,label`. None if it could be either."""
-    cells = cells[: extent(cells)]
-    if cells[-1].casefold() in _TARGET_NAMES and not _label_recurs(cells, below):
-        return True
-    numbers = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,9}", cell)]
-    if len(numbers) < 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
-        return False
-    if not is_datum(cells[-1]):
-        unique = len(below) > 2 and not _label_recurs(cells, below)
-        return None if unique and len(numbers) >= len(cells) - 2 else False
-    if numbers[0] != 0 or len(cells) < 3 or len(numbers) < filled_cells(cells):
-        return False
-    return True if len(numbers) > 4 else None
-
-
-def _is_units(cells: list[str], header: list[str], width: int) -> bool:
-    """`cm,cm,` under the header: no number and no label, so it cannot be a record."""
-    valued = any(is_datum(cell) or re.search(r"\d", cell) for cell in cells)
-    merged_down = header[width - 1 : width]
-    return not valued and cells[width - 1 : width] in ([""], merged_down)
-
-
-def _is_record(cells: list[str], numeric: list[bool]) -> bool:
-    """`Year,2024` above a wider table of numbers is part of the title."""
-    caption = (
-        numeric[0] and cells[0] and not is_datum(cells[0]) and filled_cells(cells) < len(numeric)
-    )
-    return _has_data(cells, numeric) and not (caption and filled_cells(cells) == 2)
-
-
-def _has_data(cells: list[str], numeric: list[bool]) -> bool:
-    """Whether a row has a number or a truth value in any of the `numeric` columns."""
-    return any(wanted and is_datum(cell) for cell, wanted in zip(cells, numeric, strict=False))
-
-
-def _label_recurs(cells: list[str], below: list[list[str]]) -> bool:
-    last = len(cells) - 1
-    return any(row[last].casefold() == cells[last].casefold() for row in below if len(row) > last)
-
-
 def filled_cells(cells: list[str]) -> int:
     """How many of a row's cells are not empty."""
     return len(cells) - cells.count("")
@@ -247,3 +131,118 @@ def filled_cells(cells: list[str]) -> int:
 def extent(cells: list[str]) -> int:
     """The length without the empty cells at the end."""
     return next((size for size in range(len(cells), 0, -1) if cells[size - 1].strip()), 0)
+
+
+def _kind(cell: str) -> str:
+    """`No` above numbers is a name, and so is `25%`, since each is of another kind."""
+    if is_datum(cell):
+        return "truth" if is_truth(cell) else "number"
+    if says_unknown(cell) or cell == ".":
+        return _GAP
+    return "amount" if is_datum_or_amount(cell) else _WORD
+
+
+def _column_kinds(rows: list[list[str]]) -> list[str]:
+    """The commonest kind in each column of the table, gaps aside. Of two, the lower one wins."""
+    records = [cells for cells in rows if any(map(is_datum_or_amount, cells))] or rows
+    length = commonest(map(len, records))
+    records = [cells for cells in reversed(records) if len(cells) == length]
+    kinds = []
+    for cells in list(zip(*records, strict=True))[: max(map(extent, records))]:
+        counts = Counter(map(_kind, dict.fromkeys(cells)))
+        del counts[_GAP]
+        kinds.append(max(counts, key=lambda kind: (counts[kind], kind != _WORD), default=_WORD))
+    return kinds
+
+
+def _fit(cells: list[str], kinds: list[str]) -> tuple[int, int]:
+    """How many cells are of their column's kind, and how many not. Gaps and words tell nothing."""
+    pairs = [(_kind(cell), kind) for cell, kind in zip(cells, kinds, strict=False) if kind != _WORD]
+    fitting = sum(found == kind for found, kind in pairs)
+    return fitting, sum(found != _GAP for found, _ in pairs) - fitting
+
+
+def _top_line(rows: dict[int, list[str]], kinds: list[str]) -> int:
+    """Past the titles: the fullest row above the first that is plainly a record, or else that one.
+
+    Of two as full, the second may be a mistyped record, so it wins only when set apart.
+    """
+    top, most = min(rows), 0
+    for line, cells in rows.items():
+        fitting, misfits = _fit(cells, kinds)
+        if fitting > misfits:
+            return top if most else line
+        above = rows.get(line - 1)
+        is_apart = not above or (len(kinds) == 1 and " " in above[0])
+        if (any(cells[1:]) or len(kinds) == 1) and filled_cells(cells) + is_apart > most:
+            top, most = line, filled_cells(cells)
+    return top
+
+
+def _hold_a_table(titles: list[list[str]]) -> bool:
+    """Whether these rows have a header of their own, with two records under it."""
+    shapes = [(extent(cells), any(map(is_datum, cells))) for cells in titles]
+    return any(
+        width > 1 and shapes[row : row + 3] == [(width, False), (width, True), (width, True)]
+        for row, (width, _) in enumerate(shapes)
+    )
+
+
+def _is_header(first: list[str], below: list[list[str]], kinds: list[str]) -> bool | None:
+    """Whether the first row names the columns. None if it could as well be a record."""
+    fitting, misfits = _fit(first, kinds)
+    if misfits > max(fitting, 1):
+        return True
+    has_numbers = set(kinds) != {_WORD}
+    others = [row for row in below if row != first or not has_numbers]  # joined files repeat it
+    columns = zip(first, zip_longest(first, *others, fillvalue=""), strict=False)
+    words = [(cell, cell in column[1:]) for cell, column in columns if _kind(cell) == _WORD]
+    recurring = sum(again for _, again in words)  # as classes do
+    if not has_numbers:
+        return None if 0 < 2 * recurring < len(words) else not recurring
+    if recurring:
+        return None if misfits > fitting else False
+    if misfits > fitting or any(names_a_target(word) for word, _ in words):
+        return True
+    return _numbers_are_header(first[: extent(first)], others)
+
+
+def _numbers_are_header(first: list[str], below: list[list[str]]) -> bool | None:
+    """Whether a row that has the columns' kinds is a header such as `0,1,2` or `2019,2020,pet`."""
+    numbers = [int(cell) for cell in first if re.fullmatch("[0-9]{1,9}", cell)]
+    if len(numbers) < 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        return False
+    if _kind(first[-1]) == _WORD:  # a name, or a class that no other row has
+        return None if len(below) > 2 and len(numbers) >= len(first) - 2 else False
+    if numbers[0] != 0 or len(numbers) < max(filled_cells(first), 3):
+        return False
+    return True if len(numbers) > 4 else None  # pandas' own names
+
+
+def _header_or_record(source: str, line: int, *, for_training: bool) -> InputError:
+    doubt = f"{source}, line {line}: this could be a header or a record."
+    if not for_training:
+        return InputError(
+            f"{doubt} If it is a header, delete it. If not, put a row of names above it."
+        )
+    readings = {"a header": True, "a record": False}
+    choices = [Choice(label, {"records.header": value}) for label, value in readings.items()]
+    return InputError(f"{doubt} Which is it?", choices)
+
+
+def _more_headings(names: list[str], below: dict[int, list[str]], kinds: list[str]) -> list[int]:
+    """The lines under the header that belong to it: a row of units, or a survey's two rows."""
+    lines = list(below)[:2]
+    if len(lines) == 2 and below[lines[1]][0].startswith(_QUALTRICS_KEY):
+        return lines
+    if not lines or set(kinds) == {_WORD}:
+        return []
+    # `cm,cm,` has no number and no label, so it cannot be a record.
+    cells, last = below[lines[0]], len(names) - 1
+    is_valued = any(is_datum(cell) or re.search(r"\d", cell) for cell in cells)
+    return lines[:1] if not is_valued and cells[last : last + 1] in ([""], names[last:]) else []
+
+
+def _name(cell: str) -> str:
+    name = " ".join(cell.split())
+    return name[1:-1] if len(name) > 2 and name[0] == name[-1] == "'" else name

@@ -1,88 +1,146 @@
-"""Why a column is left out: it names or numbers the rows, holds remarks, or repeats the target."""
+"""The columns that are certainly no inputs, and those that only may not be."""
 
 import re
+from enum import StrEnum
 
 import numpy as np
-from numpy.typing import NDArray
 
 from marki import limits
-from marki.data.tables.columns import Column, plain_name
-from marki.data.tables.targets import is_named_as_target
+from marki.data.labels import places_of
+from marki.data.tables import headings
+from marki.data.tables.columns import Column
 
-_ID_NAME = re.compile(r"(.* )?(id|uuid)|id( .*| ?(no|nr|number))")
-_COUNTER_NAME = re.compile(
-    r"#|№|n[°º]|no|nr|num|number|index|idx|row|record|sample|pattern|example|case|item|obs"
-    r"|unnamed: 0|(s|sl|sr|serial|row|record|sample|lfd)[. ]*(no|nr|number|#)|编号|序号|番号"
-)
-_PANDAS_INDEX = re.compile(r"|index|level_\d|Unnamed: \d(\.\d)?")
-_ROW_NAME = re.compile(r"(.* )?(name|file|filename)")
-_REMARK_NAME = re.compile(
-    r"((note|remark|comment|description)s?|.* (notes|remarks|comments|suggestions))[?:]?"
-    r"|bemerkung(en)?|kommentare?|примечани[ея]|备注"
-)
-_SERIAL_NAME = re.compile(r".* (number|no|nr)|.+nummer")
-_AUTOMATIC_NAME = re.compile(r"(v|var|c|col|column|field|f|feature) ?[01]")
 _DATE = re.compile(r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|\d\d?:\d\d)([ T:][\d:.+Z ]+([AP]M)?)?")
-_NAMES_OF_INPUTS = (("x", "y"), ("x0", "x1"), ("x1", "x2"), ("a", "b"))
-
-_FEW_ROWS = 5  # with fewer, 1, 2, 3 or a different word in each row may well be an input
-_MANY_ROWS = 20  # with this many, no measurement counts the rows by chance
 _LEAST_SERIAL = 100_000
-_LEAST_ISSUED = 10_000
-_MOST_INDICES = 2  # columns of them, as when a frame is saved, read and saved again
-
-UNSURE = "may only number the rows"
-NUMBERS_ROWS = "numbers the rows"
-COUNTS_ROWS = "counts up row by row"
-INDEX = "looks like the index that pandas writes"
-NAMES_ROWS = "names the rows"
-ONE_WORD = "has the same word in every row"
-WORD_AND_GAPS = "holds only one word and gaps"
-REMARKS = "holds remarks"
-FREE_TEXT = "holds free text"
-BESIDE = "stands beside the table"
-EMPTY = "is empty"
+_MOST_SLIPS = 5  # different words in a column of numbers
 
 
-def why_left_out(column: Column, columns: list[Column]) -> str | None:
-    """Why `column` is no input, as the end of a sentence; `UNSURE`; or None if it is one.
+class Reason(StrEnum):
+    """Why a column is left out, as the end of a sentence."""
 
-    `columns` are all the table's.
-    """
-    if _ID_NAME.fullmatch(column.name) and _is_id(column):
-        return "is an id"
-    if _SERIAL_NAME.fullmatch(column.name) and _holds_issued_numbers(column):
-        return "is an id"
-    if column.has_words_or_gaps and (reason := _why_words_are_left_out(column)):
-        return reason
-    if _COUNTER_NAME.fullmatch(column.name) and _numbers_the_rows(column):
-        return NUMBERS_ROWS
-    if column.index == 0 and len(columns) > 2:
-        return _why_first_is_left_out(column, columns[1:]) or _why_an_index(column)
-    after_an_index = column.index == 1 and len(columns) > 3 and column.rows >= _MANY_ROWS
-    return (
-        NUMBERS_ROWS if after_an_index and column.counts_from in (0, 1) else _why_an_index(column)
-    )
+    ID = "is an id"
+    NUMBERS_ROWS = "numbers the rows"
+    NAMES_ROWS = "names the rows"
+    REMARKS = "holds remarks"
+    DATES = "holds dates or times"
+    FREE_TEXT = "holds free text"
+    BESIDE = "stands beside the table"
+    REPEATS_TARGET = "repeats the target"
+    ALL_DIFFER = "has a word of its own for each row"
+    ONE_WORD = "holds only one word"
+    EMPTY = "is empty"
+
+
+# Such a column is of no use as an input, but it may be what the table is to teach.
+MAY_BE_TARGET = (Reason.ALL_DIFFER, Reason.ONE_WORD, Reason.EMPTY)
+
+
+def left_out(columns: list[Column]) -> dict[int, Reason]:
+    """By index, those of a table's columns that are no inputs, whichever is the target."""
+    reasons = {column.index: reason for column in columns if (reason := why_left_out(column))}
+    return reasons | {column.index: Reason.BESIDE for column in _beside_the_table(columns)}
+
+
+def why_left_out(column: Column) -> Reason | None:
+    """Why a column is no input, going by its heading and its own cells. None if it may be one."""
+    if headings.ID.fullmatch(column.name) and (column.name == "id" or _seldom_recur(column)):
+        return Reason.ID
+    if _is_pandas_index(column) or (headings.COUNTER.fullmatch(column.name) and _is_key(column)):
+        return Reason.NUMBERS_ROWS
+    if _holds_serial_numbers(column):
+        return Reason.ID
+    return _why_words_are_left_out(column) if column.has_words_or_gaps else None
+
+
+def may_number_rows(first: Column) -> bool:
+    """Whether a table's first column counts the rows, which hours of study may also do."""
+    letters = (first.name + first.table.names[1].casefold()).strip()
+    if headings.INPUT.fullmatch(first.name) or letters in ("xy", "ab"):
+        return False
+    return first.counts_rows or (first.name == "index" and first.holds_whole_numbers)
 
 
 def repeats_target(column: Column, target: Column) -> bool:
-    """Whether it is the target over again in other words, as `species id` is beside `species`."""
-    is_named_so = bool(target.name) and column.name.startswith(f"{target.name} ")
-    if column is target or not (is_named_so or column.rows >= _MANY_ROWS):
-        return False
-    if column.plainly_exceeds(target.variety):
-        return False
-    if column.variety != target.variety or not 1 < column.variety < column.rows:
-        return False
-    # In a long truth table the target may well equal one of the inputs.
-    is_bit = column.variety == 2 and not (column.holds_words or target.holds_words)
-    if is_bit and not (is_named_so or is_named_as_target(column)):
-        return False
-    pairs = set(zip(column.labels, target.labels, strict=True))
-    return len({pair for pair in pairs if all(pair)}) == column.variety
+    """Whether it is the target over again, and named so, as `species id` is beside `species`."""
+    is_named_so = column.name.startswith(f"{target.name} ") or headings.names_a_target(
+        column.heading
+    )
+    return is_named_so and _has_a_value_a_class(column, target)
 
 
-def beside_the_table(columns: list[Column]) -> list[Column]:
+def may_repeat_target(column: Column, target: Column, inputs: list[Column]) -> bool:
+    """Whether it gives the class away. A bit, or one of several pixels, may do so by chance."""
+    if not (target.variety > 2 or column.holds_words) or not _has_a_value_a_class(column, target):
+        return False
+    is_pixel = column.variety == 2 and sum(other.is_like(column) for other in inputs) > 1
+    return not is_pixel and all(map(column.recurs, column.values))
+
+
+def _has_a_value_a_class(column: Column, target: Column) -> bool:
+    if not 1 < target.variety <= limits.CLASSES or not column.has_at_most(target.variety):
+        return False
+    own, classes = (
+        places_of(each.labels, {value: place for place, value in enumerate(each.values)})
+        for each in (column, target)
+    )
+    pairs = np.unique((own * target.variety + classes)[(own >= 0) & (classes >= 0)])
+    return len(pairs) == column.variety == target.variety
+
+
+def _seldom_recur(column: Column) -> bool:
+    """Ids and names may repeat, but a `class id` or a `name` with a few values is a class."""
+    return not column.fills(2 * column.variety)
+
+
+def _is_key(column: Column) -> bool:
+    return column.variety > 2 and column.all_differ and not column.has_fractions
+
+
+def _is_pandas_index(column: Column) -> bool:
+    """Once frames are joined or resampled their index repeats, so its heading must tell."""
+    names = column.table.names
+    if not headings.PANDAS_INDEX.fullmatch(column.name) or not all(names[1:]):
+        return False
+    return column.index < len(names) - 2 and column.holds_whole_numbers and column.variety > 2
+
+
+def _holds_serial_numbers(column: Column) -> bool:
+    """Long numbers that are not round, as prices are, where a heading or the place suggests ids."""
+    is_named = headings.SERIAL_NUMBER.fullmatch(column.name)
+    if not (is_named or (column.index == 0 and not column.name)):
+        return False
+    if not column.holds_whole_numbers:
+        return False
+    numbers = column.numbers
+    is_long = numbers[0] >= 0 and np.median(numbers) >= _LEAST_SERIAL
+    if is_named:  # a student number is like its neighbours in size, and a Reynolds number is not
+        is_long = 10 * numbers[0] > max(numbers[-1], _LEAST_SERIAL)
+    return bool(is_long and (numbers % 10 == 0).mean() < 0.5 and _is_key(column))
+
+
+def _why_words_are_left_out(column: Column) -> Reason | None:
+    words = column.different_words
+    if column.gaps.all():
+        return Reason.EMPTY
+    if not words or column.has_units:
+        return None
+    if not column.holds_words:
+        are_codes = len(words) > max(_MOST_SLIPS, column.variety / 10)  # such as ticket numbers
+        return Reason.FREE_TEXT if are_codes else None
+    if headings.REMARKS.fullmatch(column.name):
+        return Reason.REMARKS
+    if all(map(_DATE.fullmatch, words)):
+        return Reason.DATES
+    if headings.ROW_NAME.fullmatch(column.name) and _seldom_recur(column):
+        return Reason.NAMES_ROWS
+    if len(words) > limits.CLASSES:
+        return Reason.NAMES_ROWS if column.all_differ else Reason.FREE_TEXT
+    if column.variety == 1:
+        return Reason.ONE_WORD
+    return Reason.ALL_DIFFER if _is_key(column) else None
+
+
+def _beside_the_table(columns: list[Column]) -> list[Column]:
     """The columns past an empty one, if they hold a few jottings or a second such table."""
     numbers = columns[0].table.numbers
     edge = next((i for i in range(2, len(numbers)) if numbers[i] > numbers[i - 1] + 1), None)
@@ -90,99 +148,5 @@ def beside_the_table(columns: list[Column]) -> list[Column]:
         return []
     beside = columns[edge:]
     is_twin = bool(beside[0].name) and beside[0].name == columns[0].name
-    is_short = len(beside) > 1 and all(column.gaps[-1] for column in beside)
+    is_short = len(beside) > 1 and np.all([column.gaps for column in beside], axis=0).any()
     return beside if is_twin or is_short else []
-
-
-def is_id_name(name: str) -> bool:
-    """Whether a heading is one that ids or row numbers often have."""
-    return any(pattern.fullmatch(plain_name(name)) for pattern in (_ID_NAME, _COUNTER_NAME))
-
-
-def _is_id(column: Column) -> bool:
-    """Ids may repeat, but a `class id` with a few values is a class."""
-    return column.name == "id" or 2 * column.variety > column.rows
-
-
-def _holds_issued_numbers(column: Column) -> bool:
-    """A student number is long, and like its neighbours in size. A Reynolds number is not."""
-    if column.rows < _FEW_ROWS or not _numbers_the_rows(column):
-        return False
-    least, most = column.numbers[[0, -1]]
-    return bool(least >= _LEAST_ISSUED and most < 10 * least and not _are_round(column.numbers))
-
-
-def _are_round(numbers: NDArray[np.float64]) -> bool:
-    return bool(2 * np.count_nonzero(numbers % 10 == 0) > len(numbers))
-
-
-def _numbers_the_rows(column: Column) -> bool:
-    return column.holds_whole_numbers and column.variety == column.rows
-
-
-def _why_an_index(column: Column) -> str | None:
-    """Once frames are joined or resampled their index repeats, so its heading must tell."""
-    names = column.table.names
-    if column.index >= _MOST_INDICES or not all(names[_MOST_INDICES:]) or not all(names[-2:]):
-        return None
-    if not all(map(_PANDAS_INDEX.fullmatch, names[: column.index + 1])):
-        return None
-    fewest = _MANY_ROWS if column.name == "index" else 3  # or it may be a grade, or a bit
-    return INDEX if column.holds_whole_numbers and column.variety >= fewest else None
-
-
-def _why_words_are_left_out(column: Column) -> str | None:
-    if not column.variety:
-        return EMPTY
-    if not column.holds_words:
-        is_code = 10 * column.words.sum() > column.rows >= _MANY_ROWS  # such as ticket numbers
-        different = sum(isinstance(label.value, str) for label in column.sizes) if is_code else 0
-        return FREE_TEXT if different > _FEW_ROWS and not column.has_units else None
-    if _REMARK_NAME.fullmatch(column.name):
-        return REMARKS
-    words = [label.text for label in column.sizes if isinstance(label.value, str)]
-    if all(map(_DATE.fullmatch, words)):
-        return "holds dates or times"
-    if column.has_units:
-        return None
-    if column.variety == 1 and column.rows > 1:
-        return WORD_AND_GAPS if column.gaps.any() else ONE_WORD
-    is_index = column.index == 0 and not column.name and any(column.table.names)
-    is_named = is_index or _COUNTER_NAME.fullmatch(column.name)
-    all_differ = column.variety == column.rows and (is_named or column.rows >= _FEW_ROWS)
-    filled = column.sizes.total()
-    if all_differ or (_ROW_NAME.fullmatch(column.name) and 2 * column.variety > filled):
-        return NAMES_ROWS
-    seldom_recur = filled >= _MANY_ROWS and 2 * column.variety > filled
-    return FREE_TEXT if seldom_recur or column.variety > limits.CLASSES else None
-
-
-def _why_first_is_left_out(first: Column, others: list[Column]) -> str | None:
-    if not first.holds_whole_numbers:
-        return None
-    if not first.name and any(first.table.names):
-        return NUMBERS_ROWS if _numbers_the_rows(first) else None  # as pandas writes it
-    if not first.name and _holds_serial_numbers(first, others):
-        return "is an id"
-    if first.rows >= _MANY_ROWS:  # the rows may have been shuffled, or some removed
-        dense = first.numbers[-1] - first.numbers[0] < 2 * first.rows
-        return COUNTS_ROWS if dense and _numbers_the_rows(first) else None
-    if first.counts_from is None or first.rows < _FEW_ROWS - 1:
-        return None
-    if not first.name or _AUTOMATIC_NAME.fullmatch(first.name):
-        return UNSURE
-    if (first.name, others[0].name) in _NAMES_OF_INPUTS:
-        return None
-    if first.rows < _FEW_ROWS and any(other.variety > 2 for other in others):
-        return None
-    return COUNTS_ROWS if first.counts_from in (0, 1) else UNSURE
-
-
-def _holds_serial_numbers(first: Column, others: list[Column]) -> bool:
-    """Long numbers that seldom repeat. Prices and incomes are as long, but mostly round."""
-    numbers = first.numbers
-    middle = np.median(numbers)
-    if numbers[0] < 0 or middle < _LEAST_SERIAL or 5 * len(numbers) < 4 * first.rows:
-        return False
-    beside = abs(others[0].numbers).max(initial=0)
-    return bool(not _are_round(numbers) and 10 * beside < middle)

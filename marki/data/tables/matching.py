@@ -9,17 +9,17 @@ from collections.abc import Sequence
 from marki import limits
 from marki.data.labels import Label, distinct
 from marki.data.rows import Rows
-from marki.data.tables.columns import Column, as_option, columns_called, columns_of
+from marki.data.tables.column_names import choice_of, columns_called, listed
+from marki.data.tables.columns import Column, columns_of
 from marki.data.tables.grid import Table
-from marki.data.tables.left_out import NUMBERS_ROWS, ONE_WORD, why_left_out
+from marki.data.tables.headings import names_a_target
+from marki.data.tables.left_out import Reason, why_left_out
 from marki.data.tables.roles import Roles
-from marki.data.tables.targets import is_named_as_target
 from marki.errors import InputError, first_of, quote
 from marki.exact.numerals import count
 
 _COUNTER = None  # in a layout: a first column that the training table did not have
 _LETTERS_OF_TARGETS = ("y", "t", "d")
-_FEWEST_COUNTED = 3  # in fewer rows, 1 and 2 are likelier to be inputs
 
 # For each column: input n, target −n, 0 for neither, or `_COUNTER`
 _ColumnRoles = Sequence[int | None]
@@ -81,7 +81,7 @@ def _targets_among(spare: list[Column], trained: Rows) -> list[int]:
     spare = [column for column in spare if _may_be_renamed_target(column, trained, known)]
     for found in (
         [column for column in spare if _holds_only(column, known)],
-        [column for column in spare if is_named_as_target(column)],
+        [column for column in spare if names_a_target(column.heading)],
     ):
         if len(found) == len(trained.labels):
             return [column.index for column in found]
@@ -93,9 +93,9 @@ def _targets_among(spare: list[Column], trained: Rows) -> list[int]:
 def _may_be_renamed_target(column: Column, trained: Rows, known: set[Label]) -> bool:
     """0 and 1, or yes and no, are in too many columns to prove anything. A class's word is not."""
     has_words = any(isinstance(label.value, str) for label in known)
-    if is_named_as_target(column) or column.name in _LETTERS_OF_TARGETS:
+    if names_a_target(column.heading) or column.name in _LETTERS_OF_TARGETS:
         return True
-    if has_words and column.has_words_or_gaps and not known.isdisjoint(column.sizes):
+    if has_words and column.has_words_or_gaps and not known.isdisjoint(column.values):
         return True
     if not any(column.table.names):
         return True
@@ -107,9 +107,9 @@ def _may_be_labels(column: Column, known: set[Label]) -> bool:
     """Whether it may hold the `known` labels with a slip among them, or in other words."""
     if column.variety > limits.CLASSES:
         return False
-    if not known.isdisjoint(column.sizes):
+    if not known.isdisjoint(column.values):
         return True
-    is_kept = why_left_out(column, columns_of(column.table)) in (None, ONE_WORD)
+    is_kept = why_left_out(column) in (None, Reason.ONE_WORD)
     return is_kept and column.variety <= len(known)
 
 
@@ -120,8 +120,6 @@ def _match_places(
     if targets:
         fitting = [layout for layout in fitting if all((role or 0) >= 0 for role in layout)]
     likely = [layout for layout in fitting if _is_likely(layout, columns, trained)]
-    if table.cells.shape[0] < _FEWEST_COUNTED:
-        likely = [layout for layout in likely if _COUNTER not in layout] or likely
     readings = {}
     for layout in reversed(likely):  # of two with the same inputs, the likelier stays
         roles = _roles(layout, columns)
@@ -133,10 +131,8 @@ def _match_places(
     offers = readings or dict.fromkeys(tuple(_roles(x, columns).inputs) for x in fitting)
     message = f"{table.source} has {count(len(columns), 'column')}, "
     message += f"but the machine has {count(trained.columns, 'input')}."
-    if offers:
-        choices = ", or ".join(f"--columns {as_option(table, inputs)}" for inputs in offers)
-        message += f" Which are they? Give {choices}."
-    raise InputError(message)
+    choices = [choice_of(listed(table, inputs), table, columns=inputs) for inputs in offers]
+    raise InputError(f"{message} Which are they?" if choices else message, choices)
 
 
 def _layouts(trained: Rows) -> list[_ColumnRoles]:
@@ -157,7 +153,7 @@ def _is_likely(layout: _ColumnRoles, columns: list[Column], trained: Rows) -> bo
     known = _known_labels(trained)
     for role, column in zip(layout, columns, strict=True):
         if role is _COUNTER:
-            fits = _counts_or_names_rows(column, columns)
+            fits = column.counts_rows or bool(why_left_out(column))
         elif role < 0:
             fits = not column.numbers.size or _holds_only(column, known)
         elif role == 0 or len(layout) == trained.columns:
@@ -172,23 +168,17 @@ def _is_likely(layout: _ColumnRoles, columns: list[Column], trained: Rows) -> bo
     return True
 
 
-def _counts_or_names_rows(column: Column, columns: list[Column]) -> bool:
-    if column.counts_from in (0, 1):
-        return True
-    return bool((column.name or column.holds_words) and why_left_out(column, columns))
-
-
 def _roles(layout: _ColumnRoles, columns: list[Column]) -> Roles:
     by_role = {role: column.index for role, column in zip(layout, columns, strict=True) if role}
     return Roles(
         targets=[by_role[role] for role in sorted(by_role, reverse=True) if role < 0],
         inputs=[by_role[role] for role in sorted(by_role) if role > 0],
-        reasons={columns[0].index: NUMBERS_ROWS} if layout[0] is _COUNTER else {},
+        reasons={columns[0].index: Reason.NUMBERS_ROWS} if layout[0] is _COUNTER else {},
     )
 
 
 def _holds_only(column: Column, labels: set[Label]) -> bool:
-    return 0 < column.variety <= len(labels) and column.sizes.keys() <= labels
+    return 0 < column.variety <= len(labels) and column.values <= labels
 
 
 def _known_labels(trained: Rows) -> set[Label]:

@@ -12,6 +12,7 @@ from marki.data.tables.layout import (
     filled_cells,
     has_hash,
     may_be_record,
+    second_table,
 )
 from marki.data.tables.values import is_datum, is_datum_or_amount
 
@@ -27,14 +28,17 @@ class RecordFilter:
     With `keep_rows`, a row that could be either is a record.
     """
 
-    def __init__(self, layout: TableLayout, *, keep_rows: bool) -> None:
-        self._layout, self._keep_rows = layout, keep_rows
+    def __init__(self, source: str, layout: TableLayout, *, keep_rows: bool) -> None:
+        self._source, self._layout, self._keep_rows = source, layout, keep_rows
         self._first_cells: set[str] = set()
         self._last_cells: set[str] = set()
         self.skipped_lines: list[int] = []
 
     def among(self, rows: Iterable[FileRow]) -> Iterator[FileRow]:
-        """The records. What looks like a note is held back, and is one only if none follows it."""
+        """The records. What looks like a note is held back, and is one only if none follows it.
+
+        Raises `InputError` where records follow a blank line and words, as in a second table.
+        """
         layout = self._layout
         held: list[FileRow] = []
         previous = None
@@ -49,6 +53,8 @@ class RecordFilter:
             if len(held) < _NOTE_ROWS and self._is_note(cells, apart=apart):
                 held.append((line, cells))
                 continue
+            if held and previous is not None and held[0][0] > previous + 1:
+                raise second_table(self._source, held[0][0])
             self._first_cells.add(cells[0])
             self._last_cells.add(cells[min(len(cells), layout.width) - 1])
             yield from held

@@ -8,17 +8,15 @@ import numpy as np
 
 from marki import limits
 from marki.data.rows import Reading, Rows
-from marki.data.tables.columns import Column, as_option, find_columns, spans
+from marki.data.tables.column_names import choice_of, find_columns, listed, shortened, spans
+from marki.data.tables.columns import Column
 from marki.data.tables.grid import Table
-from marki.data.tables.inputs import StrayWordsError
-from marki.data.tables.left_out import COUNTS_ROWS, INDEX
+from marki.data.tables.inputs import StrayWordsError, has_stray_words
 from marki.data.tables.matching import match_roles
-from marki.data.tables.roles import Roles, as_options, assign_roles
-from marki.data.tables.targets import has_few_values
-from marki.errors import InputError, quote
+from marki.data.tables.roles import Roles, assign_roles
+from marki.errors import Choice, InputError, quote
 from marki.exact.numerals import count
 
-_MOST_LISTED = 8
 _GATE = re.compile(r"\b(n?and|n?or|xn?or)\b", re.IGNORECASE)
 
 
@@ -28,13 +26,15 @@ def table_rows(
     columns: Sequence[str | int],
     *,
     taught: bool,
+    has_bias: bool,
     trained: Rows | None,
     read_inputs: Callable[[Table, Sequence[int], int], Rows],
 ) -> Rows:
     """The records of `table`. `target` and `columns` are the user's choices, and may be empty.
 
-    `trained` gives a machine's training rows, when these are new ones for it. `read_inputs` takes
-    the table, its input columns and the number of labelled rows, on which their treatment depends.
+    `has_bias` says that the machine has a bias input of its own. `trained` gives its training rows,
+    when these are new ones for it. `read_inputs` takes the table, its input columns and the number
+    of labelled rows, on which their treatment depends.
     """
     targets, inputs = find_columns(table, target), find_columns(table, columns)
     if both := set(inputs) & set(targets):
@@ -57,37 +57,45 @@ def table_rows(
     for number, column in enumerate(roles.targets, 1):
         layout[column] = -number
     answers = [Column(table, column) for column in roles.targets]
-    if trained is None and table.amount_cells and all(map(has_few_values, answers)):
+    if trained is None and table.amount_cells and all(map(Column.has_at_most, answers)):
         answers = [Column(table.as_written(), column) for column in roles.targets]  # a class, 5%
     labels = tuple(column.labels for column in answers)
     unlabelled = answers[0].gaps.sum() if answers else 0
     try:
         rows = read_inputs(table, roles.inputs, len(table.cells) - int(unlabelled))
     except StrayWordsError as error:
-        without = as_options(table, roles.targets, roles.inputs)
-        can_leave_out = trained is None and "--columns" in without
-        advice = [f"Or leave such columns out, with {without}."] if can_leave_out else []
-        raise InputError(" ".join([str(error), *advice, *_encoding_notices(table)])) from None
+        choices = _without_stray_words(table, roles) if trained is None else []
+        raise InputError(" ".join([str(error), *_encoding_notices(table)]), choices) from None
     reading = _reading(table, roles, layout)
+    notices = _notices(table, roles)
     if trained is not None:
         reading = replace(reading, lines_between=_lines_between(table))
+    elif has_bias:
+        notices += _about_a_bias_column(table, roles.inputs)
     return replace(
         rows,
         labels=labels,
         target_names=tuple(table.names[column] for column in roles.targets),
         layout=tuple(layout),
         reading=reading,
-        notices=tuple(_notices(table, roles)),
+        notices=tuple(notices),
     )
+
+
+def _without_stray_words(table: Table, roles: Roles) -> list[Choice]:
+    stray = [index for index in roles.inputs if has_stray_words(Column(table, index))]
+    inputs = [index for index in roles.inputs if index not in stray]
+    label = f"leave out {listed(table, stray)}"
+    return [choice_of(label, table, target=roles.targets, columns=inputs)] if inputs else []
 
 
 def _reading(table: Table, roles: Roles, layout: list[int]) -> Reading:
     left_out = [column for column, role in enumerate(layout) if not role]
-    summary = f"Inputs: {_listed(table, roles.inputs)}."
+    summary = f"Inputs: {listed(table, roles.inputs)}."
     if roles.targets:
-        summary = f"Target: {_listed(table, roles.targets)}. {summary}"
+        summary = f"Target: {listed(table, roles.targets)}. {summary}"
     if unexplained := [column for column in left_out if column not in roles.reasons]:
-        summary += f" Not used: {_listed(table, unexplained)}."
+        summary += f" Not used: {listed(table, unexplained)}."
     return Reading(
         targets=[table.numbers[column] for column in roles.targets],
         inputs=[table.numbers[column] for column in roles.inputs],
@@ -106,35 +114,40 @@ def _lines_between(table: Table) -> list[int]:
 
 def _notices(table: Table, roles: Roles) -> list[str]:
     """What marki dropped or guessed, and how to have it otherwise."""
-    notices = []
-    if roles.other_targets:
-        other = f"--target {as_option(table, roles.other_targets)}"
-        notices.append(
-            f"The machine learns {_listed(table, roles.targets)}. "
-            f"To learn {_listed(table, roles.other_targets)} instead, give {other}."
-        )
-    for column, reason in sorted(roles.reasons.items()):
-        notice = f"Left out of {table.source}: {table.title(column)}, which {reason}."
-        if reason in (COUNTS_ROWS, INDEX):
-            notice += f" To keep it, give --columns {as_option(table, [column, *roles.inputs])}."
-        notices.append(notice)
+    notices = [
+        f"Left out of {table.source}: {table.title(column)}, which {reason}."
+        for column, reason in sorted(roles.reasons.items())
+    ]
     plain = [column for column in roles.inputs if not _GATE.search(table.names[column])]
     learns_a_gate = any(_GATE.search(table.names[column]) for column in roles.targets)
     if learns_a_gate and 1 < len(plain) < len(roles.inputs):
         notices.append(
             "Other gates' outputs are among the inputs. "
-            f"To learn without them, give --columns {as_option(table, plain)}."
+            f"To learn without them, give only {listed(table, plain)} as --columns."
         )
     if skipped := table.skipped_lines:
-        lines = _shortened(spans(skipped, " to "))
+        lines = shortened(spans(skipped, " to "))
         what = f"line {lines}, as a note" if len(skipped) == 1 else f"lines {lines}, as notes"
         notices.append(f"Left out of {table.source}: {what}.")
     if others := table.other_sheets:
         notices.append(
-            f"Left out of {table.source}: the numbers on {_shortened(list(map(quote, others)))}. "
-            "Only the first sheet with numbers is read."
+            f"Left out of {table.source}: the numbers on {shortened(list(map(quote, others)))}. "
+            "To read one of those, name it with --sheet."
         )
     return [*notices, *_encoding_notices(table)]
+
+
+def _about_a_bias_column(table: Table, inputs: Sequence[int]) -> list[str]:
+    """A notice if just one input is always +1, or always −1. Several are a pattern's margin."""
+    first, last = table.values.floats[table.cells[[0, -1]][:, inputs]]
+    likely = np.compress((abs(first) == 1) & (first == last), inputs).tolist()
+    constant = [i for i in likely if (table.cells[:, i] == table.cells[0, i]).all()]
+    if len(constant) != 1:
+        return []
+    return [
+        f"In {table.source}, {table.title(constant[0])} is constant, so its knob is a second bias. "
+        "A book's bias input is the setting unit.bias_input: make that 0 to use only this column."
+    ]
 
 
 def _encoding_notices(table: Table) -> list[str]:
@@ -144,17 +157,3 @@ def _encoding_notices(table: Table) -> list[str]:
         f"{table.source} is not Unicode, so its code page was guessed: {table.guessed_encoding}. "
         "If its words look wrong, give another, such as --encoding cp1252."
     ]
-
-
-def _listed(table: Table, columns: Sequence[int]) -> str:
-    """By name, or by number where they have none."""
-    if any(table.names[column] for column in columns):
-        return _shortened([table.names[column] or table.title(column) for column in columns])
-    numbers = _shortened(spans([table.numbers[column] for column in columns], " to "))
-    return f"column {numbers}" if len(columns) == 1 else f"columns {numbers}"
-
-
-def _shortened(items: Sequence[str]) -> str:
-    if len(items) <= _MOST_LISTED:
-        return ", ".join(items)
-    return f"{', '.join(items[:3])}, …, {items[-1]} ({len(items):,} in all)"

@@ -1,33 +1,22 @@
 """The one step that gives each column of a table its role: target, input, or left out."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from marki.data.tables.columns import Column, as_option, columns_of
+from marki.data.tables.column_names import choice_of, listed
+from marki.data.tables.columns import Column, columns_of
 from marki.data.tables.grid import Table
-from marki.data.tables.inputs import has_stray_words
+from marki.data.tables.headings import names_a_target
 from marki.data.tables.left_out import (
-    BESIDE,
-    COUNTS_ROWS,
-    EMPTY,
-    NAMES_ROWS,
-    NUMBERS_ROWS,
-    ONE_WORD,
-    REMARKS,
-    UNSURE,
-    WORD_AND_GAPS,
-    beside_the_table,
+    MAY_BE_TARGET,
+    Reason,
+    left_out,
+    may_number_rows,
+    may_repeat_target,
     repeats_target,
-    why_left_out,
 )
-from marki.data.tables.targets import Choice, choose_targets, could_be_classes, is_named_as_target
-from marki.errors import InputError, quote
-from marki.exact.numerals import to_json
-
-_MOST_OFFERED = 4
-_MOST_COMPARED = 100
-_TICKS = ("x", "✓", "✔", "y", True)  # True stands for yes and 1 too
+from marki.data.tables.targets import find_targets
+from marki.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -36,8 +25,7 @@ class Roles:
 
     targets: Sequence[int]
     inputs: Sequence[int]
-    reasons: Mapping[int, str] = field(default_factory=dict)  # for those that marki left out
-    other_targets: Sequence[int] = ()  # what else could have been the target
+    reasons: Mapping[int, Reason] = field(default_factory=dict)  # for those that marki left out
 
 
 def assign_roles(
@@ -45,156 +33,65 @@ def assign_roles(
 ) -> Roles:
     """The roles of a training table's columns. `targets` and `inputs` are the user's, if any.
 
-    A rule that is not `taught` does without a target. Where the table can be read in two ways,
-    this raises `InputError` with the options that choose each.
+    A rule that is not `taught` does without a target. Where the table can be read in several ways,
+    this raises `InputError` with a choice for each.
     """
     columns = columns_of(table)
-    reasons = _reasons(table, columns)
-    given = {*targets, *inputs}
-    choice = Choice([columns[index] for index in targets])
-    if not targets:
-        free = [column for column in columns if column.index not in given]
-        choice = _choose(free, reasons, taught=taught)
-        if taught and free and reasons.get(free[-1].index) not in (REMARKS, BESIDE):
-            _refuse_ticks(free[-1], choice)
-    if taught and not choice.targets:
-        raise _which_target(table, choice, inputs, reasons)
-
-    chosen = [column.index for column in choice.targets]
-    other_targets = [column.index for other in choice.others[:1] for column in other]
+    reasons = {} if table.sparse else left_out(columns)
+    given = set(inputs)
+    free = [c for c in columns if c.index not in given and _may_be_target(c, reasons)]
+    if free and len(columns) > 1 and not targets:
+        targets = [column.index for column in (find_targets if taught else _labels)(free)]
+    if taught and not targets:
+        raise InputError(f"{table.source} needs a column of targets beside its inputs.")
     if inputs:
-        return Roles(chosen, inputs, other_targets=other_targets)
-    reasons = {index: reason for index, reason in reasons.items() if index not in chosen}
-    inputs = _inputs(table, chosen, reasons)
-    if len(chosen) == 1 and len(inputs) > 1:
-        reasons |= dict.fromkeys(
-            _copies_of_target(columns, inputs, chosen[0]), "repeats the target"
-        )
-        inputs = _inputs(table, chosen, reasons)
-    if not inputs and reasons.get(0) in (UNSURE, NUMBERS_ROWS, COUNTS_ROWS):
-        inputs = [0]  # there is nothing else to learn from
-        del reasons[0]
-    if reasons.get(0) == UNSURE:
-        raise InputError(
-            f"{table.source}: {table.title(0)} counts up row by row, so it may be an input or "
-            f"only number the rows. Keep it with {as_options(table, chosen, [0, *inputs])}, or "
-            f"leave it out with {as_options(table, chosen, inputs)}."
-        )
-    return Roles(chosen, inputs, reasons, other_targets)
+        return Roles(targets, inputs)
+
+    others = [column for column in columns if column.index not in targets]
+    if len(others) == 1:  # there is nothing else to learn from
+        return Roles(targets, [others[0].index])
+    reasons = {index: reason for index, reason in reasons.items() if index not in targets}
+    kept = [column for column in others if column.index not in reasons]
+    doubts = {}
+    if kept[1:] and kept[0].index == 0 and may_number_rows(kept[0]):
+        doubts[0] = "may only number the rows"
+    if kept[1:] and len(targets) == 1:
+        target = columns[targets[0]]
+        for column in kept:
+            if repeats_target(column, target):
+                reasons[column.index] = Reason.REPEATS_TARGET
+            elif may_repeat_target(column, target, kept):
+                doubts[column.index] = "has one value for each class, so it may repeat the target"
+    roles = Roles(targets, [c.index for c in kept if c.index not in reasons], reasons)
+    if doubts:
+        raise _input_or_not(table, roles, doubts)
+    return roles
 
 
-def as_options(table: Table, targets: Sequence[int], inputs: Sequence[int]) -> str:
-    """The options that choose just these targets, and those of these inputs that can be read."""
-    usable = _readable(table, inputs)
-    parts = [f"--target {as_option(table, targets)}"] if targets else []
-    if usable:
-        parts.append(f"--columns {as_option(table, usable)}")
-    return " ".join(parts)
+def _may_be_target(column: Column, reasons: Mapping[int, Reason]) -> bool:
+    reason = reasons.get(column.index)
+    if reason in MAY_BE_TARGET and column.index in (0, len(column.table.names) - 1):
+        return True
+    return not reason or (names_a_target(column.heading) and reason != Reason.BESIDE)
 
 
-def _readable(table: Table, inputs: Sequence[int]) -> list[int]:
-    return [index for index in inputs if not has_stray_words(Column(table, index))]
+def _labels(columns: Sequence[Column]) -> Sequence[Column]:
+    """With no teacher, a column is one more input unless it clearly holds classes."""
+    try:
+        target, *more = find_targets(columns)
+    except InputError:
+        return []
+    is_last_pair = target is columns[-1] and target.variety == 2
+    is_clear = is_last_pair or not target.numbers.size or names_a_target(target.heading)
+    return [target] if is_clear and not more else []
 
 
-def _reasons(table: Table, columns: list[Column]) -> dict[int, str]:
-    if table.sparse:
-        return {}
-    reasons = {column.index: why_left_out(column, columns) for column in columns}
-    reasons |= {column.index: BESIDE for column in beside_the_table(columns)}
-    return {index: reason for index, reason in reasons.items() if reason}
-
-
-def _copies_of_target(columns: list[Column], inputs: Sequence[int], target: int) -> list[int]:
-    """The inputs that repeat the target, among those that are named, worded or next to it."""
-    likely = [
-        i for i in inputs if columns[i].name or columns[i].has_words_or_gaps or abs(i - target) == 1
-    ]
-    return [i for i in likely[:_MOST_COMPARED] if repeats_target(columns[i], columns[target])]
-
-
-def _inputs(table: Table, targets: Sequence[int], reasons: Mapping[int, str]) -> list[int]:
-    return [i for i in range(len(table.names)) if i not in targets and i not in reasons]
-
-
-def _choose(free: list[Column], reasons: Mapping[int, str], *, taught: bool) -> Choice:
-    """The targets among the columns that the user has not named. Some have `reasons` to go."""
-    kept = [c for c in free if c.index not in reasons or _may_still_be_target(c, reasons)]
-    choice = choose_targets(kept)
-    is_sure = any(column.holds_words or is_named_as_target(column) for column in choice.targets)
-    last = free[-1] if free else None
-    if (
-        last
-        and not is_sure
-        and reasons.get(last.index) in (NAMES_ROWS, ONE_WORD, WORD_AND_GAPS, EMPTY)
-    ):
-        # A word for each row, or one for all, may be the labels of a small table.
-        found = choice.targets
-        is_pixel = any(c not in found and c.is_like(target) for c in kept for target in found)
-        if found and not is_pixel and last.variety == last.rows:
-            is_doubtful = could_be_classes(last) and last.name != "name"
-            choice = Choice([], [found, [last]]) if is_doubtful else choice
-        elif last not in kept:
-            kept.append(last)
-            choice = choose_targets(kept)
-    if taught:
-        return choice
-    # With no teacher, a column of numbers is one more input unless it clearly holds two classes.
-    if len(choice.targets) != 1 or len(free[0].table.names) == 1:
-        return Choice([])
-    (target,) = choice.targets
-    is_last_pair = target is kept[-1] and target.variety == 2
-    is_labels = is_last_pair or not target.numbers.size or is_named_as_target(target)
-    return Choice([target] if is_labels else [])
-
-
-def _refuse_ticks(last: Column, choice: Choice) -> None:
-    """Raise `InputError` if the `last` column, with one value and gaps, may be two classes.
-
-    It is taken for a remark if the target has a target's name, or if it follows the target and
-    its value is no tick.
-    """
-    if not (last.has_words_or_gaps and last.variety == 1 and last.gaps.any()):
-        return
-    table, (tick,) = last.table, last.sizes
-    follows = any(column.index == last.index - 1 for column in choice.targets)
-    if any(map(is_named_as_target, choice.targets)) or (follows and tick.value not in _TICKS):
-        return
-    cure = "write the other class in each gap"
-    if gap := last.labels[int(last.gaps.argmax())]:  # such as NA, which can be a class
-        classes = shlex.quote(f"records.classes={to_json(sorted([tick.text, gap.text]))}")
-        cure = f"give {as_options(table, [last.index], ())} --set {classes}"
-    message = f"{table.source}: {last.title} holds only {quote(tick.text)} and gaps, "
-    message += f"and a gap is no class. To learn it, {cure}."
-    for other in filter(None, [choice.targets, *choice.others]):
-        if last not in other:
-            message += f" Or give {as_options(table, [column.index for column in other], ())}."
-            break
-    raise InputError(message)
-
-
-def _may_still_be_target(column: Column, reasons: Mapping[int, str]) -> bool:
-    return is_named_as_target(column) and reasons[column.index] != BESIDE
-
-
-def _which_target(
-    table: Table, choice: Choice, inputs: Sequence[int], reasons: Mapping[int, str]
-) -> InputError:
-    offers = []
-    for group in choice.others[:_MOST_OFFERED]:
-        targets = [column.index for column in group]
-        rest = inputs or _inputs(table, targets, reasons)
-        # Name the inputs too where the target alone would only lead to another question.
-        in_doubt = UNSURE in reasons.values() or len(_readable(table, rest)) < len(rest)
-        offer = as_options(table, targets, rest if in_doubt and not inputs else ())
-        if rest:
-            offers.append(offer if group[0].variety > 1 else f"{offer} (all one class)")
-    empty = [c for c in columns_of(table) if is_named_as_target(c) and not c.variety]
-    if empty:
-        return InputError(f"{table.source}: {empty[0].title} is empty. Give each record a target.")
-    if not offers:
-        return InputError(
-            f"{table.source} has no column of classes beside its inputs: its values look like "
-            "measurements. Give each record a target, such as -1 or 1, or one of a few words. "
-            "To fit a column of numbers, give --rule delta and name it with --target."
-        )
-    return InputError(f"{table.source}: which column is the target? Give {', or '.join(offers)}.")
+def _input_or_not(table: Table, roles: Roles, doubts: Mapping[int, str]) -> InputError:
+    """The question that offers to keep the doubtful columns, or to leave out one or all."""
+    facts = ", and ".join(f"{table.title(index)} {doubt}" for index, doubt in doubts.items())
+    choices = []
+    for out in dict.fromkeys([(), *((index,) for index in doubts), tuple(doubts)]):
+        label = f"leave out {listed(table, out)}" if out else f"keep {listed(table, list(doubts))}"
+        if inputs := [index for index in roles.inputs if index not in out]:
+            choices.append(choice_of(label, table, target=roles.targets, columns=inputs))
+    return InputError(f"{table.source}: {facts}. Which columns are the inputs?", choices)

@@ -42,14 +42,14 @@ _AMOUNT_SIGN = re.compile(r"([A-Z]{0,2}\$|[£¥฿₠-₿%])")
 def is_datum(text: str) -> bool:
     """Whether this looks like a number, under either decimal mark, or a truth value."""
     text = _half_width(text.strip())
-    return _WORDS.get(text.casefold()) is not None or any(
+    return is_truth(text) or any(
         numeral.fullmatch(text.removesuffix(".")) for numeral in _NUMERALS.values()
     )
 
 
-def has_amount_sign(text: str) -> bool:
-    """Whether a sign of money, or %, is anywhere in the text. It is quick on many cells joined."""
-    return bool(_AMOUNT_SIGN.search(_half_width(text)))
+def is_truth(text: str) -> bool:
+    """Whether this is yes, no, true or false, in any language that spreadsheets write them in."""
+    return _WORDS.get(text.casefold()) is not None
 
 
 def split_amount(text: str) -> tuple[str, str] | None:

@@ -9,10 +9,11 @@ from zipfile import is_zipfile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
+from marki.data.tables.column_names import columns_called
 from marki.data.tables.layout import FileRow
 from marki.data.tables.values import is_datum
 from marki.data.tables.workbook_xml import Merge, SheetFacts, sheet_facts
-from marki.errors import InputError
+from marki.errors import InputError, quote, suggest
 
 
 class SheetRows(NamedTuple):
@@ -22,19 +23,23 @@ class SheetRows(NamedTuple):
     others: tuple[str, ...] = ()
 
 
-def first_sheet(source: str, data: bytes) -> SheetRows:
-    """The first visible sheet with numbers (so no cover page), or else with text.
+def read_sheet(source: str, data: bytes, wanted: str | int | None = None) -> SheetRows:
+    """The visible sheet that is `wanted`, by name or number.
 
+    By default it is the first with numbers (so no cover page), or else with text.
     A cell that is merged down over several rows holds for each of them. Raises `InputError` for
     a damaged or oversized workbook, and for one whose formulas were never worked out.
     """
     with refusing_damage(source, "workbook", ".xlsx or CSV"):
         book, by_sheet = _opened(source, data)
+        if wanted is not None:
+            name = _sheet_called(source, list(by_sheet), wanted)
+            by_sheet = {name: by_sheet[name]}
 
-        def sheets_with(wanted: Callable[[str], bool]) -> Iterator[CalamineSheet]:
+        def sheets_with(test: Callable[[str], bool]) -> Iterator[CalamineSheet]:
             for name, facts in by_sheet.items():
                 sheet = book.get_sheet_by_name(name, load_merged_cells=facts.merges is None)
-                if sheet.height and any(any(map(wanted, cells)) for _, cells in _rows(sheet, [])):
+                if sheet.height and any(any(map(test, cells)) for _, cells in _rows(sheet, [])):
                     yield sheet
 
         with_numbers = sheets_with(is_datum)
@@ -71,6 +76,14 @@ def refusing_damage(source: str, kind: str, formats: str) -> Iterator[None]:
             f"{source} is damaged, locked with a password, or no {kind}. "
             f"Open it and save it again, as {formats}."
         ) from error
+
+
+def _sheet_called(source: str, names: list[str], wanted: str | int) -> str:
+    named = columns_called(names, wanted) if isinstance(wanted, str) else []
+    places = named or [place for place in range(len(names)) if str(place + 1) == str(wanted)]
+    if not places:
+        raise InputError(f"{source} has no sheet {quote(wanted)}. {suggest(str(wanted), names)}")
+    return names[places[0]]
 
 
 def _opened(source: str, data: bytes) -> tuple[CalamineWorkbook, dict[str, SheetFacts]]:
