@@ -112,7 +112,7 @@ PROBE = [([4], [1, 2, 3]), ([4], [2, 3])]
 QUESTIONS = {  # the table, and the target and inputs of each choice; or just the targets
     "counter or input": (HOURS, [([3], [1, 2]), ([3], [2])]),
     "counter of any name": (counted("Probe,weight,sugar,good"), PROBE),
-    "shuffled counter": (counted("", range(30, 0, -1)), PROBE),
+    "long counter": (counted("", range(1, 300)), PROBE),
     "index that was reset": (counted("index,weight,sugar,good", [*range(20)] * 2), PROBE),
     "perfect predictor": (rows("colour,g,fruit red,9,apple red,8,apple tan,7,kiwi tan,6,kiwi"), [([3], [1, 2]), ([3], [2])]),
     "one class": (rows("0,0,1 0,1,1 1,0,1 1,1,1"), [[1], [2], [3]]),
@@ -468,7 +468,6 @@ COLUMNS = {
     "Name": lambda rng, row: f"pet {rng.randrange(30)}",
     "customer id": lambda rng, row: rng.randrange(30),
     "No.": lambda rng, row: row + 1,
-    "Probe": lambda rng, row: row + 1,
     "class": lambda rng, row: rng.randint(1, 3),
 }
 
@@ -481,6 +480,10 @@ def test_repeating_or_shuffling_rows_never_changes_which_columns_are_read(run, s
         except marki.InputError as error:
             return sorted(map(str, error.choices))
         return found["target"], found["inputs"]
+
+    def counts_rows(records):
+        first = [record.split(",")[0] for record in records]
+        return first[0].isdigit() and first == [str(int(first[0]) + n) for n in range(len(first))]
 
     rng, outcomes = random.Random(seed), set()
     for _ in range(40):
@@ -498,5 +501,6 @@ def test_repeating_or_shuffling_rows_never_changes_which_columns_are_read(run, s
             some_again,
             records * (600 // size),
         ):
-            assert reading(names, changed) == wanted, (names, changed)
+            if not any(counts_rows(each) for each in (records, changed)):
+                assert reading(names, changed) == wanted, (names, changed)
     assert outcomes == {list, tuple}  # both questions and readings were tried

@@ -17,7 +17,7 @@ def dropped(tmp_path, text):
 
 
 @pytest.mark.parametrize("text", [SCHOOL, GAP, AMOUNTS])
-def test_a_refusal_that_names_options_ends_with_a_way_out_in_every_window(tmp_path, text):
+def test_a_refusal_with_choices_ends_with_a_way_out_in_every_window(tmp_path, text):
     user = dropped(tmp_path, text)
     assert "Here, edit the table" in user.panel.remark
     for size, screen, _calls in frames(user):
@@ -29,7 +29,7 @@ def test_the_way_out_works(tmp_path):
     assert [label.text for label in user.panel.problem.classes.labels[0]] == ["no", "yes"]
 
 
-def test_a_refusal_without_options_gains_nothing(tmp_path):
+def test_a_refusal_without_choices_gains_nothing(tmp_path):
     remark = dropped(tmp_path, "").panel.remark
     assert "school.csv" in remark
-    assert "command line" not in remark
+    assert "edit the table" not in remark

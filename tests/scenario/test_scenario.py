@@ -42,8 +42,10 @@ def test_spellings_of_one_table_give_one_result(run, text):
     assert (result.verdict, result.weights) == ("settled", PETS)
 
 
-def test_a_first_column_that_happens_to_count_is_still_an_input_when_named_as_one(run):
-    assert len(run("t.csv", numbered("age,length,width,kind", 1)).weights[0]) == 4
+def test_a_first_column_that_happens_to_count_is_not_left_out_unasked(run):
+    with pytest.raises(marki.InputError, match="'age' may only number the rows") as asked:
+        run("t.csv", table := numbered("age,length,width,kind", 1))
+    assert [len(run("t.csv", table, **x).weights[0]) for x in asked.value.choices] == [4, 3]
 
 
 @pytest.mark.parametrize("coding", ["bipolar", "binary"])

@@ -205,13 +205,13 @@ def test_a_scenario_opens_with_the_table_that_it_names():
     assert followed(tab.link()["word"]).state()["records"] == 3
 
 
-def test_a_message_that_names_an_option_says_what_to_do_in_the_page():
+def test_a_message_with_choices_says_what_to_do_in_the_page():
     for table in (
         b"a,b,result\n2,5,fail\n8,,pass\n",
-        b"class,a,b\ncat,1,0\ndog,5,1\ncat,3,1\ndog,9,0\n",
+        b"kind,a,result\ncat,1,0\ndog,5,1\ncat,3,1\ndog,9,0\n",
     ):
         drop(tab := new_tab(), {"own.csv": table})
-        assert " --" in tab.panel.remark
+        assert "{" not in tab.panel.remark
         assert tab.panel.remark.count("Here, edit the table") == 1
 
 

@@ -101,11 +101,9 @@ class Column:
 
     @property
     def counts_rows(self) -> bool:
-        """Whether it gives each row the next number, or did so before the rows were shuffled."""
-        if not self.holds_whole_numbers or self.variety <= 2:
-            return False
-        rises = (np.diff(self._floats) == 1).all()
-        return bool(rises or (self.counts_up and not self.fills(self.variety + 1)))
+        """Whether each row holds the next whole number. Two values are a bit, and no count."""
+        rises = self.holds_whole_numbers and (np.diff(self._floats) == 1).all()
+        return bool(rises and self.variety > 2)
 
     def recurs(self, value: Label) -> bool:
         """Whether two different rows have this value."""

@@ -46,9 +46,10 @@ def _named(columns: Sequence[Column]) -> list[Column]:
 
 
 def _is_outranked(named: Column, last: Column) -> bool:
-    """As with a passenger's `class` of 1, 2 or 3, in a table that ends in yes and no."""
+    """As with a pupil's or a passenger's `class`, in a table that ends in yes and no."""
     is_sure = named is last or headings.TARGET_RANKS[0].fullmatch(named.name)
-    return not is_sure and named.variety > 2 and not named.holds_words and _is_pair(last)
+    both_words = named.holds_words and last.holds_words  # as with a species, and then a sex
+    return not (is_sure or both_words) and named.variety > 2 and _is_pair(last)
 
 
 def _is_candidate(column: Column) -> bool:
@@ -147,9 +148,10 @@ def _which(columns: Sequence[Column], also: list[Column], *first: Choice) -> Inp
     ends = list(filter(_may_be_meant, (columns[0], last)))
     offered = [c for c in columns if c in also or c in ends or _is_candidate(c)]
     message = f"{table.source}: which column is the target?"
-    if not offered:
+    has_classes = also or last in ends or any(map(_is_candidate, offered))
+    if not has_classes:
         message = (
-            f"{table.source} has no column of classes. "
+            f"{table.source} has no column of classes: its values look like measurements. "
             "Give each record a target, such as -1 or 1, or one of a few words."
         )
     elif last in ends and last.variety == 1:
@@ -158,7 +160,7 @@ def _which(columns: Sequence[Column], also: list[Column], *first: Choice) -> Inp
             f" The last, {last.title}, holds only {quote(tick.text)} and gaps. "
             "A gap is no class, so write the other class in each gap that is meant as one."
         )
-    if last not in offered and (not offered or last.variety == 1):
+    if last not in offered and (not has_classes or last.variety == 1):
         offered.append(last)
     return InputError(message, [*first, *filter(None, map(_offer, offered))])
 

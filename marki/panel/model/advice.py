@@ -3,12 +3,12 @@
 from marki.language import _
 
 
-def with_way_out(message: str) -> str:
-    """A message about a table. One that names an option gains what can be done without it."""
-    if " --" not in message:
+def with_way_out(message: str, *, asks: bool = False) -> str:
+    """A message about a table. One that `asks`, or names an option, gains what can be done here."""
+    if not asks and " --" not in message:
         return message
     way_out = _(
-        "Options with -- need the command line. Here, edit the table: head the column to learn "
-        "“target”, and delete any column that you do not want."
+        "Here, edit the table: head the column to learn “target”, and delete any column that you "
+        "do not want."
     )
     return f"{message} {way_out}"

@@ -145,7 +145,7 @@ def _tables(path: Path) -> dict[str, Any]:
         try:
             return parse_toml(text)
         except InputError as error:
-            raise InputError(_usual_mistake(text, str(error)) or str(error)) from None
+            raise InputError(_usual_mistake(text, error.message) or error.message) from None
 
 
 def _usual_mistake(text: str, fault: str) -> str:
