@@ -28,7 +28,8 @@ def run_page(page, folder):
             elif language == "sh":
                 for line in text.replace("\\\n", "").splitlines():
                     ended = subprocess.run(line, shell=True, env=environment, capture_output=True)
-                    assert ended.returncode == int(line.endswith("# exits 1")), (line, ended.stderr)
+                    status = int(line.partition("# exits ")[2] or 0)
+                    assert ended.returncode == status, (line, ended.stderr)
             elif text.startswith(">>>"):
                 example = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
                 assert not doctest.DocTestRunner().run(example, clear_globs=False).failed
