@@ -12,7 +12,7 @@ from itertools import zip_longest
 from marki.data.labels import says_unknown
 from marki.data.rows import Rows
 from marki.data.tables.headings import names_a_target
-from marki.data.tables.values import is_datum, is_datum_or_amount, is_truth
+from marki.data.tables.values import is_datum, is_datum_or_amount, is_truth, split_amount
 from marki.errors import Choice, InputError
 
 FileRow = tuple[int, list[str]]  # the line, from 1, and the cells
@@ -139,17 +139,19 @@ def _kind(cell: str) -> str:
         return "truth" if is_truth(cell) else "number"
     if says_unknown(cell) or cell == ".":
         return _GAP
-    return "amount" if is_datum_or_amount(cell) else _WORD
+    sign, _ = split_amount(cell) or (_WORD, "")
+    return sign
 
 
 def _column_kinds(rows: list[list[str]]) -> list[str]:
-    """The commonest kind in each column of the table, gaps aside. Of two, the lower one wins."""
+    """The commonest kind in each column, from the first number down. Of two, the lower one wins."""
     records = [cells for cells in rows if any(map(is_datum_or_amount, cells))] or rows
     length = commonest(map(len, records))
-    records = [cells for cells in reversed(records) if len(cells) == length]
+    width = max(extent(cells) for cells in records if len(cells) == length)
+    below = [cells[:width] for cells in rows[rows.index(records[0]) :] if len(cells) == length]
     kinds = []
-    for cells in list(zip(*records, strict=True))[: max(map(extent, records))]:
-        counts = Counter(map(_kind, dict.fromkeys(cells)))
+    for cells in zip(*reversed(below), strict=True):
+        counts = Counter(map(_kind, cells))
         del counts[_GAP]
         kinds.append(max(counts, key=lambda kind: (counts[kind], kind != _WORD), default=_WORD))
     return kinds
@@ -204,7 +206,7 @@ def _is_header(first: list[str], below: list[list[str]], kinds: list[str]) -> bo
         return None if misfits > fitting else False
     if misfits > fitting or any(names_a_target(word) for word, _ in words):
         return True
-    return _numbers_are_header(first[: extent(first)], others)
+    return None if misfits else _numbers_are_header(first[: extent(first)], others)
 
 
 def _numbers_are_header(first: list[str], below: list[list[str]]) -> bool | None:
