@@ -47,7 +47,8 @@ class Column:
     @cached_property
     def variety(self) -> int:
         """The number of different values. It is quick where they are too many to be classes."""
-        return len(self.numbers) if len(self.numbers) > limits.CLASSES else len(self.values)
+        spellings = len(self.numbers) + len(self.different_words)
+        return spellings if spellings > 2 * limits.CLASSES else len(self.values)
 
     @cached_property
     def numbers(self) -> NDArray[np.float64]:
@@ -56,7 +57,9 @@ class Column:
 
     @cached_property
     def different_words(self) -> list[str]:
-        """Its different values that are not a number, yes or no."""
+        """The different spellings in its cells that are not a number, yes, no or a gap."""
+        if not self.has_words_or_gaps:
+            return []
         cells = np.unique(self.cells[self.words]).tolist()
         return [self.table.texts[cell] for cell in cells]
 
@@ -75,7 +78,7 @@ class Column:
     @property
     def holds_words(self) -> bool:
         """Whether most of its different values are words."""
-        return self.has_words_or_gaps and 2 * len(self.different_words) > self.variety
+        return 2 * len(self.different_words) > self.variety
 
     @cached_property
     def has_units(self) -> bool:

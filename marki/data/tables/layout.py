@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import zip_longest
 
 from marki.data.labels import says_unknown
@@ -133,6 +134,7 @@ def extent(cells: list[str]) -> int:
     return next((size for size in range(len(cells), 0, -1) if cells[size - 1].strip()), 0)
 
 
+@lru_cache(1000)  # a wide table has half a million cells here, and few that differ
 def _kind(cell: str) -> str:
     """`No` above numbers is a name, and so is `25%`, since each is of another kind."""
     if is_datum(cell):
