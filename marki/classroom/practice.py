@@ -1,4 +1,4 @@
-"""Endless exercises under a course's conventions, marked cell by cell as they are worked."""
+"""An exercise under a course's conventions, marked cell by cell as it is worked."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,22 +7,18 @@ from typing import NamedTuple
 
 from marki.classroom.marking import diagnosis, feedback, mistakes
 from marki.classroom.marking.alignment import row_by_row
-from marki.classroom.marking.answers import mark_answers
 from marki.classroom.marking.judging import MarkedRow
 from marki.classroom.marking.marked_table import MarkedTable
-from marki.classroom.marking.marks import Marks
 from marki.classroom.marking.procedure import Procedure, RuleStep
+from marki.classroom.marking.score import score
 from marki.classroom.reading.cells import ANY_NUMBER, WrittenNumber, read_numbers, unreadable
-from marki.classroom.reading.conclusion import Conclusion
 from marki.classroom.reading.layouts import Layout, TableReading
 from marki.classroom.reading.student_rows import StudentRow
 from marki.classroom.setting import questions
-from marki.classroom.setting.exercise import Difficulty
-from marki.classroom.setting.random_exercises import exercises
+from marki.classroom.setting.exercise import Exercise
 from marki.exact.numerals import pretty
 from marki.report import wording
 from marki.runs.setup import Setup, set_up
-from marki.scenario.scenario import Scenario
 
 _TITLE = "Practice"  # on the panel
 _WORKING = ("sum", "output")  # the columns that come before the weights
@@ -34,116 +30,130 @@ class PracticeRow(NamedTuple):
 
     step: RuleStep
     cells: list[str]
-    wrong_column: int | None = None  # of the first wrong cell
-    slip: str = ""  # what is wrong there, without the right number
+    right_cells: int  # before the first that is wrong or empty, after which none is judged
+    slip: str = ""  # what is wrong with that one, as the rest of a sentence that names it
+
+    @property
+    def is_right(self) -> bool:
+        """Whether every cell is filled in, and right."""
+        return self.right_cells == len(self.cells)
+
+    @property
+    def is_wrong(self) -> bool:
+        """Whether the first cell that is not right has something in it."""
+        return not self.is_right and bool(self.cells[self.right_cells])
+
+    @property
+    def open_weights(self) -> list[int]:
+        """The columns of the weights that are empty, or are marked wrong, or follow such a one."""
+        has_wrong_weight = self.is_wrong and self.right_cells >= len(_WORKING)
+        return [
+            column
+            for column in range(len(_WORKING), len(self.cells))
+            if not self.cells[column] or (has_wrong_weight and column >= self.right_cells)
+        ]
 
 
 class Practice:
-    """One exercise, drawn with `seed`, and the student's work on it.
+    """An exercise, and the student's work on it. Rows and columns count from 0."""
 
-    Raises `InputError` if no exercise can be set under the course's conventions.
-    """
-
-    def __init__(self, course: Scenario, seed: int) -> None:
-        self.asks_if_stops = not course.training.rule.fits_sums
-        kind = "stop" if self.asks_if_stops else "run"
-        seeded = course.with_settings({"training.seed": seed})
-        self.exercise = next(exercises(seeded, 1, [kind], Difficulty()))
+    def __init__(self, exercise: Exercise) -> None:
+        self.exercise, self.asks_if_stops = exercise, exercise.kind == "stop"
         settings: dict[str, object] = {"title": _TITLE}
         if self.asks_if_stops:
             settings["training.max_epochs"] = _MOST_EPOCHS
-        self._procedure = Procedure(set_up(self.exercise.problem.scenario, settings))
+        self._procedure = Procedure(set_up(exercise.problem.scenario, settings))
         self._most_rows = self._procedure.setup.state.last_step
         self.columns = [*_WORKING, *wording.knob_names(self._procedure.problem)]
-        self.typed: list[list[str]] = []  # each row's cells, as far as the last that has any
-        self.says_stops: bool | None = None
-        self._marking = self._marked([])
-
-    def enter(self, row: int, column: int, text: str) -> None:
-        """Put text in a cell, counting from 0. One that is not on offer is ignored."""
-        if not (0 <= row < len(self.rows) and 0 <= column < len(self.columns)):
-            return
-        if row == len(self.typed):
-            self.typed.append([""] * len(self.columns))
-        if self.typed[row][column] != (text := text.strip()):
-            self.typed[row][column], self.says_stops = text, None
-        while self.typed and not any(self.typed[-1]):
-            self.typed.pop()
-        self._marking = self._marked(self.typed)
+        self.resume([], None)
 
     def resume(self, typed: Sequence[Sequence[str]], says_stops: bool | None) -> None:
-        """Take up earlier work. Raises `ValueError` if it does not fit this exercise's table."""
-        rows = [[str(cell) for cell in cells] for cells in typed]
+        """Mark this work, in place of any other. Raises `ValueError` if it is of another table."""
+        rows = [[str(cell).strip() for cell in cells] for cells in typed]
         if len(rows) > self._most_rows or any(len(row) != len(self.columns) for row in rows):
             raise ValueError("another table")
-        self.typed, self._marking = rows, self._marked(rows)
-        self.says_stops = None if says_stops is None else bool(says_stops)
+        while rows and not any(rows[-1]):
+            rows.pop()
+        self.typed, self.says_stops = rows, says_stops
+        self._finished = self._marked(list(takewhile(all, rows)))  # as far as the first gap
+        if len(rows) < self._most_rows and all(all(cells) for cells in rows[-1:]):
+            rows = [*rows, [""] * len(self.columns)]
+        marking = self._marked(rows)
+        pairs = zip(marking.entries, rows, strict=True)
+        self._rows = [self._row(marking, entry, cells) for entry, cells in pairs]
+
+    def enter(self, row: int, texts: dict[int, str]) -> None:
+        """Put texts in a row, by column. A change withdraws the answer. Solved work stays as is."""
+        typed = [list(each.cells) for each in self._rows]
+        for column, text in texts.items():
+            typed[row][column] = text.strip()
+        if typed[row] != self._rows[row].cells and not self.solved:
+            self.resume(typed, None)
 
     def keep_weights(self, row: int) -> None:
-        """Fill in a row's weights as they were before its step."""
-        if row == 0:
-            weights = [pretty(weight) for weight in self._procedure.start]
-        else:
-            weights = self.typed[row - 1][len(_WORKING) :]
-        for column, text in enumerate(weights, len(_WORKING)):
-            self.enter(row, column, text)
+        """Fill in a row's `open_weights` as they were before its step."""
+        start = [*_WORKING, *map(pretty, self._procedure.start)]
+        above = self.typed[row - 1] if row else start
+        self.enter(row, {column: above[column] for column in self.rows[row].open_weights})
 
     @property
     def rows(self) -> list[PracticeRow]:
-        """Those begun, and the next once the last is full. Their number gives no ending away."""
-        marking = self._marking
-        rows = list(map(self._row, marking.entries, self.typed))
-        if len(rows) < self._most_rows and (not rows or all(self.typed[-1])):
-            step = self._procedure.step(marking.done, marking.last_weights)
-            rows.append(PracticeRow(step, [""] * len(self.columns)))
-        return rows
+        """Those begun, and a spare one once the last is full, so that no ending is given away.
+
+        Solved work keeps only the rows that solved it.
+        """
+        return self._rows[: self._finished.done] if self.solved else self._rows
 
     @property
-    def result(self) -> Marks | None:
-        """The marks, once the question is answered, or a table that needs no answer is full."""
-        full = len(list(takewhile(all, self.typed)))  # rows, before the first that has a gap
-        if self.asks_if_stops and self.says_stops is None:
-            return None
-        if not self.asks_if_stops and full < self._most_rows:
-            return None
-        marking = self._marked(self.typed[:full])
-        answers = mark_answers(
-            marking, Conclusion(stops=self.says_stops), bias_last=False, must_say_if_stops=False
-        )
-        return Marks("Your table", marking, [marking.reading], answers, not_marked=())
+    def solved(self) -> bool:
+        """Whether the finished rows are all right and are enough, and any answer is right."""
+        answered = not self.asks_if_stops or self.says_stops == self._procedure.stops
+        return self._finished.right and answered
+
+    @property
+    def row_to_work(self) -> PracticeRow | None:
+        """The first that is not right, unless the table needs nothing more."""
+        rows = (row for row in self._rows if not row.is_right)
+        return None if self._finished.right else next(rows, None)
 
     def outcome(self) -> str:
-        """The `result` in a few sentences. Empty if there is none.
+        """A few sentences on the answer, or on a full table that needs none. Otherwise empty.
 
         An answer is judged only by what the student's own table proves, so trying both gives
         nothing away.
         """
-        if (result := self.result) is None:
+        marking, proof = self._finished, self._finished.proof
+        if not self.asks_if_stops:
+            if marking.done < self._most_rows:
+                return ""
+        elif self.says_stops is None:
             return ""
-        proof = result.marking.proof
-        if result.right:
-            return f"All right. {feedback.headline(self._procedure)}."
-        mend = self._what_to_mend()
-        if self.asks_if_stops and not proof:
-            return f"Your table does not prove an answer yet. {mend or 'Work some more steps.'}"
-        follows = not proof or proof.stops == self.says_stops
-        if not (mend or follows):
+        elif not proof:
+            return f"Your table does not prove an answer yet. {self._what_to_do()}"
+        if self.solved:
+            return f"All right. {feedback.headline(self._procedure)}." if proof else "All right."
+        if marking.right:
             return "The table is right, but it proves the other answer. Look at its last epoch."
-        text = f"Score: {feedback.percentage(result.score_if(stop_right=follows))}. {mend}"
+        follows = not proof or proof.stops == self.says_stops
+        earned = score(marking, weights_right=True, stop_right=follows, habits=0)
+        text = f"Score: {feedback.percentage(earned)}. {self._what_to_do()}"
         return text if follows else f"{text} Also, your table points to the other answer."
 
-    def _what_to_mend(self) -> str:
-        wrong = [(row.step.done, row.wrong_column) for row in self.rows]
-        cells = [f"{self.columns[at]} in step {step}" for step, at in wrong if at is not None]
-        if len(cells) > 1:
-            return f"Mend the {len(cells)} marked cells, beginning with the {cells[0]}."
-        return f"Mend the {cells[0]}." if cells else ""
+    def _what_to_do(self) -> str:
+        row = self.row_to_work
+        if row is None or row.step.done > len(self.typed):
+            return "Work some more steps."
+        cell = f"{self.columns[row.right_cells]} in step {row.step.done}"
+        if not row.is_wrong:
+            return f"Fill in the {cell}."
+        if (wrong := sum(each.is_wrong for each in self._rows)) > 1:
+            return f"Mend the {wrong} marked cells, beginning with the {cell}."
+        return f"Mend the {cell}."
 
     def before_step(self, row: int) -> tuple[Setup, int]:
         """A set-up, and how many steps it runs to stand as the student's table does at this row."""
-        setup, step = self._procedure.setup, self.rows[row].step
-        right = self.exercise.steps
-        if row < len(right) and not any(each.wrong_cell for each in self._marking.entries[:row]):
+        setup, step = self._procedure.setup, self._rows[row].step
+        if row < len(self.exercise.steps) and all(each.is_right for each in self._rows[:row]):
             return setup, row
         return replace(setup, state=self._procedure.state(row, step.before).disturbed()), 0
 
@@ -151,22 +161,23 @@ class Practice:
         rows = [_student_row(number, cells) for number, cells in enumerate(typed, 1)]
         return row_by_row(self._procedure, TableReading(Layout(), rows))
 
-    def _row(self, entry: MarkedRow, cells: list[str]) -> PracticeRow:
+    def _row(self, marking: MarkedTable, entry: MarkedRow, cells: list[str]) -> PracticeRow:
         assert entry.step
-        if (cell := entry.wrong_cell) is None:
-            return PracticeRow(entry.step, cells)
-        column = len(cells) - cell.from_end if cell.field == "w" else _WORKING.index(cell.field)
-        name = self.columns[column] if cell.field == "w" else f"The {cell.field}"
+        filled = len(list(takewhile(bool, cells)))
+        if cell := entry.wrong_cell:
+            column = len(cells) - cell.from_end if cell.field == "w" else _WORKING.index(cell.field)
+        if not cell or filled < column:
+            return PracticeRow(entry.step, cells, filled)
         if cell.written and cell.written.readable:
-            mistake = diagnosis.likeliest_mistake(self._marking, entry)
+            mistake = diagnosis.likeliest_mistake(marking, entry)
             hint = f"It looks like {mistake}."
             if mistake == mistakes.SKIPPED or mistake in diagnosis.SLIPS.values():
                 hint = self._how_to_work(entry.step, column, skipped=mistake == mistakes.SKIPPED)
-            slip = f"{name} is wrong. {hint}"
+            slip = f"is wrong. {hint}"
         elif cell.written and cell.written.lacks_value:
-            slip = f"{name} has no worked-out value. Write the number that it comes to."
+            slip = "has no worked-out value. Write the number that it comes to."
         else:
-            slip = f"{name} is not a number. Write one such as −2, 0.5 or 1/3."
+            slip = "is not a number. Write one such as −2, 0.5 or 1/3."
         return PracticeRow(entry.step, cells, column, slip)
 
     def _how_to_work(self, step: RuleStep, column: int, *, skipped: bool) -> str:

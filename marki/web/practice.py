@@ -3,134 +3,204 @@
 import json
 import random
 from decimal import Decimal
-from typing import Any
+from typing import NamedTuple
 
 from marki.classroom.by_hand import require_ideal_teaching_rig
 from marki.classroom.practice import Practice, PracticeRow
 from marki.classroom.setting import questions
+from marki.classroom.setting.exercise import Difficulty, Exercise
+from marki.classroom.setting.random_exercises import exercises
+from marki.errors import InputError
 from marki.exact.numerals import pretty, to_json
-from marki.report.wording import vector
+from marki.report.wording import knob_names
+from marki.scenario.catalogue import from_tables, parse_toml
 from marki.scenario.scenario import Scenario
 from marki.scenario.writing import storable
 from marki.web.links import word_for_step
 
 _SEEDS = 2**31
+_SURE_SEED = 0  # no page is written unless this one draws an exercise
 _LONGEST_CELL = 80  # characters
 
 
+class Cell(NamedTuple):
+    """A place in the table, counting from 0."""
+
+    row: int
+    column: int
+
+
 def packed_course(course: Scenario) -> str:
-    """JSON of a course's conventions, without its records.
+    """JSON of a course's conventions, without its records. Browsers keep work under this text.
 
     Raises `InputError` if no exercise can be set under them.
     """
     require_ideal_teaching_rig(course)
     tables = storable(course.written)
     text = to_json({name: tables.get(name, {}) for name in ("unit", "training")})
-    Practice(_course(text, course.source), 0)
+    _drawn(_course(text, course.source), _SURE_SEED)
     return text
 
 
 class PracticeSheet:
-    """A student's run of exercises. Each public method but `step_word` gives JSON of the view.
+    """A student's run of exercises, and the cell that they are in, if any.
 
-    `course` is from `packed_course`. `saved` is the `saved` of an earlier view, to go on from; if
-    it is empty, damaged or of another exercise, the sheet begins afresh.
+    `course` is from `packed_course`, and `saved` is as for `open`.
     """
 
     def __init__(self, course: str, saved: str = "") -> None:
         self._course = _course(course, "The course")
+        self._next_file = ""
+        self._cursor: Cell | None = None
+        self._stalled = False  # Next had nowhere else to go
+        self.open(saved)
+
+    def open(self, saved: str) -> None:
+        """Go on from the `saved` of an earlier view. If it is empty or damaged, begin afresh."""
         self._number, self._solved = 1, 0
         try:
-            self._restore(json.loads(saved))
-        except (LookupError, TypeError, ValueError, ArithmeticError):
-            self._begin(random.randrange(_SEEDS))
+            work = json.loads(saved)
+            self._number, self._solved = int(work["number"]), int(work["solved"])
+            self._begin(work["exercise"])
+            self._practice.resume(work["typed"], work["stops"])
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+            self._begin_next()
+        if self._practice.typed:
+            self._go_to_work()
 
     def view(self) -> str:
-        """All that the page shows, and the text to keep for a reload."""
-        practice = self._practice
-        records, result = questions.records_grid(practice.exercise), practice.result
-        is_right = bool(result and result.right)
-        rows = practice.rows[: len(practice.typed)] if is_right else practice.rows
+        """JSON of all that the page shows, and of the text to keep for a reload."""
+        practice, cursor = self._practice, self._cursor
+        records, rows = questions.records_grid(practice.exercise), practice.rows
         saved = {
-            "seed": self._seed,
             "number": self._number,
             "solved": self._solved,
-            "exercise": practice.exercise.scenario_file(),
+            "exercise": self._exercise_file,
             "typed": practice.typed,
             "stops": practice.says_stops,
         }
         return json.dumps(
             {
                 "title": f"Exercise {self._number}",
-                "tally": f"{self._solved + is_right} solved",
+                "exercise": self._exercise_file,
+                "tally": f"{self._solved + practice.solved} solved",
                 "rules": questions.rules(practice.exercise),
                 "task": questions.task(practice.exercise),
                 "records": [records.header, *records.rows],
                 "columns": practice.columns,
                 "start": [pretty(weight) for weight in rows[0].step.before],
                 "rows": [self._row_view(row) for row in rows],
+                "cursor": cursor,
+                "can_keep_weights": bool(cursor and rows[cursor.row].open_weights),
                 "asks": practice.asks_if_stops,
                 "stops": practice.says_stops,
                 "outcome": practice.outcome(),
-                "right": is_right,
-                "unfinished": bool(practice.typed) and not is_right,
+                "solved": practice.solved,
+                "unfinished": bool(practice.typed) and not practice.solved,
                 "saved": json.dumps(saved),
             }
         )
 
-    def enter(self, row: int, column: int, text: str) -> str:
-        """The student has typed this in a cell."""
-        self._practice.enter(row, column, text[:_LONGEST_CELL])
-        return self.view()
+    def select(self, row: int, column: int) -> None:
+        """Go to a cell. If its row has gone, go to the first that needs work."""
+        self._cursor, self._stalled = Cell(row, column), False
+        if row >= len(self._practice.rows):
+            self._go_to_work()
 
-    def keep_weights(self, row: int) -> str:
-        """The student says that this row's weights do not change."""
-        self._practice.keep_weights(row)
-        return self.view()
+    def enter(self, text: str) -> None:
+        """The cursor's cell holds this text."""
+        if cursor := self._cursor:
+            self._practice.enter(cursor.row, {cursor.column: text[:_LONGEST_CELL]})
+            self.select(*cursor)
 
-    def answer(self, stops: bool) -> str:
+    def next_cell(self) -> None:
+        """Go on a cell. After the last there is, go back to the first that needs work."""
+        if cursor := self._cursor:
+            rows, column = divmod(cursor.column + 1, len(self._practice.columns))
+            self.select(cursor.row + rows, column)
+            self._stalled = self._cursor == cursor
+
+    def keep_weights(self) -> None:
+        """The student says that the weights do not change in the cursor's row."""
+        if cursor := self._cursor:
+            self._practice.keep_weights(cursor.row)
+            cells = self._practice.rows[cursor.row].cells
+            if all(cells):
+                self.select(cursor.row + 1, 0)
+            else:
+                self.select(cursor.row, cells.index(""))
+
+    def answer(self, stops: bool) -> None:
         """The student says whether the rule stops."""
-        self._practice.says_stops = stops
-        return self.view()
+        if not self._practice.solved:
+            self._practice.says_stops = stops
+            self._go_to_work()
 
-    def next_exercise(self) -> str:
+    def next_exercise(self) -> None:
         """Put this exercise away, solved or not, and set another."""
-        if (result := self._practice.result) and result.right:
-            self._solved += 1
         self._number += 1
-        self._begin(random.randrange(_SEEDS))
-        return self.view()
+        self._solved += self._practice.solved
+        self._begin_next()
+
+    def draw_ahead(self) -> None:
+        """Have the next exercise ready, since under a small rate it takes long to find one."""
+        try:
+            self._next_file = self._next_file or _drawn(self._course, random.randrange(_SEEDS))
+        except InputError:  # few problems suit these conventions
+            self._next_file = _drawn(self._course, _SURE_SEED)
 
     def step_word(self, row: int) -> str:
-        """The word that opens the panel just before this row's step."""
-        return word_for_step(*self._practice.before_step(row))
+        """The word that opens the panel just before this row's step, or the last row's."""
+        return word_for_step(*self._practice.before_step(min(row, len(self._practice.rows) - 1)))
 
-    def _begin(self, seed: int) -> None:
-        self._seed, self._practice = seed, Practice(self._course, seed)
+    def _begin_next(self) -> None:
+        self.draw_ahead()
+        self._begin(self._next_file)
+        self._next_file = ""
 
-    def _restore(self, saved: dict[str, Any]) -> None:
-        self._number, self._solved = int(saved["number"]), int(saved["solved"])
-        self._begin(int(saved["seed"]))
-        if saved["exercise"] == self._practice.exercise.scenario_file():
-            self._practice.resume(saved["typed"], saved["stops"])
+    def _begin(self, exercise_file: str) -> None:
+        """The file is what is kept, since a seed may draw another exercise in a later release."""
+        scenario = from_tables(parse_toml(exercise_file), "The exercise")
+        self._practice = Practice(Exercise.solved(_kind(scenario), scenario))
+        self._exercise_file = exercise_file
+        self._cursor = None
+
+    def _go_to_work(self) -> None:
+        row = self._practice.row_to_work
+        self._cursor = Cell(row.step.done - 1, row.right_cells) if row else None
 
     def _row_view(self, row: PracticeRow) -> dict[str, object]:
-        step = row.step
-        marks = ["right" if text else "" for text in row.cells]
-        if row.wrong_column is not None:  # what follows a slip in its row is not judged
-            marks[row.wrong_column :] = ["wrong"] + [""] * (len(marks) - row.wrong_column - 1)
-        record = f"x = {vector(step.working['x'])}"
+        step, columns, problem = row.step, self._practice.columns, self._practice.exercise.problem
+        marks, slip = ["right"] * row.right_cells + [""] * (len(columns) - row.right_cells), ""
+        is_begun = step.done <= len(self._practice.typed)
+        is_awaited = self._cursor == (step.done - 1, row.right_cells) and not self._stalled
+        if row.is_wrong or (is_begun and not row.is_right and not is_awaited):
+            marks[row.right_cells] = "wrong" if row.is_wrong else "missing"
+            name = columns[row.right_cells]
+            slip = f"{'' if name.startswith('w') else 'The '}{name} {row.slip or 'is still empty.'}"
+        inputs = zip(knob_names(problem), step.working["x"], strict=True)
+        begins_epoch = (step.done - 1) % len(problem.records) == 0
         return {
-            "place": f"epoch {step.epoch}, t = {pretty(step.working['t'][0])}",
-            "record": record,
-            "begins_epoch": (step.done - 1) % len(self._practice.exercise.problem.records) == 0,
-            "labels": [f"Step {step.done}, {column}" for column in self._practice.columns],
+            "epoch": f"Epoch {step.epoch}" if begins_epoch else "",
+            "step": f"Step {step.done}, t = {pretty(step.working['t'][0])}",
+            "inputs": [f"{name.replace('w', 'x')} = {pretty(x)}" for name, x in inputs],
+            "labels": [f"Step {step.done}, {column}" for column in columns],
             "cells": row.cells,
             "marks": marks,
-            "slip": row.slip,
+            "slip": slip,
         }
 
 
 def _course(text: str, source: str) -> Scenario:
     """A scenario must have records, though each exercise draws its own."""
     return Scenario(source=source, records={"gate": "or"}, **json.loads(text, parse_float=Decimal))
+
+
+def _kind(scenario: Scenario) -> str:
+    return "run" if scenario.training.rule.fits_sums else "stop"
+
+
+def _drawn(course: Scenario, seed: int) -> str:
+    """The file of a random exercise. Raises `InputError` if the course's conventions allow none."""
+    seeded = course.with_settings({"training.seed": seed})
+    return next(exercises(seeded, 1, [_kind(course)], Difficulty())).scenario_file()

@@ -14,9 +14,13 @@ addEventListener("error", ({ message }) => {
 });
 
 const { python, ask, pump } = await window.marki.started;
-const sheet = python.pyimport("marki.web.practice").PracticeSheet(course, stored());
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = "16px marki-sans"; // that of a cell
+let kept = stored(); // as this tab last saw it
+const sheet = python.pyimport("marki.web.practice").PracticeSheet(course, kept);
 let view;
-let current; // the input that was last in focus
+let cursor; // the input at the view's cursor
+let tapped; // the element that was last clicked
 
 /** The work that the browser keeps, after replacing it with any `text`. It may refuse both. */
 function stored(text) {
@@ -25,7 +29,7 @@ function stored(text) {
     return localStorage.getItem(STORE) ?? "";
   } catch {
     element("not-kept").hidden = false;
-    return "";
+    return text === undefined ? "" : stored();
   }
 }
 
@@ -40,9 +44,6 @@ function tableRow(tag, cells) {
   return row;
 }
 
-const inputs = () => [...work.querySelectorAll("input")];
-const placeOf = (input) => [Number(input.dataset.row), Number(input.dataset.column)];
-
 function paintQuestion() {
   element("practice-title").textContent = view.title;
   element("rules").replaceChildren(...view.rules.map((line) => withText("p", line)));
@@ -50,165 +51,190 @@ function paintQuestion() {
   const [header, ...records] = view.records;
   const rows = records.map((cells) => tableRow("td", cells));
   element("records").replaceChildren(tableRow("th", header), ...rows);
-  const start = tableRow("td", ["start", "", "", ...view.start]);
-  work.tHead.replaceChildren(tableRow("th", ["step", ...view.columns]), start);
+  const start = tableRow("td", ["Start", "", ...view.start]);
+  work.tHead.replaceChildren(tableRow("th", view.columns), start);
   element("question").hidden = !view.asks;
   for (const body of [...work.tBodies]) body.remove();
+  play({ word: sheet.step_word(0) });
+  setTimeout(() => sheet.draw_ahead(), 200); // while the student reads the task
 }
 
-function addStep(row) {
+function addStep(row, step) {
   const body = work.appendChild(copyOf("step-rows"));
-  for (const column of view.columns.keys()) {
-    const input = body.rows[0].appendChild(copyOf("step-cell")).firstChild;
-    Object.assign(input.dataset, { row, column });
+  const [epoch, record, cells, slip] = body.rows;
+  epoch.hidden = !step.epoch;
+  epoch.firstChild.textContent = step.epoch;
+  record.id = `record-${row}`;
+  record.firstChild.textContent = step.step;
+  record.append(...step.inputs.map((text) => withText("td", text)));
+  for (const [column, placeholder] of view.columns.entries()) {
+    const input = cells.appendChild(copyOf("step-cell")).firstChild;
+    Object.assign(input, { placeholder, ariaLabel: step.labels[column] });
     input.inputMode = touch.matches ? "none" : "text";
     input.setAttribute("aria-describedby", `record-${row} slip-${row}`);
+    input.addEventListener("focus", () => input === cursor || act("select", row, column));
   }
-  body.querySelector("th").id = `record-${row}`;
-  body.querySelector(".slip span").id = `slip-${row}`;
-  body.querySelector(".slip td").colSpan = view.columns.length + 1;
-  body.querySelector(".slip button").addEventListener("click", () => showStep(row));
+  epoch.firstChild.colSpan = slip.firstChild.colSpan = view.columns.length;
+  slip.querySelector("span").id = `slip-${row}`;
+  slip.querySelector("button").addEventListener("click", () => showStep(row));
   return body;
 }
 
 /** Narrow a number that is too long for its cell, since a clipped one reads as another number. */
 function fit(input) {
-  input.style.removeProperty("--squeeze");
-  if (input.value.length < 4 || input.scrollWidth <= input.clientWidth) return;
-  const squeeze = input.clientWidth / (input.scrollWidth + 6);
-  input.style.setProperty("--squeeze", Math.max(squeeze, NARROWEST));
+  const room = input.parentElement.clientWidth - 4; // less the cell's padding
+  const squeeze = room / (ruler.measureText(input.value).width + 8); // with the input's border
+  input.style.setProperty("--squeeze", Math.min(Math.max(squeeze, NARROWEST), 1));
+}
+
+/** Give an element this text, and have a screen reader say it if it is news. */
+function say(target, text) {
+  if (text && text !== target.textContent) element("spoken").textContent = text;
+  target.textContent = text;
 }
 
 function paintStep(body, step) {
-  body.classList.toggle("begins-epoch", step.begins_epoch);
-  body.querySelector(".record").textContent = step.record;
-  body.querySelector(".place").textContent = step.place;
   body.querySelectorAll("input").forEach((input, column) => {
-    if (input.value.trim() !== step.cells[column]) input.value = step.cells[column];
+    if (input.value !== step.cells[column]) input.value = step.cells[column];
     input.className = step.marks[column];
-    input.ariaLabel = step.labels[column];
     input.ariaInvalid = step.marks[column] === "wrong";
-    fit(input);
+    input.readOnly = view.solved;
   });
-  const slip = body.querySelector(".slip span");
-  if (slip.textContent !== step.slip) element("spoken").textContent = step.slip;
-  slip.textContent = step.slip;
+  say(body.querySelector(".slip span"), step.slip);
   body.querySelector(".slip").hidden = !step.slip;
 }
 
-function paint(json) {
+function paint() {
   const earlier = view;
-  view = JSON.parse(json);
-  stored(view.saved);
-  if (view.title !== earlier?.title) paintQuestion();
+  view = JSON.parse(sheet.view());
+  cursor = undefined; // so that a cell which goes does not report that it was left
+  if (view.exercise !== earlier?.exercise || view.title !== earlier.title) paintQuestion();
   while (work.tBodies.length > view.rows.length) work.tBodies[view.rows.length].remove();
-  for (const [row, step] of view.rows.entries()) paintStep(work.tBodies[row] ?? addStep(row), step);
-  if (!current?.isConnected) current = inputs().find((input) => !input.value) ?? inputs().at(-1);
+  for (const [row, step] of view.rows.entries())
+    paintStep(work.tBodies[row] ?? addStep(row, step), step);
   for (const button of element("question").elements)
     button.ariaPressed = button.dataset.stops === String(view.stops);
-  if (view.outcome !== earlier?.outcome) element("spoken").textContent = view.outcome;
-  element("outcome").textContent = view.outcome;
+  say(element("outcome"), view.outcome);
   element("tally").textContent = view.tally;
-  element("practice").classList.toggle("solved", view.right);
+  element("practice").classList.toggle("solved", view.solved);
+  element("question").disabled = view.solved;
+  element("keep-weights").disabled = !view.can_keep_weights;
+  element("tools").hidden = !view.cursor;
+  cursor = view.cursor && work.tBodies[view.cursor[0]].querySelectorAll("input")[view.cursor[1]];
+  if (document.activeElement !== cursor) work.querySelector("input:focus")?.blur();
+  work.querySelectorAll("input").forEach(fit);
 }
 
-/** Hand a cell over to be marked, which waits until the student leaves it. */
-function commit(input) {
-  const [row, column] = placeOf(input);
-  if (input.isConnected && input.value.trim() !== view.rows[row]?.cells[column])
-    paint(sheet.enter(row, column, input.value));
+/** Pass on what is typed, and then any `event`. If another tab has saved newer work, open that. */
+function send(event, ...values) {
+  if (stored() === kept) {
+    if (cursor) sheet.enter(cursor.value);
+    if (event) sheet[event](...values);
+    paint();
+    kept = stored(view.saved);
+  } else {
+    kept = stored();
+    sheet.open(kept);
+    paint();
+  }
 }
 
-function focusOn(input, block = "nearest") {
-  input.focus({ preventScroll: true });
-  input.select();
-  input.closest("tbody").scrollIntoView({ block });
+/** Send an event of the student's, and bring the place where they go on into sight. */
+function act(event, ...values) {
+  send(event, ...values);
+  cursor?.focus({ preventScroll: true });
+  cursor?.select();
+  if (cursor) cursor.closest("tbody").scrollIntoView({ block: "nearest" });
+  else if (view.outcome) element("next-exercise").scrollIntoView({ block: "end" });
+  else if (!view.unfinished) element("sheet").scrollTo(0, 0);
 }
 
-function nextCell(from = current) {
-  commit(current);
-  const all = inputs();
-  focusOn(all[all.indexOf(from) + 1] ?? from);
+/** Open the panel before a step, and `run` that step. */
+function play({ word, run }) {
+  ask("follow", word);
+  if (run) window.marki.press("right");
+  else pump.send({ kind: "redraw" });
 }
 
-async function showStep(row) {
-  commit(current);
-  document.body.classList.add("showing-panel");
-  element("back-to-table").focus();
-  ask("follow", sheet.step_word(Math.min(row, view.rows.length - 1)));
-  await window.marki.press("right");
+function showStep(row) {
+  send();
+  const step = { word: sheet.step_word(row), run: true };
+  if (getComputedStyle(element("stage")).visibility === "visible") return play(step);
+  history.pushState(step, ""); // the panel covers the sheet, so Back must uncover it
+  followHistory();
 }
 
-function showStart() {
-  ask("follow", sheet.step_word(0));
-  pump.send({ kind: "redraw" });
+function followHistory() {
+  if (document.body.classList.toggle("showing-panel", Boolean(history.state))) {
+    element("back-to-table").focus();
+    play(history.state);
+  } else {
+    ask("pause");
+    act();
+  }
 }
 
 function pressKey({ id, textContent }) {
-  if (id === "next-cell") return nextCell();
-  current.focus({ preventScroll: true });
-  const { selectionStart: from, selectionEnd: to } = current;
-  if (id === "erase") current.setRangeText("", from === to ? Math.max(from - 1, 0) : from, to);
-  else current.setRangeText(textContent, from, to, "end");
-  current.className = "";
-  fit(current);
+  if (id === "next-cell") return act("next_cell");
+  cursor.focus({ preventScroll: true });
+  cursor.scrollIntoView({ block: "nearest" });
+  const { selectionStart: from, selectionEnd: to } = cursor;
+  if (id === "erase") cursor.setRangeText("", from === to ? Math.max(from - 1, 0) : from, to);
+  else cursor.setRangeText(textContent, from, to, "end");
+  typedIn(cursor);
+}
+
+function typedIn(input) {
+  input.className = "";
+  fit(input);
 }
 
 const on = (id, type, action) => element(id).addEventListener(type, action);
-on("work", "focusin", ({ target }) => {
-  if (target.matches("input")) current = target;
+// Leaving a cell can add a row or a hint, which would move a control from under the finger.
+// So the focus stays where it is until the press is over.
+on("practice", "mousedown", (event) => {
+  if (event.target.closest("#tools, button, input:not(:focus)")) event.preventDefault();
 });
-on("work", "focusout", ({ target }) => target.matches("input") && commit(target));
-// The keypad has no arrows, and a finger cannot place a caret within so short a number.
-on("work", "click", ({ target }) => touch.matches && target.matches("input") && target.select());
-on("work", "input", ({ target }) => {
-  target.removeAttribute("class");
-  fit(target);
+// A double tap counts once, since its first half may have put the tools under the finger.
+function dropSecondTap(event) {
+  const isTyping = tapped?.closest("#keypad");
+  tapped = event.target;
+  if (event.detail > 1 && !isTyping && tapped.closest("#tools, #back-to-table"))
+    event.stopPropagation();
+}
+addEventListener("click", dropSecondTap, { capture: true });
+on("work", "click", ({ target }) => {
+  if (!target.matches("input")) return;
+  // The keypad has no arrows, and a finger cannot place a caret within so short a number.
+  if (touch.matches || target !== document.activeElement) target.select();
+  target.focus({ preventScroll: true });
 });
-on("work", "keydown", (event) => {
-  if (!event.target.matches("input")) return;
-  if (event.key === "Enter") nextCell();
-  if (event.key === "Tab") commit(current); // so that the next row is there to take the focus
+on("work", "focusout", ({ target, relatedTarget }) => {
+  if (target === cursor && !relatedTarget?.matches("input")) send();
 });
-on("tools", "mousedown", (event) => event.preventDefault()); // the cell keeps the focus
+on("work", "input", ({ target }) => typedIn(target));
+on("work", "keydown", ({ target, key }) => {
+  if (target !== cursor) return;
+  if (key === "Enter") act("next_cell");
+  if (key === "Tab") send(); // so that the next row is there to take the focus
+});
 on("keypad", "click", ({ target }) => target.matches("button") && pressKey(target));
-on("keep-weights", "click", () => {
-  commit(current);
-  const body = current.closest("tbody");
-  paint(sheet.keep_weights(placeOf(current)[0]));
-  const own = [...body.querySelectorAll("input")];
-  const empty = own.find((input) => !input.value);
-  if (empty) focusOn(empty);
-  else nextCell(own.at(-1));
-});
-on("show-step", "click", () => showStep(placeOf(current)[0]));
-on("back-to-table", "click", () => {
-  document.body.classList.remove("showing-panel");
-  ask("pause");
-  focusOn(current);
-});
+on("keep-weights", "click", () => act("keep_weights"));
+on("show-step", "click", () => showStep(view.cursor[0]));
+on("back-to-table", "click", () => history.back());
 on("question", "click", ({ target }) => {
-  if (!target.dataset.stops) return;
-  commit(current);
-  paint(sheet.answer(target.dataset.stops === "true"));
-  const wrong = work.querySelector("input.wrong");
-  if (wrong) focusOn(wrong, "center");
-  else element("sheet").querySelector("footer").scrollIntoView({ block: "nearest" });
+  if (target.dataset.stops) act("answer", target.dataset.stops === "true");
 });
 on("next-exercise", "click", () => {
-  if (view.unfinished && !confirm("Put this exercise away unfinished?")) return;
-  paint(sheet.next_exercise());
-  element("conventions").open = false;
-  element("sheet").scrollTo(0, 0);
-  showStart();
+  send();
+  if (!view.unfinished || confirm("Put this exercise away unfinished?")) act("next_exercise");
 });
 on("practice-about", "click", () => element("about").dispatchEvent(new Event("click")));
-addEventListener("resize", () => inputs().forEach(fit));
-addEventListener("pagehide", () => commit(current));
-document.addEventListener("visibilitychange", () => document.hidden && commit(current));
+addEventListener("popstate", followHistory);
+addEventListener("resize", () => work.querySelectorAll("input").forEach(fit));
+for (const type of ["storage", "pagehide", "visibilitychange"])
+  addEventListener(type, () => send());
 
-paint(sheet.view());
-element("conventions").open = !view.unfinished;
 element("practice").inert = false;
-if (view.unfinished) current.scrollIntoView({ block: "center" });
-showStart();
+send();
+followHistory();
