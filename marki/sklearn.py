@@ -37,9 +37,10 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Rosenblatt's perceptron. Integer arrays are worked exactly, and float arrays in floats.
 
     `rate`, `final_rate`, `rule`, `readout`, `margin` and `prior` are as in `[training]`.
+    With no `rate` it is 1, as in scikit-learn, or 0.01 for the `delta` rule, which 1 would upset.
     `epochs` is the length of a fit; None runs to a verdict. With more than two classes the
     response units `compete`, or else each learns its class against the rest; "all" turns down every
-    rival that ties or wins. The `delta` rule needs a small `rate`, and takes `y` as classes.
+    rival that ties or wins. The `delta` rule takes `y` as classes.
     A sparse matrix is made dense, so it may have up to 100 million cells, counting the zeros.
 
     >>> Perceptron().fit([[-1, -1], [-1, 1], [1, -1], [1, 1]], [0, 1, 1, 1]).coef_
@@ -49,7 +50,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __init__(
         self,
         *,
-        rate: float = 1,
+        rate: float | None = None,
         epochs: int | None = 20,
         fit_intercept: bool = True,
         shuffle: bool = False,
@@ -168,6 +169,8 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         scenario = Scenario([], source="Perceptron", unit=unit, training=training, epochs=epochs)
         if not scenario.training.rule.taught:
             raise InputError(f"Perceptron: the {self.rule} rule has no teacher, so cannot use y.")
+        if self.rate is None and not scenario.training.rule.fits_sums:
+            scenario = scenario.with_settings({"rate": 1})
         labels = [Label(Fraction(place), str(name)) for place, name in enumerate(self.classes_)]
         classes = Classes.of([labels], coded=False)
         # Comparing is several times quicker than searching.

@@ -246,3 +246,13 @@ def test_a_parameter_is_the_scenarios_setting(parameters, settings):
     assert np.c_[fitted.intercept_, fitted.coef_].ravel() == pytest.approx(
         run.classifier.weights.floats()
     )
+
+
+def test_the_delta_rule_has_a_rate_of_its_own():
+    x, y = load_iris(return_X_y=True)
+    usual, given = (
+        Perceptron(rule="delta", shuffle=True, random_state=0, **rate).fit(x, y)
+        for rate in ({}, {"rate": 0.01})
+    )
+    assert np.array_equal(usual.coef_, given.coef_)
+    assert np.isfinite(Perceptron(rule="delta").fit(x, y).coef_).all()
