@@ -9,6 +9,7 @@ from typing import Any
 
 from marki.data.pictures.lighting import as_drawn, lighting_of
 from marki.data.rows import Rows
+from marki.data.yes_no import check_coding
 from marki.errors import InputError, naming, warn
 from marki.scenario import checks
 from marki.scenario.card_rows import card_rows
@@ -42,6 +43,7 @@ def new_records(
     else:
         rows = read_rows(_typed_source(given), problem.scenario, problem.records.rows)
         records = problem.present(as_drawn(rows))
+    check_coding(records.rows, problem.records.rows)
     warn(records.rows.notices)
     return records
 
@@ -69,7 +71,7 @@ def _read(problem: Problem, path: Path, table: Source) -> Rows:
     from marki.data.pictures import folders, images
 
     trained = problem.records.rows
-    is_pictures = path.is_dir() or path.suffix.casefold() in folders.SUFFIXES
+    is_pictures = path.is_dir() or folders.is_picture(path)
     if trained.shape and is_pictures:
         lighting = lighting_of(trained)
         return card_rows(images.read_unlabelled(path, trained.shape, lighting), lighting)

@@ -8,6 +8,7 @@ from marki.data.classes import Classes, could_be_amounts
 from marki.data.labels import distinct
 from marki.data.pictures.lighting import CardRows
 from marki.data.rows import Rows
+from marki.data.yes_no import check_coding
 from marki.errors import InputError, naming, quote
 from marki.exact.numerals import count, plain
 from marki.scenario.card_rows import redrawn_cards
@@ -101,7 +102,10 @@ def _problem(scenario: Scenario, rows: Rows) -> Problem:
             unseen = read_rows(scenario.test, scenario, trained=training)
             if not classes.labels or not unseen.labels or not len(unseen) or unseen.split()[1]:
                 raise _lacks_targets(training, unseen)
-            problem = replace(problem, test=problem.present(unseen))
+            test = problem.present(unseen)
+            if scenario.test.file:  # a saved machine lists its test records, and must still open
+                check_coding(test.rows, training)
+            problem = replace(problem, test=test)
     check_sizes(problem)
     return problem
 

@@ -166,6 +166,9 @@ def test_stimuli_need_only_numpy():
     [
         *((paint().convert(mode), "a.png") for mode in ("1", "L", "LA", "P", "RGBA")),
         *((paint(), name) for name in ("a.JPG", "a.bmp", "a.gif", "a.webp", "a.tiff")),
+        *((paint(), name) for name in ("a.ppm", "a.tga", "a.pcx", "a.sgi")),
+        (paint().convert("L"), "a.pgm"),
+        (paint().convert("1"), "a.pbm"),
         (paint().convert("CMYK"), "a.jpg"),
         (paint("white", "black"), "a.png"),
         (paint("yellow", "white"), "a.png"),
@@ -285,6 +288,18 @@ def test_folders(tmp_path):
     unlabelled = read_unlabelled(tmp_path, 8)
     assert (unlabelled.names, unlabelled.labels) == (cards.names, [""] * 4)
     assert read_unlabelled(tmp_path / "cat/z.png", 8).names == ["z.png"]
+
+
+def test_a_picture_is_known_by_its_content_and_postscript_is_never_run(tmp_path, monkeypatch):
+    paint().save(tmp_path / "scan", "PPM")
+    (tmp_path / "notes").write_text("P1 was the first patient")
+    assert read_unlabelled(tmp_path, 20).names == ["scan"]
+    paint().save(tmp_path / "a.eps")
+    runs = []
+    monkeypatch.setattr("PIL.EpsImagePlugin.Ghostscript", lambda *given: runs.append(given))
+    with pytest.raises(InputError, match=r"a\.eps.* as PNG or JPEG"):
+        read_unlabelled(tmp_path, 20)
+    assert not runs
 
 
 @pytest.mark.parametrize(

@@ -54,3 +54,14 @@ def test_a_saved_machine_keeps_its_columns_of_yes_and_no():
     machine = marki.load(Path(__file__).parents[1] / "saved" / "yes-no-format-2.json")
     assert machine.predict([[0, 0], [0, 1]]) == machine.predict([["no", "no"], ["no", "yes"]])
     assert machine.predict([[0, 0], [0, 1]]) == ["dry", "wet"]
+
+
+@pytest.mark.parametrize("new", [[[0, 0], [0, 1], [1, 0]], [[0, 1]]])
+def test_zeros_and_ones_are_refused_where_training_had_only_both_signs(tmp_path, new):
+    machine = marki.run("or")
+    with pytest.raises(marki.InputError, match="input 1 was only ever −1 or 1"):
+        machine.predict(new)
+    (tmp_path / "t.csv").write_text("\n".join(f"{a},{b},1" for a, b in new))
+    with pytest.raises(marki.InputError, match="only ever −1 or 1"):
+        marki.run("or", test=tmp_path / "t.csv")
+    assert marki.run("or", unit={"coding": "binary"}).predict(new)[-1] == 1

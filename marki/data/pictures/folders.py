@@ -9,11 +9,10 @@ from pathlib import Path
 from marki import limits
 from marki.errors import InputError
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff")
-# Pictures that not every system's table of media types knows, such as phones' and cameras'.
+# Pictures that Pillow may not know, nor the system's table of media types: phones' and cameras'.
 _OTHER_SUFFIXES = (
-    *(".heic", ".heif", ".hif", ".avif", ".jxl", ".jp2", ".jfif", ".psd", ".xcf", ".tga"),
-    *(".raw", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2", ".pdf", ".eps"),
+    *(".heic", ".heif", ".hif", ".avif", ".jxl", ".xcf", ".raw"),
+    *(".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2"),
 )
 _TEST_FOLDERS = ("test", "val", "valid", "validation")
 
@@ -33,7 +32,7 @@ def pictures_by_class(folder: Path) -> list[tuple[Path, str]]:
         _refuse_split(classes)
         limits.refuse_over(limits.CLASSES, len(classes), f"class folders in {folder}")
         for entry in entries:
-            if not entry.is_dir() and _is_picture(entry):
+            if not entry.is_dir() and is_picture(entry):
                 raise InputError(f"{entry} is in no class. Move it into one of the class folders.")
         return [(path, each.name) for each in classes for path in pictures_under(each)]
 
@@ -51,7 +50,7 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
         if entry.is_dir():
             if entry.resolve() not in seen:
                 yield from _walk(entry, seen)
-        elif _is_picture(entry):
+        elif is_picture(entry):
             yield entry
 
 
@@ -74,15 +73,22 @@ def _entries(folder: Path) -> list[Path]:
     return sorted(entries, key=lambda entry: entry.name)
 
 
-def _is_picture(path: Path) -> bool:
-    """True of formats that we cannot read too, so that they are refused and never dropped."""
+def is_picture(path: Path) -> bool:
+    """By its name or its content. A format that cannot be read counts, so that none is dropped."""
+    from PIL import Image
+
     media_type = mimetypes.guess_type(path)[0] or ""
-    if path.suffix.lower() in SUFFIXES + _OTHER_SUFFIXES or media_type.startswith("image/"):
+    suffixes = (*Image.registered_extensions(), *_OTHER_SUFFIXES)
+    if path.suffix.lower() in suffixes or media_type.startswith("image/"):
         return True
     if not path.is_file():
         return False
-    with path.open("rb") as file:  # downloads often lose their suffix
-        return file.read(4).startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8"))
+    with browsing(path), path.open("rb") as file:  # downloads often lose their suffix
+        try:
+            Image.open(file)
+        except Exception as error:  # what only begins like a picture can raise nearly anything
+            return isinstance(error, Image.DecompressionBombError)
+    return True
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from marki import limits
 from marki.data.pictures import Cards
@@ -22,7 +22,8 @@ from marki.data.pictures.resampling import Size, shape_of
 from marki.data.pictures.sight import Sight
 from marki.errors import InputError
 
-_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF")
+# Pillow has Ghostscript run an EPS file, and an IPTC file can hold one.
+_RUN_BY_ANOTHER_PROGRAM = ("EPS", "IPTC")
 _THREADS = min(os.cpu_count() or 1, 4)  # each may hold a whole decoded picture
 _LONGEST_SIDE = 1000  # pixels: enough to keep a pen stroke
 
@@ -59,7 +60,9 @@ def opened(path: Path, file: BinaryIO) -> Iterator[Image.Image]:
     """
     try:
         # Given a path, Pillow maps the file into memory, and then garbles a turned TIFF.
-        with Image.open(file, formats=_FORMATS) as image:
+        with Image.open(file) as image:
+            if image.format in _RUN_BY_ANOTHER_PROGRAM:
+                raise UnidentifiedImageError
             if image.width * image.height > limits.IMAGE_PIXELS:
                 raise Image.DecompressionBombError
             yield image
@@ -69,7 +72,7 @@ def opened(path: Path, file: BinaryIO) -> Iterator[Image.Image]:
         ) from None
     except Exception:  # a damaged file can make a decoder raise nearly anything
         raise InputError(
-            f"Cannot read {path}: it is damaged, or not a PNG, JPEG, BMP, GIF, WebP or TIFF. "
+            f"Cannot read {path}: it is damaged, or not a PNG, JPEG or other known picture. "
             "Save it again as PNG or JPEG, or remove it."
         ) from None
 

@@ -305,9 +305,9 @@ class Panel:
 
     def drop(self, path: Path) -> None:
         """Put a picture on the retina, or `open` any other file."""
-        from marki.data.pictures.folders import SUFFIXES
+        from marki.data.pictures.folders import is_picture
 
-        if path.suffix.casefold() in SUFFIXES:
+        if is_picture(path):
             self.hold_up_picture(lambda problem: new_records(problem, path).rows.values[0])
         else:
             self.open(path)

@@ -28,7 +28,7 @@ def _encoded(image: Image.Image) -> PictureFile:
     kind = "JPEG" if image.format in ("JPEG", "MPO") else "PNG"
     image.draft("RGB", (_LONGEST_SIDE, _LONGEST_SIDE))
     image = ImageOps.exif_transpose(image)
-    if image.mode.startswith("I;16"):  # Pillow would clip these greys, not scale them
+    if image.mode.startswith("I"):  # Pillow would clip these greys, not scale them
         image = image.convert("I").point(lambda grey: grey / 257)
     image = image.convert("RGBA" if image.has_transparency_data else "RGB")
     image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), Image.Resampling.LANCZOS)
