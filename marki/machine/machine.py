@@ -283,7 +283,7 @@ class Machine:
     def _enter_record(self) -> None:
         log, notes = self.log, self._operator
         if self._continuous:
-            require_finite(self.circuit.pots.knobs)
+            require_finite(self.problem, self.circuit.pots.knobs)
         if log.enter(1, notes.moved, notes.called, notes.changed):
             self._close_epoch()
         if log.step == self._damage_step:

@@ -63,7 +63,7 @@ class Numeric:
             called, moved = outcome.any_called.tolist(), outcome.any_moved.tolist()
             for i, record in enumerate(order[: len(after)].tolist()):
                 if self._floats:
-                    require_finite(after[i])
+                    require_finite(self.problem, after[i])
                 step = Step(
                     problem=problem,
                     per=arithmetic.per,
@@ -167,7 +167,7 @@ class Numeric:
             epochs = self._enter(outcome)
             self._time(outcome, steps := log.step - first)
             if self._floats:
-                require_finite(self._arithmetic.w)
+                require_finite(self.problem, self._arithmetic.w)
             yield order[:steps], outcome, epochs
             # Work past a verdict is wasted, and so is the order of a chunk that stops early.
             ahead = min(ahead + ahead // 2 + 1, 2 * steps + _STEPS_AHEAD, most)

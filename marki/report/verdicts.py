@@ -70,9 +70,8 @@ def verdict(problem: Problem, state: State) -> list[str]:
     if problem.leaves_records_out:
         return [f"{first}. The order leaves records out, so there is no verdict."]
     if state.first_clean:
-        return [
-            f"{first}. Epoch {state.first_clean} called for no correction, but a later one did."
-        ]
+        clean = f"Epoch {state.first_clean} called for no correction"
+        return [f"{first}. {clean}, but that did not settle the machine."]
     if problem.scenario.prepared:
         return [f"{first}. A data set runs a fixed length, which --epochs sets."]
     if training.fixed_length:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from marki.errors import InputError
+from marki.errors import Choice, InputError
 from marki.exact.scaled import ROOM, Array, magnitude
 from marki.runs.state import EpochStart, State
 from marki.scenario.problem import Problem
@@ -83,6 +83,8 @@ class Logbook:
         """
         epochs, self.place = divmod(self.place, self.epoch_length)
         self.epoch += epochs
+        if self.judges and not self.called and self.first_clean is None:
+            self.first_clean = self.epoch
         if self.judges and self.verdict != "cycling":
             period = self._period(knobs, slack, afterglow)
             if self._can_prove(self.step - self.epoch_length, self.epoch - 1):
@@ -103,8 +105,6 @@ class Logbook:
             changed |= period != 1  # the same cards may yet be read differently
         self.verdict = verdict_of(self.called, changed, repeated=self._exact and period > 0)
         self.period = period if self.verdict == "cycling" else None
-        if self.verdict == "settled" and self.first_clean is None:
-            self.first_clean = self.epoch
 
     def _can_prove(self, step: int, epoch: int) -> bool:
         """Whether an epoch that begins here is run on the machine and timetable of all the rest."""
@@ -137,10 +137,13 @@ def _fingerprint(counts: Array, afterglow: Array | None) -> str:
     return blake2b(data, digest_size=16).hexdigest()
 
 
-def require_finite(knobs: Array) -> None:
-    """Raise `InputError` if a weight has overflowed."""
-    if not np.isfinite(knobs).all():
-        raise InputError(
-            "The weights grew until they were no longer finite. "
-            "Lower the rate, run fewer epochs, or scale the inputs down."
-        )
+def require_finite(problem: Problem, knobs: Array) -> None:
+    """Raise `InputError` if a weight has overflowed. A table that is as typed may be prepared."""
+    if np.isfinite(knobs).all():
+        return
+    as_typed = problem.records.rows.reading is not None and not problem.scenario.prepared
+    raise InputError(
+        "The weights grew until they were no longer finite. "
+        "Lower the rate, run fewer epochs, or scale the inputs down.",
+        [Choice("Scale the inputs, as for a data set", {"prepare": True})] if as_typed else [],
+    )

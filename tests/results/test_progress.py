@@ -155,3 +155,13 @@ def test_the_order_of_mistakes_goes_on_alike_on_worn_hardware(hardware, tmp_path
     whole = marki.run("pocket", hardware=hardware, steps=30).steps[7:]
     rest = marki.run(tmp_path / "part.json", steps=23).steps
     assert [step.record for step in rest] == [step.record for step in whole]
+
+
+@pytest.mark.parametrize(
+    "hardware", [{"motor_inertia": 1}, {"damage": 0.1, "damage_step": 20}], ids=str
+)
+def test_the_first_clean_epoch_need_not_be_one_that_settles(hardware):
+    result = marki.run("or", hardware=hardware)
+    called = {step.epoch for step in result.steps if step.outputs != step.targets}
+    assert called == {1}
+    assert result.first_clean_epoch == 2 < result.epochs
