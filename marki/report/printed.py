@@ -140,7 +140,7 @@ def _errors_of_amounts(run: Run) -> Iterator[str]:
     if problem.test is not None:
         records = _test_records(problem)
         yield f"Test, on {records}: {figures(run.test_rms_error, problem.test)}."
-        yield from _repeats(problem)
+        yield from repeats(problem)
 
 
 def _scores_of_classes(run: Run) -> Iterator[Block]:
@@ -178,7 +178,7 @@ def _test_scores(run: Run) -> Iterator[str]:
         f"Test: {wording.percent(scores.score.accuracy)} of {_test_records(problem)} right. "
         + _beside_baseline(problem, scores.score, scores.baseline)
     )
-    yield from _repeats(problem)
+    yield from repeats(problem)
     if scores.repeats and (unseen := scores.unseen).records:
         yield (
             f"Without those: {wording.percent(unseen.accuracy)} of "
@@ -200,13 +200,14 @@ def _test_records(problem: Problem) -> str:
     return count(len(problem.unseen), "unseen record" if problem.unseen.all() else "record")
 
 
-def _repeats(problem: Problem) -> Iterator[str]:
-    records, repeats = len(problem.unseen), int((~problem.unseen).sum())
-    if repeats == records:
+def repeats(problem: Problem) -> Iterator[str]:
+    """A sentence on the test records that have a training record's inputs, if there are any."""
+    records, repeated = len(problem.unseen), int((~problem.unseen).sum())
+    if repeated == records:
         yield "Each of them repeats the inputs of a training record."
-    elif repeats:
-        verb = "repeats" if repeats == 1 else "repeat"
-        yield f"{repeats:,} of the {records:,} {verb} the inputs of a training record."
+    elif repeated:
+        verb = "repeats" if repeated == 1 else "repeat"
+        yield f"{repeated:,} of the {records:,} {verb} the inputs of a training record."
 
 
 def answer_columns(run: Run, records: Records, places: Sequence[int | str]) -> dict[str, list[Any]]:

@@ -5,10 +5,12 @@ from itertools import chain
 from typing import Any
 
 from marki.exact.numerals import count, plain, short, to_json
-from marki.report import escaping, wording
+from marki.report import escaping, printed, wording
 from marki.report.data import csv_lines
 from marki.report.document import Block, Grid, Heading, Lines
 from marki.report.worked import WIDEST
+from marki.results.accuracy import baseline
+from marki.scenario.problem import Problem
 from marki.scenario.writing import storable
 from marki.sweeps.sweep import ENDINGS, CombinationRuns, Spread, Sweep
 from marki.sweeps.trial import ERRORS, MEASURES, SHARES, TrialOutcome
@@ -56,7 +58,7 @@ def caption(sweep: Sweep, measures: Sequence[str]) -> str:
 def notices(sweep: Sweep) -> list[str]:
     """Warnings: that the sweep was cut short, that runs failed, or that seeds change nothing.
 
-    They also say how to repeat a run, where its settings are not enough.
+    They also give the baseline, and say how to repeat a run where its settings are not enough.
     """
     plan = sweep.plan
     lines = []
@@ -78,7 +80,25 @@ def notices(sweep: Sweep) -> list[str]:
         lines.append(
             "To repeat one of these runs alone, give --prepare with its settings and seed."
         )
-    return lines
+    return [*_yardsticks(plan.problem), *lines]
+
+
+def _yardsticks(problem: Problem) -> list[str]:
+    """Sentences on what to set the scores of a sweep beside, from the problem of its first run.
+
+    An exercise with no test has none.
+    """
+    if not problem.classes.labels or problem.classes.are_amounts:
+        return []
+    if problem.test is None and not problem.scenario.prepared:
+        return []
+    share = wording.percent(baseline(problem, (problem.test or problem.records).targets).accuracy)
+    which = "test" if problem.test else "training"
+    return [
+        f"In the first run, always giving the commonest training class gets {share} of the "
+        f"{which} records right.",
+        *(printed.repeats(problem) if problem.test else ()),
+    ]
 
 
 def _seeds_all_agree(sweep: Sweep) -> bool:

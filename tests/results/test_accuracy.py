@@ -104,3 +104,11 @@ def test_rows_that_were_learnt_by_heart_are_scored_apart(cli, tmp_path):
     assert figures["accuracy"] == share_right(
         result.predict(trained_on), [y[x.index(row)] for row in trained_on]
     )
+
+
+def test_a_sweep_gives_the_baseline_and_the_repeats_of_its_first_run():
+    test = [[1], [-5], [-6], [-7]], ["no", "yes", "yes", "yes"]
+    scenario = marki.Scenario([[1], [2], [-4]], ["no", "no", "yes"], test=test)
+    report = str(marki.sweep(scenario, {"rate": [1, 2]}, jobs=1))
+    assert "commonest training class gets 25% of the test records right" in report
+    assert "1 of the 4 repeats the inputs of a training record." in report
