@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from marki.exact.scaled import Floats
-from marki.geometry.markers import record_markers, sampling_note
+from marki.geometry.markers import record_markers, sampling_note, saturation_note
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Frame, Point, crossing
 from marki.geometry.regions import MOST_EXACT_UNITS, InputPlane, Regions, input_plane
@@ -57,6 +57,7 @@ def boundary(moment: Moment, aspect: float) -> Chart:
     notes = [
         _("The other inputs follow these two by best fit.") if wide else "",
         sampling_note(moment),
+        saturation_note(moment),
     ]
     if problem.rig.weighs_columns:
         title = _("Decision boundary")
@@ -117,7 +118,7 @@ def equation(moment: Moment, plane: Floats, names: Sequence[str]) -> str:
 @lru_cache(4)
 def _frame(problem: Problem, inputs: tuple[int, int]) -> Frame:
     tables = filter(None, (problem.records, problem.test))
-    points = np.vstack([records.rows.values[:, inputs].floats() for records in tables])
+    points = np.vstack([problem.as_sensed(records, inputs) for records in tables])
     return Frame.around(points, 0.5 if len(points) <= _FEW else 0.1)
 
 

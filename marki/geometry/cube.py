@@ -10,7 +10,7 @@ import numpy as np
 from marki.exact.numerals import short
 from marki.exact.scaled import Array, Floats
 from marki.geometry.boundary import equation, readout_name
-from marki.geometry.markers import record_markers, sampling_note
+from marki.geometry.markers import record_markers, sampling_note, saturation_note
 from marki.geometry.moment import AxisChoice, Moment
 from marki.geometry.polygons import Frame, closed, cut
 from marki.geometry.regions import levels_map, sum_planes
@@ -69,6 +69,7 @@ def cube(moment: Moment, aspect: float) -> Chart:
     shapes += record_markers(
         moment, lambda sample: places(sample) @ page, None if moment.hurried else behind
     )
+    notes = _("Paler records lie behind the plane."), sampling_note(moment), saturation_note(moment)
     return Chart(
         _("Decision plane"),
         _frame(names).widened(aspect),
@@ -76,7 +77,7 @@ def cube(moment: Moment, aspect: float) -> Chart:
         NO_AXIS,
         shapes,
         equation=equation(moment, in_user_units(moment.weights), names),
-        caption=" ".join((_("Paler records lie behind the plane."), sampling_note(moment))).strip(),
+        caption=" ".join(filter(None, notes)),
         undistorted=True,
     )
 
@@ -102,7 +103,7 @@ def section(plane: Floats) -> Floats:
 @lru_cache(2)
 def _ranges(problem: Problem) -> tuple[Floats, Floats]:
     """The middle of each input's range, and half of its length."""
-    values = problem.records.rows.values.floats()
+    values = problem.as_sensed(problem.records)
     least, most = values.min(axis=0), values.max(axis=0)
     return (least + most) / 2, np.where(most > least, (most - least) / 2, 1)
 

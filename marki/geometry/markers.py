@@ -66,6 +66,11 @@ def sampling_note(moment: Moment) -> str:
     return _("{drawn:,} of {all:,} records are drawn.").format(drawn=len(sample), all=sample.in_all)
 
 
+def saturation_note(moment: Moment) -> str:
+    """A sentence for a chart in the user's units, if a sensor saturates."""
+    return _("Far outliers are drawn at the edge.") if moment.problem.saturates else ""
+
+
 def _by_class(moment: Moment, points: Floats, classes: Array, radius: float) -> list[Markers]:
     problem = moment.problem
     if not problem.classes.labels:

@@ -124,9 +124,10 @@ class InputPlane:
     @lru_cache(2)  # noqa: B019
     def _regions(self, packed: bytes, rough: bool) -> Regions:
         weights = np.frombuffer(packed)
-        if self._problem.rig.weighs_columns:
+        straight = not self._problem.saturates  # a line bends where a sensor stops
+        if straight and self._problem.rig.weighs_columns:
             return straight_regions(self._problem, self.planes(weights), self._frame)
-        if 0 < len(self.unit_planes) <= MOST_EXACT_UNITS:
+        if straight and 0 < len(self.unit_planes) <= MOST_EXACT_UNITS:
             return self._piece_by_piece(weights)
         fine, coarse = self._grids
         return self._from_grid(self._sums(coarse if rough else fine, weights))

@@ -33,8 +33,8 @@ class Sample:
 
     @cached_property
     def values(self) -> Floats:
-        """Records × inputs, in the user's own units."""
-        return self.records.rows.values.floats()
+        """Records × inputs, in the user's own units. A far outlier is where its sensor stops."""
+        return self.problem.as_sensed(self.records)
 
     @cached_property
     def x(self) -> Floats:

@@ -2,10 +2,13 @@
 
 from marki.data.pictures.lighting import AS_TYPED, CardRows
 from marki.data.rows import Rows
-from marki.exact.numerals import count
+from marki.errors import first_of
+from marki.exact.numerals import count, short
+from marki.report.wording import input_names
 from marki.scenario.preparation import LARGEST_EXERCISE, conventions_in
 from marki.scenario.problem import Problem
 
+_MOST_LISTED = 8
 _METHODS = {
     "framed": "Each figure is framed: centred, and brought to one size",
     "whole": "Each figure keeps its place and size",
@@ -16,8 +19,8 @@ _METHOD_NAMES = {"framed": "framing", "whole": "finding a figure", "brightness":
 
 def account(problem: Problem) -> list[str]:
     """Whether the records are a data set or an exercise, with the option for the other."""
-    lines = _kind(problem), _lighting(problem.records.rows), _words(problem), _split(problem)
-    return [line for line in lines if line]
+    lines = [_kind(problem), _saturation(problem), _lighting(problem.records.rows)]
+    return [line for line in (*lines, _words(problem), _split(problem)) if line]
 
 
 def _kind(problem: Problem) -> str:
@@ -40,6 +43,20 @@ def _kind(problem: Problem) -> str:
     elif scenario.prepare.when != "never":
         why = f", since it has {LARGEST_EXERCISE} records or fewer"
     return f"Used as typed, like an exercise{why}. --prepare treats it as a data set."
+
+
+def _saturation(problem: Problem) -> str:
+    if not (ranges := problem.ranges) or not ranges.saturating:
+        return ""
+    names = input_names(problem.records.rows)
+    cut = [
+        f"{names[place]} ({short(ranges.least[place])} to {short(ranges.most[place])})"
+        for place in ranges.saturating
+    ]
+    return (
+        f"Far outliers saturate {count(len(cut), 'sensor')}: {first_of(cut, _MOST_LISTED)}. "
+        "A value beyond such a range counts as its nearer end, in the boundary too."
+    )
 
 
 def _lighting(rows: Rows) -> str:

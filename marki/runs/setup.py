@@ -6,8 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from marki.data.labels import folded
-from marki.errors import InputError, warn
+from marki.data.pictures.lighting import lighting_of
+from marki.errors import Choice, InputError, warn
 from marki.runs.committee import Committee
 from marki.runs.saved import Saved, is_saved, read_saved
 from marki.runs.state import State
@@ -111,24 +114,22 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
             f"{path} holds its words as numbers of the {old.scenario.unit.coding} coding. "
             "For another coding, train afresh from the table."
         )
+    if changed & {"training.start", "test.split"} and "prepare.ranges" not in changed:
+        scenario = _without_found_ranges(scenario, old, changed)
     problem = resolve(scenario)
     if "training.start" in changed:
         return Setup.fresh(problem)
-    if problem.bounds != old.bounds or problem.classes != old.classes:
-        raise InputError(f"{path}: these settings change the knobs or classes that it has learnt.")
-    if (problem.ranges is None) != (old.ranges is None):
-        raise InputError(
-            f"{path}: these settings change the scale of the inputs that it has learnt."
-        )
-    if state.step and scenario.unit.bias_input != old.scenario.unit.bias_input:
-        raise InputError(
-            f"{path}: another unit.bias_input reverses the bias that it has learnt. "
-            "To train afresh, give --start zeros too."
-        )
     was, now = ([folded(name) for name in p.records.rows.input_names] for p in (old, problem))
     if was and now and was != now:
         wanted = ",".join(old.records.rows.input_names).replace("'", r"'\''")
         raise InputError(f"{path} was trained on other columns. Choose them: --columns '{wanted}'")
+    fits = problem.bounds == old.bounds and problem.classes == old.classes
+    if not fits or (state.step and not _knobs_mean_the_same(old, problem)):
+        start = "zeros" if scenario.training.rule.taught else "random"
+        raise InputError(
+            f"{path}: these settings change the knobs that it has learnt, or what they mean.",
+            [Choice("Train afresh", {"start": start})],
+        )
     if all(name.startswith(("test", "expect")) for name in changed):
         return Setup(problem, state.extended(problem), saved.committee)
     new_epoch = any(name.startswith(("records", "training.order")) for name in changed)
@@ -136,6 +137,27 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
     if changed <= _LEAVE_ANSWERS_ALONE:
         state = replace(state, first_clean=saved.state.first_clean)
     return Setup(problem, state.extended(problem), saved.committee)
+
+
+def _without_found_ranges(scenario: Scenario, saved: Problem, changed: set[str]) -> Scenario:
+    """New training rows find their own ranges, unless the saved ones were the user's choice."""
+    if saved.ranges is None or not saved.ranges.are_those_of(saved.records.rows.values):
+        return scenario
+    found = {"ranges", "saturate"} - {name.removeprefix("prepare.") for name in changed}
+    prepare = {key: value for key, value in scenario.written["prepare"].items() if key not in found}
+    return Scenario(source=scenario.source, **scenario.written | {"prepare": prepare})
+
+
+def _knobs_mean_the_same(old: Problem, new: Problem) -> bool:
+    """Whether the old records reach the knobs just as they did, and meet the same threshold."""
+    rows, new_rows = old.records.rows, new.records.rows
+    return (
+        (rows.width, rows.shape) == (new_rows.width, new_rows.shape)
+        and lighting_of(rows) == lighting_of(new_rows)
+        and np.array_equal(old.records.inputs.floats(), new.present(rows).inputs.floats())
+        and old.rig.fixed_parts == new.rig.fixed_parts
+        and old.scenario.unit.threshold == new.scenario.unit.threshold
+    )
 
 
 def standing(path: Path, readout: str | None) -> Setup:

@@ -5,6 +5,8 @@ it learns well with no options.
 """
 
 from collections.abc import Mapping
+from decimal import ROUND_FLOOR, Context
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -15,23 +17,18 @@ from marki.data.pictures.lighting import AS_TYPED, METHODS, Lighting
 from marki.data.rows import Rows
 from marki.data.scaling import Ranges
 from marki.errors import InputError
+from marki.rules import Factor
 from marki.scenario import checks
 from marki.scenario.changes import LENGTHS, dotted, overlaid
 from marki.scenario.rigs import rig_type
 from marki.scenario.scenario import Scenario
 
 LARGEST_EXERCISE = 50  # labelled rows
-_CONVENTIONS = (
-    "training.rule",
-    "training.rate",
-    "training.start",
-    "training.order",
-    "unit.",
-    "hidden.weights",
-)
+_CONVENTIONS = ("training.rate", "training.start", "training.order", "unit.", "hidden.weights")
 # An average settles in about so many steps, so a longer table needs fewer epochs.
 _STEPS, _FEWEST_EPOCHS, _MOST_EPOCHS = 30_000, 3, 30
 _STEPS_FOR_PICTURES, _SHARED_UNITS = 10_000, 2048  # more of either takes longer and gains nothing
+_ONE_DIGIT = Context(prec=1, rounding=ROUND_FLOOR)
 
 
 def conventions_in(settings: Mapping[str, Any]) -> list[str]:
@@ -81,7 +78,29 @@ def as_data_set(scenario: Scenario, rows: Rows) -> Scenario:
     if scenario.records.images and scenario.association:
         usual |= _association_for_pictures(scenario, rows)
     changes = {name: value for name, value in usual.items() if name not in given}
-    return scenario.with_settings(changes | {"prepare.when": "always"} | scenario.claims)
+    scenario = scenario.with_settings(changes | {"prepare.when": "always"} | scenario.claims)
+    rate = _finite_rate(scenario, rows, epochs * len(rows))
+    if "training.rate" in given or rate >= scenario.training.rate:
+        return scenario
+    return scenario.with_settings({"rate": rate} | scenario.claims)
+
+
+def _finite_rate(scenario: Scenario, rows: Rows, steps: int) -> Fraction:
+    """A rate at which the weights stay finite for so many steps, where a rule has such a limit.
+
+    No entry of x is beyond ±1, so |x|² is at most their number.
+    """
+    entries = rig_type(scenario)(scenario, rows.width, 1, rows.values).x_width
+    match scenario.training.rule.factor:
+        case Factor.DELTA:  # with η·|x|² at most 1, no step overshoots its target
+            rate = _ONE_DIGIT.divide(1, entries)
+        case Factor.OJA:  # likewise with η·a², while a random start is still longer than 1
+            rate = _ONE_DIGIT.divide(1, entries * 10)
+        case Factor.SUM:  # each step multiplies w by at most 1 + η·|x|², so all by e¹⁰⁰
+            rate = _ONE_DIGIT.divide(100, entries * steps)
+        case _:
+            return scenario.training.rate
+    return Fraction(rate)
 
 
 def _association_for_pictures(scenario: Scenario, rows: Rows) -> dict[str, Any]:
@@ -129,9 +148,15 @@ def ranges_of(scenario: Scenario, rows: Rows) -> Ranges | None:
     has_retina = rig_type(scenario).retina_side(scenario) is not None
     if not (scenario.prepared and scenario.prepare.scale) or rows.shape or has_retina:
         return None
+    saturating = None
+    if (numbers := scenario.prepare.saturate) is not None:
+        if max(numbers, default=0) > rows.width:
+            raise InputError(f"prepare.saturate counts the inputs from 1 to {rows.width}.")
+        saturating = sorted({number - 1 for number in numbers})
     if (given := scenario.prepare.ranges) is None:
-        return Ranges.of(rows.values)
+        return Ranges.of(rows.values, saturating)
     pairs = [checks.several(checks.number)(pair) for pair in given]
     if len(pairs) != rows.width or any(len(pair) != 2 or pair[0] > pair[1] for pair in pairs):
         raise InputError(f"prepare.ranges needs a [least, most] for each of {rows.width} inputs.")
-    return Ranges(*np.array(pairs, np.float64).T)
+    least, most = np.array(pairs, np.float64).T
+    return Ranges(least, most, tuple(saturating or ()))

@@ -16,7 +16,7 @@ from marki.data.rows import Rows
 from marki.data.scaling import Ranges
 from marki.errors import InputError
 from marki.exact.numerals import count
-from marki.exact.scaled import Array, Scaled, Signs, narrowed, widened
+from marki.exact.scaled import Array, Floats, Scaled, Signs, narrowed, widened
 from marki.rules import When
 from marki.scenario.rigs import Rig, rig_type
 from marki.scenario.scenario import Scenario
@@ -116,6 +116,11 @@ class Problem:
         return self.rig.knobs
 
     @property
+    def saturates(self) -> bool:
+        """Whether far outliers have made any sensor stop at the ends of its range."""
+        return bool(self.ranges and self.ranges.saturating)
+
+    @property
     def takes_drawings(self) -> bool:
         """Whether there is a retina, with cards on it rather than a table's rows."""
         return self.rig.has_retina and self.records.rows.shape is not None
@@ -192,6 +197,11 @@ class Problem:
         if isinstance(training.start, str):
             return Scaled(np.zeros(self.knobs, np.int64))
         return Scaled.of(training.start)
+
+    def as_sensed(self, records: Records, inputs: Sequence[int] | slice = slice(None)) -> Floats:
+        """Records × inputs in the user's units, with a far outlier where its sensor saturates."""
+        values = records.rows.values[:, inputs].floats()
+        return values.clip(*self.ranges.stops[:, inputs]) if self.ranges else values
 
     def present(self, rows: Rows) -> Records:
         """New rows as this machine takes them. Raises InputError if they do not fit it."""

@@ -117,6 +117,9 @@ class Prepare:
     frame: Annotated[bool, checks.switch] = True
     brightness: Annotated[bool, checks.switch] = True
     ranges: Annotated[Any, checks.sequence] = None
+    saturate: Annotated[tuple[int, ...] | None, checks.several(checks.whole(1, limits.INPUTS))] = (
+        None
+    )
     lighting: Annotated[str | None, checks.word(METHODS)] = None
 
 

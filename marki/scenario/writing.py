@@ -35,6 +35,8 @@ def self_contained(problem: Problem) -> dict[str, Any]:
         prepare |= {"lighting": lighting.method, "card": lighting.finds_card}
     if problem.ranges:
         written["prepare"]["ranges"] = np.column_stack([problem.ranges.least, problem.ranges.most])
+        if saturating := problem.ranges.saturating:
+            written["prepare"]["saturate"] = [place + 1 for place in saturating]
     written["records"] = records_table(problem.records.rows)
     if problem.unlabelled is not None:
         _add_unlabelled(written["records"], problem.unlabelled.rows, problem)

@@ -21,7 +21,7 @@ from marki.sweeps.capacity import covers_share
 from marki.sweeps.trial import Template, Trial
 
 USUAL_SEEDS = 20
-# Settings that change how a file is read, or how its rows reach the sensors
+# Settings that change how a file is read, how its rows reach the sensors, or a data set's rate
 _READING_SETTINGS = (
     "records.",
     "test.",
@@ -31,6 +31,8 @@ _READING_SETTINGS = (
     "unit.feedback",
     "training.rule",
     "association.retina",
+    "association.units",
+    "hidden.units",
 )
 _FAULTS_WITHOUT_CHANCE = {"end_stop", "jammed", "backlash", "leakage", "dead"}
 _FAULTS_WITHOUT_CHANCE |= {"photocell_lag", "relay_delay", "motor_inertia"}

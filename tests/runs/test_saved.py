@@ -167,10 +167,56 @@ def test_a_machine_whose_inputs_were_words_keeps_its_coding(tmp_path, inputs):
         marki.run(tmp_path / "m.json", unit={"coding": "binary"})
 
 
-def test_a_trained_machine_keeps_its_bias_input_unless_it_starts_afresh(tmp_path):
-    path, changed = tmp_path / "m.json", {"unit": {"bias_input": -1}}
-    marki.run("or").save(path)
-    with pytest.raises(marki.InputError, match="reverses the bias that it has learnt"):
-        marki.run(path, **changed)
-    afresh = marki.run(path, start="zeros", **changed)
-    assert afresh.weights == marki.run("or", start="zeros", **changed).weights
+BARS = {"records": {"stimuli": "bars", "count": 3}, "association": {"units": 30, "retina": 8}}
+TABLE = {"inputs": [[1, 5], [2, 3], [4, 4], [7, 1]], "targets": [0, 0, 1, 1]}
+PREPARED = {"records": TABLE, "prepare": True}
+HIDDEN = {"records": TABLE, "hidden": {"units": 2}}
+
+
+@pytest.mark.parametrize(
+    ("settings", "change"),
+    [
+        ({"records": TABLE}, {"unit.bias_input": -1}),
+        ({"records": TABLE}, {"unit.threshold": 3}),
+        (PREPARED, {"prepare.ranges": [[0, 100], [0, 100]]}),
+        (PREPARED, {"prepare.scale": False}),
+        (BARS, {"association.threshold": 3}),
+        (BARS, {"association.excitatory": 15, "association.inhibitory": 5}),
+        (BARS, {"association.wires": [[0] * 20] * 30}),
+        (HIDDEN, {"hidden.units": 2, "seed": 1}),
+        (HIDDEN, {"hidden.weights": [[0, 1, -1], [-3, 1, 0]]}),
+        (HIDDEN, {"unit.coding": "binary"}),
+        (
+            {"records": {"patterns": ["#.\n..", "..\n.#"], "targets": [0, 1]}},
+            {"unit.coding": "binary"},
+        ),
+    ],
+    ids=lambda settings: ",".join(settings),
+)
+def test_a_setting_that_changes_what_the_knobs_mean_needs_a_fresh_start(tmp_path, settings, change):
+    marki.run(marki.Scenario(**settings), epochs=2).save(path := tmp_path / "m.json")
+    with pytest.raises(marki.InputError, match="or what they mean") as refusal:
+        marki.run(path, **change)
+    (choice,) = refusal.value.choices
+    assert not any(marki.run(path, steps=0, **change, **choice).weights[0])
+
+
+@pytest.mark.parametrize("settings", [PREPARED, BARS, HIDDEN])
+@pytest.mark.parametrize(
+    "change", [{"seed": 1}, {"rule": "margin"}, {"unit.tie": "low"}, {"hardware.dead": [1]}]
+)
+def test_other_settings_let_it_go_on(tmp_path, settings, change):
+    (trained := marki.run(marki.Scenario(**settings), epochs=2)).save(tmp_path / "m.json")
+    assert marki.run(tmp_path / "m.json", steps=0, **change).weights == trained.weights
+
+
+def test_a_fresh_start_takes_its_ranges_from_its_own_training_rows(tmp_path):
+    scenario = marki.Scenario([[n] for n in range(8)], [0, 1] * 4, prepare=True, epochs=1)
+    marki.run(scenario).save(path := tmp_path / "m.json")
+    again, first = (marki.run(each, split=0.7, start="zeros") for each in (path, scenario))
+    assert {0, 7} - {step.record - 1 for step in again.steps}
+    assert [step.x for step in again.steps] == [step.x for step in first.steps]
+
+    marki.run(scenario, epochs=1, prepare={"ranges": [[-10, 10]]}).save(path)
+    chosen = marki.run(path, split=0.5, start="zeros")
+    assert all(step.x[1] * 10 == step.record - 1 for step in chosen.steps)

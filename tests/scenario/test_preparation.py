@@ -14,6 +14,7 @@ from sklearn.preprocessing import StandardScaler
 
 import marki
 from marki.results.prediction import new_records
+from marki.rules import RULES
 
 WEATHER = "sky,warmth,go\nsun,30,yes\nrain,10,no\nSun,20,yes\nfog,12,no"
 
@@ -46,6 +47,8 @@ def first_inputs(result):
         (50, {"prepare": True}, True),
         (51, {"as_typed": True}, False),
         (51, {"rate": 1}, False),
+        (51, {"rule": "adaline"}, True),
+        (51, {"rule": "adaline", "start": "zeros"}, False),
         (51, {"unit": {"tie": "low"}}, False),
         (51, {"rate": 1, "prepare": {}}, True),
         (51, {"seed": 3}, True),
@@ -73,6 +76,35 @@ def test_a_range_maps_onto_exact_steps_and_new_values_go_beyond_it():
     result = marki.run(scenario, order="table", steps=3)
     assert first_inputs(result) == [[-1, 0], [Fraction(-333, 1000), 0], [1, 0]]
     assert marki.run(scenario).predict([[-50, 7], [50, 0]]) == [0, 1]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_no_rule_overflows_on_a_wide_data_set(rule):
+    rng = np.random.default_rng(0)
+    x = (rng.random((60, 400)) < 0.05) * 255  # mostly dark, like handwriting
+    result = marki.run(marki.Scenario(x, x[:, :9].any(axis=1), rule=rule, prepare=True))
+    assert np.isfinite(np.array(result.weights, float)).all()
+    if rule == "delta":
+        assert result.by_epoch[-1]["loss"] < result.by_epoch[0]["loss"]
+
+
+def test_a_saved_machine_keeps_the_rate_that_it_was_trained_at(tmp_path):
+    x = np.eye(150)[:4]
+    trained = marki.run(marki.Scenario(x, [0, 1, 0, 1], rule="delta", prepare=True, epochs=1))
+    trained.save(path := tmp_path / "m.json")
+    assert "η = 0.006," in str(trained)  # 1/151, rounded down
+    assert "η = 0.006," in str(marki.run(path))
+    saved = json.loads(path.read_text())
+    saved["scenario"]["training"].pop("rate")
+    path.write_text(json.dumps(saved))
+    assert "η = 0.01," in str(marki.run(path))
+
+
+def test_an_exercise_that_overflows_offers_to_be_prepared(table):
+    with pytest.raises(marki.InputError, match="no longer finite") as refusal:
+        marki.run(table(incomes(20)), rule="adaline")
+    (choice,) = refusal.value.choices
+    assert marki.run("t.csv", rule="adaline", **choice).accuracy >= 0.9
 
 
 def test_the_users_settings_win_and_single_steps_can_be_switched_off(table):
@@ -181,7 +213,7 @@ def test_a_prepared_machine_verifies_and_keeps_its_fit_when_saved(cli, table):
     richer = {"file": table("income,age,buys\n78800,20.5,yes\n20000,20.5,no", "more.csv")}
     marki.run("t.csv").save("m.json")
     assert marki.run("m.json", records=richer, order="table").steps[0].x[1] < 1
-    assert "change the scale" in cli("run", "m.json", "--as-typed").err
+    assert "or what they mean" in cli("run", "m.json", "--as-typed").err
 
 
 def test_a_data_set_prints_its_summary_unless_steps_are_asked_for(cli, table):

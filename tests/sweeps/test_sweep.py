@@ -85,7 +85,7 @@ def test_a_varied_convention_leaves_a_data_set_prepared(wine, vary):
     plain = marki.sweep(wine, seeds=2, jobs=1, **settings)
     sweep = marki.sweep(wine, vary, seeds=2, jobs=1, **settings)
     assert list(map(figures, sweep.groups[0].runs)) == list(map(figures, plain.runs))
-    assert "--prepare" in str(sweep)
+    assert ("--prepare" in str(sweep)) == ("rule" not in vary)
     assert "--prepare" not in str(plain)
     for run in sweep.runs:
         alone = marki.run(wine, prepare=True, seed=run.seed, **settings, **run.settings)

@@ -93,6 +93,16 @@ class Rig(ABC):
         return None
 
     @property
+    def fixed_parts(self) -> list[object]:
+        """All that decides x from the sensors' levels, as plain values that can be compared."""
+        parts: list[object] = [self.bias_input]
+        if wiring := self.wiring:
+            parts += [wiring.cells.tolist(), wiring.signs.tolist(), wiring.threshold]
+        if hidden := self.hidden:
+            parts += [hidden.weights.floats().tolist(), hidden.low]
+        return parts
+
+    @property
     @abstractmethod
     def x_width(self) -> int:
         """The number of entries in x, the bias input included."""
