@@ -2,10 +2,11 @@
 
 import os
 import re
+import shutil
 import stat
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import combinations
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import NamedTuple
 
 from marki.errors import InputError
 
+_DRAFT = ".marki-"  # starts the name of a file or a folder that is still being written
 _OPENING_BYTES = 4096
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
@@ -101,16 +103,13 @@ def replacing(path: Path) -> Iterator[Path]:
     """
     check_output(path)
     final = _real(path)
-    draft = final.with_name(f".marki-{os.urandom(4).hex()}{path.suffix}")
+    draft = final.with_name(_draft_name() + path.suffix)
     with _writing(path):
         try:
             # The old file may be private, so its draft is too.
             draft.touch(0o600 if final.exists() else 0o666, exist_ok=False)
             yield draft
-            with draft.open("r+b") as file:
-                if final.exists():
-                    _copy_permissions(final, draft)
-                os.fsync(file.fileno())
+            _take_over(final, draft)
             draft.replace(final)
         finally:
             draft.unlink(missing_ok=True)
@@ -122,19 +121,99 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", errors="replace")
 
 
-def create(path: Path, data: bytes) -> None:
-    """Write a new file, whole or not at all. With nothing to lose, it need not wait for the disk.
+def change_folder(folder: Path, files: Mapping[Path, bytes], gone: Iterable[Path] = ()) -> None:
+    """Write `files` and delete the files `gone`, all of them or none. Each path starts at `folder`.
 
-    Raises `InputError` on failure, and if the file is there already.
+    A hidden draft is written in full, gets links to all else in the folder, and takes its place.
+    Where that cannot be done, as with the current folder, the old files are moved out and then the
+    new ones in. Any exception undoes the moves, and an `OSError` becomes an `InputError`.
     """
-    with _writing(path):
-        file = path.open("xb")
+    with _writing(folder):
+        final = _real(folder)
+        is_there = final.exists()
+        is_fixed = is_there and (
+            Path.cwd().is_relative_to(final)
+            or os.path.ismount(final)
+            or not os.access(final.parent, os.W_OK)
+        )
+        work = (final if is_fixed else final.parent) / _draft_name()
+        new, old = work / "new", work / "old" / final.name
+        names = [path.relative_to(folder) for path in files]
+        leaving = {path.relative_to(folder) for path in (*files, *gone) if os.path.lexists(path)}
+        moves: list[tuple[Path, Path]] = []
+
+        def move(source: Path, target: Path) -> None:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            moves.append((source, target))
+            source.rename(target)
+
         try:
-            with file:
-                file.write(data)
+            work.mkdir(0o700, parents=True)
+            new.mkdir()
+            for name, data in zip(names, files.values(), strict=True):
+                _write_draft(new / name, data, final / name)
+            if is_there and not is_fixed:
+                with suppress(OSError):  # the disk has no links, or Windows has a file open
+                    _link_others(final, new, leaving)
+                    move(final, old)
+            if final.exists():
+                for name in leaving:
+                    move(final / name, old / name)
+                for name in names:
+                    move(new / name, final / name)
+            else:
+                move(new, final)
+            moves.clear()
+            shutil.rmtree(work, ignore_errors=True)
         except BaseException:
-            path.unlink()
+            for source, target in reversed(moves):
+                if not os.path.lexists(source):
+                    target.rename(source)
+            shutil.rmtree(work, ignore_errors=True)
             raise
+
+
+def restore_folder(folder: Path) -> None:
+    """Put back a folder that `change_folder` had just moved aside when its process was killed."""
+    final = _real(folder)
+    for work in [] if final.exists() else final.parent.glob(f"{_DRAFT}*"):
+        with suppress(OSError):  # it is the draft of something else
+            if (work / "new").is_dir():
+                (work / "old" / final.name).rename(final)
+
+
+def _draft_name() -> str:
+    return _DRAFT + os.urandom(4).hex()
+
+
+def _write_draft(draft: Path, data: bytes, final: Path) -> None:
+    """Only a file that replaces another has anything to lose, and so waits for the disk."""
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    draft.write_bytes(data)
+    if final.exists():
+        _take_over(final, draft)
+
+
+def _take_over(final: Path, draft: Path) -> None:
+    """Give a draft the permissions of any file that it is to replace, and put it on the disk."""
+    with draft.open("r+b") as file:
+        if final.exists():
+            _copy_permissions(final, draft)
+        os.fsync(file.fileno())
+
+
+def _link_others(folder: Path, draft: Path, leaving: Collection[Path]) -> None:
+    """Give the draft a hard link to each of the folder's files that is not leaving it."""
+
+    def left_out(place: str, names: list[str]) -> list[str]:
+        return [name for name in names if Path(place, name).relative_to(folder) in leaving]
+
+    shutil.copytree(
+        folder, draft, symlinks=True, ignore=left_out, copy_function=os.link, dirs_exist_ok=True
+    )
+    for inner in (draft, *filter(Path.is_dir, draft.rglob("*"))):
+        if (same := folder / inner.relative_to(draft)).exists() and not inner.is_symlink():
+            _copy_permissions(same, inner)
 
 
 @contextmanager

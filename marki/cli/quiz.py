@@ -1,5 +1,6 @@
 """`marki quiz`: write exercises and their key, on one sheet or one for each student."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -8,18 +9,22 @@ from click.core import ParameterSource
 
 from marki import limits
 from marki.classroom.setting import one_sheet
+from marki.classroom.setting.class_list import ClassList
 from marki.classroom.setting.exercise import KINDS, Difficulty, Exercise
-from marki.classroom.setting.folder import STUDENTS_FOLDER
+from marki.classroom.setting.folder import STUDENTS_FOLDER, ClassQuiz
 from marki.classroom.setting.random_exercises import exercises
 from marki.classroom.setting.roster import read_roster
 from marki.classroom.setting.setter import QuizOptions, QuizSetter
-from marki.cli.folders import write_all
+from marki.cli.folders import name_others, write_all
 from marki.cli.options import FILE, format_option, input_paths, scenario_options
 from marki.cli.output import notice, progress
-from marki.errors import InputError
+from marki.errors import InputError, first_of
 from marki.exact.numerals import count
+from marki.files import restore_folder
 from marki.report import page
 from marki.runs.setup import set_up
+
+_REMEDY = "Choose another folder with --output, or replace it with --force."
 
 
 @click.command("quiz")
@@ -29,6 +34,8 @@ from marki.runs.setup import set_up
     type=FILE,
     help="A table with an id column. Each student gets a workbook with an exercise of their own.",
 )
+@click.option("--id-column", metavar="COLUMN", help="The roster's ids, by name or number.")
+@click.option("--name-column", metavar="A,B,…", help="The roster's names, or none.")
 @click.option(
     "--count",
     "amount",
@@ -62,6 +69,8 @@ def command(
     scenario: str,
     settings: dict[str, Any],
     roster: Path | None,
+    id_column: str | None,
+    name_column: str | None,
     amount: int,
     kinds: tuple[str, ...],
     style: str,
@@ -81,6 +90,7 @@ def command(
     """
     if {"epochs", "steps"} & set(settings):
         raise InputError("An exercise's length follows from --kind and --corrections. Use those.")
+    restore_folder(output)
     handouts = output / STUDENTS_FOLDER
     for folder in (output, handouts):
         if folder.exists() and not folder.is_dir():
@@ -94,14 +104,18 @@ def command(
             raise InputError("The roster says how many exercises there are. Leave out --count.")
         if len(set(kinds)) > 1:
             raise InputError("A class's exercises are equally hard, so give only one --kind.")
-        setter = QuizSetter(
-            QuizOptions(course, title, kinds[0], wanted),
-            read_roster(roster, encoding),
-            output,
-            afresh=force,
+        setter = QuizSetter(QuizOptions(course, title, kinds[0], wanted), output, afresh=force)
+        students, reading = read_roster(
+            ClassList(roster, encoding), setter.quiz.students, id_column, name_column
         )
+        notice(reading)
+        setter.enrol(students)
         _write_for_class(setter, style if _given("style") else None, [*inputs, roster], force=force)
+        if dropped := len(setter.quiz.students) - len(students):
+            notice(f"The quiz also keeps {count(dropped, 'student')} whom this roster lacks.")
         return
+    if id_column or name_column:
+        raise InputError("--id-column and --name-column name a roster's columns. Give --roster.")
     quiz: list[Exercise] = []
     files: dict[Path, bytes] = {}
     with progress("Exercises", lambda: (len(quiz), amount)):
@@ -109,7 +123,15 @@ def command(
     with progress("Files", lambda: (len(files), one_sheet.file_count(amount, plots=not no_plots))):
         made = one_sheet.files(quiz, title, style, plots=not no_plots)
         files.update((output / name, data) for name, data in made)
-    write_all(files, inputs, force=force)
+    write_all(
+        output,
+        files,
+        inputs,
+        replaceable=files if force else (),
+        remedy=_REMEDY,
+        outdated=_old_quiz(output) if force else (),
+    )
+    name_others(handouts, files)
     sheet, key, *_ = files
     notice(
         f"Wrote {count(amount, 'exercise')}: {sheet}, {key} and a scenario file for each.",
@@ -124,35 +146,44 @@ def _given(parameter: str) -> bool:
     return source != ParameterSource.DEFAULT
 
 
+def _old_quiz(folder: Path) -> list[Path]:
+    """The files of any quiz that is in the folder, whether for a class or on one sheet."""
+    paths = list(one_sheet.paths(folder))
+    with suppress(InputError):  # there is no class's quiz, or nothing says which files it had
+        paths += ClassQuiz.read(folder).paths()
+    return paths
+
+
 def _write_for_class(
     setter: QuizSetter, style: str | None, inputs: list[Path], *, force: bool
 ) -> None:
     """Write the files that a class's quiz lacks, and say what was done."""
-    folder = setter.quiz.folder
-    with progress("Students", lambda: (setter.done, len(setter.quiz.students))):
+    quiz, folder = setter.quiz, setter.quiz.folder
+    with progress("Students", lambda: (setter.done, len(quiz.students))):
         files = dict(setter.files(style))
-    index = setter.quiz.index_path(folder)
-    # --force would replace the whole quiz, so it is no way to add a student past a stray file.
-    remedy = "Move it away." if setter.earlier else None
-    write_all(files, inputs, force=force, own=[index], remedy=remedy)
-    for path in setter.replaced - {*files, *inputs}:
-        path.unlink(missing_ok=True)
-
-    handouts, added = folder / STUDENTS_FOLDER, len(setter.new)
+    index, handouts = quiz.index_path(folder), folder / STUDENTS_FOLDER
+    own = [index, *(path for path in files if path.stem in setter.renamed)]
+    write_all(
+        folder,
+        files,
+        inputs,
+        replaceable=files if force else own,
+        # --force would replace the whole quiz, so it is no way to add a student past a stray file.
+        remedy="Move it away." if setter.earlier else _REMEDY,
+        outdated=_old_quiz(folder) if force else (),
+    )
+    added = count(len(setter.new), "student")
     if not setter.earlier:
-        notice(f"Wrote an exercise for each of {count(added, 'student')}, with {setter.workload}.")
-    elif added:
-        shown = ", ".join(setter.new[:5]) + (", …" if added > 5 else "")
-        notice(f"Added {count(added, 'student')}: {shown}. The others keep their exercises.")
+        notice(f"Wrote an exercise for each of {added}, with {setter.workload}.")
+    elif setter.new:
+        notice(f"Added {added}: {first_of(setter.new, 5)}. The others keep their exercises.")
     else:
         notice(f"Every student already has an exercise in {folder}, and keeps it.")
         notice("For a new quiz, choose another folder with --output.")
-    if setter.dropped:
-        notice(f"The quiz also keeps {count(setter.dropped, 'student')} whom this roster lacks.")
+    if setter.renamed:
+        notice(f"Corrected the name on the sheets of {first_of(setter.renamed, 5)}.")
     notice(f"Hand out only {handouts}. Keep {index.parent}: `marki grade` marks from it.")
+    name_others(handouts, set(quiz.paths()))
     if style == "latex":
-        texts = [
-            setter.quiz.title,
-            *(each.id + each.name for each in setter.quiz.students.values()),
-        ]
+        texts = [quiz.title, *(each.id + each.name for each in quiz.students.values())]
         notice(f"Compile the sheets with {page.latex_engine(''.join(texts))}.")

@@ -16,27 +16,29 @@ from marki.report.data import csv_lines
 from marki.report.document import Block, Grid, Heading, Lines, render
 from marki.report.page import FORMATS, page
 
-MARKED, MISSING, UNREADABLE = "marked", "missing", "unreadable"
+MARKED, TO_JUDGE, MISSING, UNREADABLE = "marked", "to judge", "missing", "unreadable"
 OTHER_VARIANT = "someone else's variant"
-STATUSES = (MARKED, MISSING, UNREADABLE, OTHER_VARIANT)
-_COLUMNS = ("id", "name", "score", "status", "comment")
+STATUSES = (MARKED, TO_JUDGE, MISSING, UNREADABLE, OTHER_VARIANT)
+COLUMNS = ("id", "name", "score", "status", "comment")
 _COMMONEST = 10
 _ROWS_A_PAGE = 40
 _LINES_A_SECTION = 10
 # The teacher's comment may name another student, so a student is told these in its place.
 _NO_SCORE = {
+    TO_JUDGE: "marki could not settle a score for {file}, so your teacher will look at it.",
     MISSING: "No file of yours was found.",
     UNREADABLE: "No table could be read in {file}. Hand in your sheet as a workbook or a CSV file.",
     OTHER_VARIANT: "{file} seems to work another exercise than the one that you were set.",
 }
+_NOT_SURELY_YOURS = "No file could be shown to be yours, though there is one that may be."
 
 
 @dataclass(frozen=True)
 class Grade:
     """One student's row of the gradebook.
 
-    `status` is one of `STATUSES`. `file` is the one that counted, and `result` is its marking, if
-    the status is "marked". `stem` names the student's files in the quiz.
+    `status` is one of `STATUSES`. `file` is the one that counted, and `result` is its marking,
+    which is provisional unless the status is "marked". `stem` names the student's files.
     """
 
     id: str
@@ -49,21 +51,30 @@ class Grade:
 
     @property
     def score(self) -> float | None:
-        """From 0 to 1, or None if nothing of theirs was marked."""
-        return self.result.score if self.result else None
+        """From 0 to 1, or None unless the status is "marked"."""
+        return self.result.score if self.result and self.status == MARKED else None
 
     @property
     def mistakes(self) -> tuple[str, ...]:
-        """The names of the mistakes that they made."""
-        return self.result.mistakes if self.result else ()
+        """The names of the mistakes that they made. There are none unless it is marked."""
+        return self.result.mistakes if self.result and self.status == MARKED else ()
+
+    @property
+    def to_judge(self) -> list[str]:
+        """Why the teacher must decide. It is empty unless the status is "to judge"."""
+        if self.status != TO_JUDGE:
+            return []
+        return self.result.to_judge if self.result else [self.comment]
 
     def feedback(self) -> list[Block]:
         """What the student is told."""
-        who = f"{self.name} ({self.id})" if self.name else self.id
-        if self.result:
-            return [Lines([who]), *self.result.feedback()]
+        who = Lines([f"{self.name} ({self.id})" if self.name else self.id])
+        if self.result and self.status == MARKED:
+            return [who, *self.result.feedback()]
         reason = _NO_SCORE[self.status].format(file=PurePosixPath(self.file or "").name)
-        return [Lines([who]), Lines([reason, "You have no score yet. Please ask your teacher."])]
+        if self.status == MISSING and self.comment:
+            reason = _NOT_SURELY_YOURS
+        return [who, Lines([reason, "You have no score yet. Please ask your teacher."])]
 
 
 @dataclass(frozen=True)
@@ -84,7 +95,7 @@ class Gradebook:
 
     def as_json(self) -> dict[str, Any]:
         """All that it holds but the feedback, as `--format json` prints it."""
-        keys = (*_COLUMNS, "file", "mistakes")
+        keys = (*COLUMNS, "file", "mistakes", "to_judge")
         return {
             "title": self.title,
             "students": [{key: getattr(grade, key) for key in keys} for grade in self.grades],
@@ -96,7 +107,7 @@ class Gradebook:
 def report(book: Gradebook, style: str) -> Iterator[str]:
     """The gradebook's lines: as "csv", "json" or "table", or as a page in one of `FORMATS`."""
     if style == "csv":
-        yield from csv_lines([_COLUMNS, *map(_csv_row, book.grades)])
+        yield from csv_lines([COLUMNS, *map(_csv_row, book.grades)])
     elif style == "json":
         yield json.dumps(book.as_json(), indent=1)
     elif style in FORMATS:
@@ -107,11 +118,7 @@ def report(book: Gradebook, style: str) -> Iterator[str]:
 
 
 def overview(book: Gradebook) -> Iterator[Block]:
-    """The answers to judge, the files of nobody, the commonest mistakes, and the totals."""
-    results = ((grade.id, grade.result) for grade in book.grades)
-    if doubts := [f"{own}: {why}" for own, marks in results if marks for why in marks.to_judge]:
-        yield Heading("Answers for you to judge")
-        yield Lines(doubts)
+    """The files of nobody, the commonest mistakes, the totals, and who waits to be judged."""
     if book.unclaimed:
         yield Heading("Files of nobody")
         yield Lines([f"{file}: {comment}" for file, comment in book.unclaimed.items()])
@@ -124,26 +131,15 @@ def overview(book: Gradebook) -> Iterator[Block]:
     if scores := [grade.score for grade in book.grades if grade.score is not None]:
         mean, middle = percentage(fmean(scores)), percentage(median(scores))
         lines.append(f"Of those marked: mean {mean}, median {middle}, {scores.count(1):,} at 100%.")
+    if waiting := [grade.id for grade in book.grades if grade.to_judge]:
+        lines.append(f"Waiting for you to judge: {', '.join(waiting)}.")
     yield Lines(lines)
-
-
-def feedback_files(book: Gradebook, style: str) -> Iterator[tuple[str, bytes]]:
-    """Each student's feedback as a file's name and content: in one of `FORMATS`, or plain text."""
-    for grade in book.grades:
-        if style in FORMATS:
-            name = grade.stem + FORMATS[style].suffix
-            text = page(book.title, [grade.feedback()], style)
-        else:
-            name = f"{grade.stem}.txt"
-            text = "\n".join(render([Heading(book.title), *grade.feedback()], "table")) + "\n"
-        yield name, text.encode()
 
 
 def _csv_row(grade: Grade) -> list[str]:
     score = "" if grade.score is None else f"{grade.score:g}"
-    return list(
-        map(escaping.spreadsheet, [grade.id, grade.name, score, grade.status, grade.comment])
-    )
+    cells = grade.id, grade.name, score, grade.status, grade.comment
+    return list(map(escaping.spreadsheet, cells))
 
 
 def _scores(book: Gradebook) -> Iterator[Block]:
@@ -152,7 +148,7 @@ def _scores(book: Gradebook) -> Iterator[Block]:
         [grade.id, grade.name, "" if grade.score is None else percentage(grade.score), grade.status]
         for grade in book.grades
     ]
-    header = list(_COLUMNS[:-1])
+    header = list(COLUMNS[:-1])
     if not any(grade.name for grade in book.grades):
         for row in (header, *rows):
             del row[1]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from marki.classroom.grading.copies import MarksOn, clearly_worked, copied_from, shared_tables
@@ -12,20 +12,24 @@ from marki.classroom.grading.gradebook import (
     MARKED,
     MISSING,
     OTHER_VARIANT,
+    TO_JUDGE,
     UNREADABLE,
     Grade,
     Gradebook,
 )
 from marki.classroom.grading.handed_in import HandedIn, handed_in
-from marki.classroom.grading.owners import Owners
+from marki.classroom.grading.owners import Owners, PathClues
+from marki.classroom.grading.stray_sheets import printed_question, question_of
 from marki.classroom.marking.feedback import percentage
 from marki.classroom.marking.marks import Marks, mark_submission
 from marki.classroom.marking.procedure import Procedure
 from marki.classroom.reading.submission import Submission, read_submission
 from marki.classroom.setting.folder import ClassQuiz
+from marki.classroom.setting.student import only
 from marki.errors import InputError
 
 _FILES_NAMED = 3  # in one comment
+_STRAY = "The question printed in it is not of this quiz, so it may be a sheet of another."
 
 
 def grade(
@@ -41,7 +45,8 @@ def grade(
     written. A file that cannot be read stops nothing. Raises `InputError` if the quiz, the folder
     or the zip itself cannot be read, or is over a limit.
     """
-    grader = _Grader(ClassQuiz.read(Path(quiz)))
+    class_quiz = ClassQuiz.read(Path(quiz))
+    grader = _Grader(class_quiz)
     outcomes = []
     with handed_in(Path(submissions)) as files:
         for file in files:
@@ -52,15 +57,11 @@ def grade(
     by_owner = defaultdict(list)
     for outcome in outcomes:
         by_owner[outcome.owner].append(outcome)
-    elsewhere = {outcome.works: outcome for outcome in outcomes if outcome.works}
-    return Gradebook(
-        title=grader.quiz.title,
-        grades=[
-            _grade(grader.quiz, stem, by_owner[stem], elsewhere.get(stem))
-            for stem in grader.quiz.students
-        ],
-        unclaimed={outcome.file: outcome.comment for outcome in by_owner[None]},
-    )
+    grades = [
+        _grade(class_quiz, stem, by_owner[stem]) or _missing(class_quiz, stem, outcomes)
+        for stem in class_quiz.students
+    ]
+    return Gradebook(class_quiz.title, grades, {each.file: each.comment for each in by_owner[None]})
 
 
 @dataclass
@@ -68,7 +69,7 @@ class _FileOutcome:
     """What one file came to. Students are given by their files' stems."""
 
     file: str
-    account: str
+    clues: PathClues
     owner: str | None
     status: str = UNREADABLE
     comment: str = ""
@@ -79,11 +80,14 @@ class _FileOutcome:
     def rank(self) -> tuple[int, float]:
         """Of a student's files, the highest counts.
 
-        One that earns nothing comes last, since the work may be in a photograph beside it.
+        One to judge may be better than any that is not wholly right. One that earns nothing comes
+        last, since the work may be in a photograph beside it.
         """
-        if self.result:
-            return (3 if self.result.score else 0), self.result.score
-        return (2 if self.status == OTHER_VARIANT else 1), 0
+        if not (marks := self.result):
+            return (1 if self.status == UNREADABLE else 2), 0
+        if marks.right or marks.to_judge:
+            return 4, marks.score
+        return (3 if marks.score else 0), marks.score
 
 
 class _Grader:
@@ -98,20 +102,24 @@ class _Grader:
     def examine(self, file: HandedIn) -> _FileOutcome:
         """Find whose a file is, and mark it."""
         clues = self._owners.clues(file.path)
-        outcome = _FileOutcome(str(file.path), clues.account, clues.uploader or clues.named)
+        outcome = _FileOutcome(str(file.path), clues, only(clues.uploaders) or clues.named)
         try:
             submission = read_submission(file.path.name, file.read())
             inside = self._owners.inside(line.cells for line in submission.lines)
             marks_on = self._marks_on(submission)
-            outcome.owner = outcome.owner or inside or clues.folder
+            # Of two namesakes, either may have handed in a third student's sheet.
+            if not outcome.owner and (inside in clues.uploaders or not clues.uploaders):
+                outcome.owner = inside or clues.folder
             if not outcome.owner:
                 outcome.works = clearly_worked(next(iter(self._exercises)), marks_on, self._index)
-                if outcome.works in clues.mentioned:
+                if outcome.works in (clues.uploaders or clues.mentioned):
                     outcome.owner, outcome.works = outcome.works, None
-            if outcome.owner:
+            if outcome.owner and not marks_on(outcome.owner).right and self._is_stray(submission):
+                outcome.status, outcome.comment = TO_JUDGE, _STRAY
+            elif outcome.owner:
                 self._mark(outcome, outcome.owner, marks_on, inside)
             else:
-                outcome.comment = "It has no id of this quiz."
+                outcome.comment = "Nothing shows whose it is."
                 if outcome.works:
                     outcome.comment += f" It works the exercise of {self._id(outcome.works)}."
         except InputError as error:
@@ -134,6 +142,14 @@ class _Grader:
                     f"It has the same weights as the table of {self._id(outcome.works)}. "
                     f"That scores {percentage(theirs.score)}, and this {percentage(own.score)}."
                 )
+
+    @cached_property
+    def _questions(self) -> list[set[str]]:
+        return list(map(question_of, self._exercises.values()))
+
+    def _is_stray(self, submission: Submission) -> bool:
+        printed = printed_question(submission)
+        return bool(printed) and not any(printed <= question for question in self._questions)
 
     def _marks_on(self, submission: Submission) -> MarksOn:
         @cache
@@ -163,6 +179,9 @@ class _Grader:
             )
         else:
             outcome.status, outcome.result, outcome.comment = MARKED, own, own.summary
+            if own.to_judge:
+                outcome.status = TO_JUDGE
+                outcome.comment = f"Provisionally {percentage(own.score)}. {own.summary}"
         if lender:
             outcome.comment += f" The id inside is {self._id(lender)}."
 
@@ -174,33 +193,44 @@ def _share_owners(outcomes: Sequence[_FileOutcome]) -> None:
     """An unreadable file with no id belongs with the other files from the same account."""
     owners = defaultdict(set)
     for outcome in outcomes:
-        if outcome.account and outcome.owner:
-            owners[outcome.account].add(outcome.owner)
+        if outcome.clues.account and outcome.owner:
+            owners[outcome.clues.account].add(outcome.owner)
     for outcome in outcomes:
-        if not outcome.owner and len(owners[outcome.account]) == 1:
-            (outcome.owner,) = owners[outcome.account]
+        if not outcome.owner and len(owners[outcome.clues.account]) == 1:
+            (outcome.owner,) = owners[outcome.clues.account]
 
 
-def _grade(
-    quiz: ClassQuiz, stem: str, outcomes: Sequence[_FileOutcome], elsewhere: _FileOutcome | None
-) -> Grade:
-    """A student's grade from their own files. `elsewhere` is another file with their exercise."""
+def _missing(quiz: ClassQuiz, stem: str, outcomes: Sequence[_FileOutcome]) -> Grade:
+    """The grade of a student who has no file, with any that may be theirs after all."""
+    sentences = [
+        f"Their exercise is worked in {each.file}."
+        if each.works == stem
+        else f"{each.file} may be theirs."
+        for each in outcomes
+        if each.works == stem or (stem in each.clues.uploaders and not each.owner)
+    ]
     student = quiz.students[stem]
+    return Grade(student.id, student.name, stem, MISSING, " ".join(sentences[:_FILES_NAMED]))
+
+
+def _grade(quiz: ClassQuiz, stem: str, files: Sequence[_FileOutcome]) -> Grade | None:
+    """A student's grade from their own files, if they have any."""
+    outcomes = [each for each in files if each.result or not each.clues.is_receipt] or files
     if not outcomes:
-        comment = f"Their exercise is worked in {elsewhere.file}." if elsewhere else ""
-        return Grade(student.id, student.name, stem, MISSING, comment)
+        return None
     best, *others = sorted(outcomes, key=lambda outcome: outcome.rank, reverse=True)
     sentences = [best.comment]
     if others and best.status == UNREADABLE:
         sentences.append(f"They handed in {len(outcomes):,} files.")
     elif others:
         sentences.append(f"Of {len(outcomes):,} files, {best.file} counts.")
-    accounts = sorted({outcome.account for outcome in outcomes if outcome.account})
+    accounts = sorted({outcome.clues.account for outcome in outcomes if outcome.clues.account})
     if len(accounts) > 1:
         sentences.append(f"They come from different people: {', '.join(accounts[:_FILES_NAMED])}.")
-    doubtful = [other for other in others if other.status == OTHER_VARIANT]
-    sentences += [f"{other.file} is {OTHER_VARIANT}." for other in doubtful[:_FILES_NAMED]]
-    comment = " ".join(sentences)
-    return Grade(
-        student.id, student.name, stem, best.status, comment, file=best.file, result=best.result
-    )
+    for other in others[:_FILES_NAMED]:
+        if other.status == MARKED and other.result:
+            sentences.append(f"{other.file} scores {percentage(other.result.score)}.")
+        elif other.status != UNREADABLE:
+            sentences.append(f"{other.file} is {other.status}.")
+    student, comment = quiz.students[stem], " ".join(sentences)
+    return Grade(student.id, student.name, stem, best.status, comment, best.file, best.result)

@@ -17,7 +17,6 @@ from marki.decoding import read_bytes
 from marki.errors import InputError
 
 _NEVER_OPENED = {
-    "a PDF": ".pdf",
     "a picture": ".jpg .jpeg .png .heic .heif .webp .gif .bmp .tif .tiff",
     "an archive": ".zip .rar .7z .gz .tar",
     "in Apple's own format": ".numbers .pages",

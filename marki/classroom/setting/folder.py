@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,8 +14,9 @@ from marki.errors import InputError
 from marki.report.page import FORMATS
 
 STUDENTS_FOLDER, TEACHER_FOLDER = "students", "teacher"
+SHEET_SUFFIXES = {"workbook": ".xlsx"} | {style: form.suffix for style, form in FORMATS.items()}
 _INDEX = "quiz.json"
-_FORMAT = {"format": "marki quiz", "version": 1}
+_FORMAT, _VERSION = "marki quiz", 2
 _STEM_CHARACTERS = 60  # of up to four bytes each, within a file name's 255
 _STEM = re.compile(r"\w[\w.@+~-]*")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(\..*)?", re.IGNORECASE)
@@ -56,15 +57,16 @@ class ClassQuiz:
         text = read_text(path, limits.SCENARIO_BYTES)
         try:
             index = json.loads(text)
-            students = {stem: Student(**fields) for stem, fields in index["students"].items()}
+            students = {stem: _student(**fields) for stem, fields in index["students"].items()}
             quiz = cls(folder, index["title"], index["kind"], dict(index["recipe"]), students)
-            texts = [quiz.title, *(text for student in students.values() for text in student)]
+            texts = [text for own, name, more in students.values() for text in (own, name, *more)]
             is_sound = (
-                _FORMAT.items() <= index.items()
+                index["format"] == _FORMAT
+                and index["version"] in (1, _VERSION)
                 and quiz.kind in KINDS
                 and 0 < len(students) <= limits.STUDENTS
                 and all(map(_STEM.fullmatch, students))
-                and all(isinstance(text, str) for text in texts)
+                and all(isinstance(text, str) for text in (quiz.title, *texts))
             )
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             is_sound = False
@@ -91,8 +93,14 @@ class ClassQuiz:
 
     def index_file(self) -> bytes:
         """The content of the file at `index_path`."""
-        index = _FORMAT | {"title": self.title, "kind": self.kind, "recipe": self.recipe}
-        index["students"] = {stem: student._asdict() for stem, student in self.students.items()}
+        index = {
+            "format": _FORMAT,
+            "version": _VERSION,
+            "title": self.title,
+            "kind": self.kind,
+            "recipe": self.recipe,
+            "students": {stem: student._asdict() for stem, student in self.students.items()},
+        }
         return f"{json.dumps(index, ensure_ascii=False, indent=1)}\n".encode(errors="replace")
 
     def scenario_path(self, stem: str) -> Path:
@@ -105,12 +113,13 @@ class ClassQuiz:
             raise InputError(f"The quiz has lost the exercise {path}. Restore it from a copy.")
         return Exercise.solved(self.kind, path)
 
-    def paths(self, stem: str) -> Iterator[Path]:
-        """Every file that a student may have, in any format."""
-        yield self.scenario_path(stem)
-        yield self.sheet_path(stem, ".xlsx")
-        for form in FORMATS.values():
-            yield from (self.sheet_path(stem, form.suffix), self.key_path(stem, form.suffix))
+    def paths(self) -> Iterator[Path]:
+        """Every file that the quiz may have, in any format."""
+        yield self.index_path(self.folder)
+        for stem in self.students:
+            yield self.scenario_path(stem)
+            yield from (self.sheet_path(stem, suffix) for suffix in SHEET_SUFFIXES.values())
+            yield from (self.key_path(stem, form.suffix) for form in FORMATS.values())
 
     def sheet_path(self, stem: str, suffix: str) -> Path:
         """The file that is handed to a student."""
@@ -119,3 +128,8 @@ class ClassQuiz:
     def key_path(self, stem: str, suffix: str) -> Path:
         """The file that holds a student's worked table."""
         return self.folder / TEACHER_FOLDER / "keys" / f"{stem}{suffix}"
+
+
+def _student(id: str, name: str, aliases: Sequence[str] = (), **numbers: str) -> Student:
+    """An entry of the index. Version 1 had a `canvas_number` and a `moodle_number` for aliases."""
+    return Student(id, name, [*aliases, *filter(None, numbers.values())])

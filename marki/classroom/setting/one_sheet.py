@@ -1,12 +1,16 @@
 """A quiz on one sheet, as files: the sheet, its key, and each exercise's scenario and plot."""
 
+import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from marki.classroom.setting.exercise import Exercise
 from marki.classroom.setting.folder import STUDENTS_FOLDER
 from marki.classroom.setting.questions import answer, blank_table, records_grid, rules, task
 from marki.report.document import Block, Heading, Lines
 from marki.report.page import FORMATS, page
+
+_HANDOUT = re.compile(r"sheet\.(md|tex|html)|exercise-\d+\.toml")
 
 
 def files(
@@ -35,6 +39,16 @@ def files(
             yield f"key-{number}.png", _plot(exercise)
     for name, content in handouts.items():
         yield f"{STUDENTS_FOLDER}/{name}", content
+
+
+def paths(folder: Path) -> Iterator[Path]:
+    """The files of the quiz that is in a folder. A handout is the quiz's only if it has a key."""
+    for handout in (folder / STUDENTS_FOLDER).glob("*"):
+        key = folder / re.sub("^(sheet|exercise)", "key", handout.name)
+        if _HANDOUT.fullmatch(handout.name) and key.exists():
+            yield from (handout, folder / handout.name, key)
+            if key.suffix == ".toml":
+                yield key.with_suffix(".png")
 
 
 def file_count(exercises: int, *, plots: bool) -> int:

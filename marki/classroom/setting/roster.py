@@ -1,134 +1,150 @@
-"""A class's students, from a table as Moodle, Canvas or a person saves it."""
+"""A class's students, from a list as a course system or a person saves it."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from pathlib import Path
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import NamedTuple
 
 from marki import limits
-from marki.classroom.setting.student import Student, bare_id, tidy
-from marki.data.tables.delimited import delimited_rows, text_lines
-from marki.data.tables.formats import is_workbook
-from marki.data.tables.layout import FileRow
-from marki.decoding import decode, read_bytes
-from marki.errors import InputError, quote, warn
+from marki.classroom.setting.class_list import IDS, LOGINS, SCHOOL_ID, ClassList
+from marki.classroom.setting.student import Register, Student, bare_id
+from marki.errors import Choice, InputError, quote, warn
 
-# Patterns for headings, in lower case with only their letters. The ids come from the first of
-# `_IDS` that the table has, and failing those from a login or an address.
-_IDS = (
-    "sisuserid",  # before `id`, which in Canvas's table is its own number for the student
-    "id",
-    "idnumber|student(id|idnumber|number|no|nr)|matriculationnumber|matrikel(nummer|nr)",
-    "userid|sisid",
-)
-_LOGINS = ("sisloginid|loginid|login|username", "email|emailaddress")
 _FULL_NAME = "name|fullname|student|studentname"
 _FIRST_NAME = "firstname|givenname|forename|first|vorname"
 _LAST_NAME = "lastname|surname|familyname|last|nachname"
-_NOT_STUDENTS = ("points possible", "student, test", "test student")  # rows that Canvas adds
-_TOTALS = ("total", "totals", "count")
-_TITLE_LINES = 50
+_CANVAS_ROWS = ("points possible", "student, test", "test student")
+_NO_NAMES = "none"
+_TOTAL = re.compile(r"(totals?|count)[\W\d]*", re.IGNORECASE)
+_REMARK = re.compile(r"# |.*: ")
+_WORDS = re.compile(r".*[^\W\d]{2} |\d+ [^\W\d]{2}")
+_ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
+# Most cells of a column fit one of these, and differ, if it may hold such things.
+_LONG_NUMBER, _NAME, _ALIAS = r"\d{5,}", r"[^\d@]+", r"\S{1,100}|\D{1,30}\d{1,20}"
+_MOST_ALIASES = 6
 _MOST_NOTICES = 10
 _NAME_CHARACTERS = 200
-_ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 
 
-def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
-    """The students of a text table or a workbook, in its order and each once.
+class Roster(NamedTuple):
+    """The students in their order, each once, and a sentence on which columns gave them."""
 
-    `encoding` gives a text file's code page, in place of the guess. Gives an `InputWarning` for
-    each row that it leaves out or mends. Raises `InputError`, naming the line, if there is no
-    column of ids, a student has none, or two students share one.
+    students: list[Student]
+    reading: str
+
+
+def read_roster(
+    table: ClassList,
+    enrolled: Mapping[str, Student],
+    id_column: str | None = None,
+    name_column: str | None = None,
+) -> Roster:
+    """The students of a list, some of whom may be `enrolled` in the quiz already.
+
+    A column is given by its heading or number, and those of a name have commas between them. Gives
+    an `InputWarning` for each row that it leaves out or mends. Raises `InputError`: with choices if
+    a column is not certain, and naming the line if a student has no id or two share one.
     """
-    source = str(path)
-    rows = _from_header(source, _rows(path, encoding))
-    _, header = next(rows)
-    columns = _RosterColumns(header)
+    source = table.source
+    ids = table.column(id_column, "id_column") if id_column else _id_column(table, enrolled)
+    if re.search(r"@|\d{3}", table.header[ids]):
+        raise InputError(f"{source} has no headings. Add a first row, such as `id,name`.")
+    names = _name_columns(table, ids, name_column)
+    others = [c for c in _columns_of(_ALIAS, table) if c not in (ids, *names)][:_MOST_ALIASES]
+    # Canvas's own number might be another student's id, so only a login stands in for one.
+    stand_ins = [ids, *table.headed(*LOGINS)]
     found: dict[str, tuple[int, Student]] = {}
     notices = []
-    for line, cells in rows:
-        limits.refuse_over(limits.ROSTER_LINES, line, f"lines in {source}")
+    for line, cells in table.rows.items():
         place = f"{source}, line {line}"
-        student = columns.student(cells)
-        if cells == header or student.name.casefold() in _NOT_STUDENTS or not any(student):
+        own = bare_id(next((cells[c] for c in stand_ins if cells[c]), ""))
+        name = " ".join(cells[c] for c in names if cells[c])[:_NAME_CHARACTERS]
+        if name.casefold() in _CANVAS_ROWS or not (own or name):
             continue
-        if columns.is_note(cells):
-            notices.append(f"{place}: left out {quote(_joined(cells))}, which is no student.")
+        if note := _note(cells, own):
+            notices.append(f"{place}: left out {quote(note)}, which is no student.")
             continue
+        student = Student(own, name, [bare_id(cells[c]) for c in others if cells[c]])
         _check_id(place, student)
-        first_line, first = found.setdefault(student.id, (line, student))
-        if first.name.casefold() != student.name.casefold():
+        first_line, first = found.setdefault(own, (line, student))
+        if first.name.casefold() != name.casefold():
             raise InputError(
-                f"{place}: {quote(student.name)} has the id {quote(student.id)}, and so has "
+                f"{place}: {quote(name)} has the id {quote(own)}, and so has "
                 f"{quote(first.name)} on line {first_line}. Give each student an id of their own."
             )
         if first_line != line:
-            notices.append(f"{place}: left out {quote(student.id)}, who is on line {first_line}.")
+            notices.append(f"{place}: left out {quote(own)}, who is on line {first_line}.")
+        elif not cells[ids]:
+            notices.append(f"{place}: the id is empty, so {quote(own)} stands for it.")
         limits.refuse_over(limits.STUDENTS, len(found), f"students in {source}")
     if not found:
         raise InputError(f"{source} has no students below its headings. Add a row for each.")
     if len(notices) > _MOST_NOTICES:
-        notices[_MOST_NOTICES:] = [f"{source}: left out {len(notices):,} rows in all."]
-    if borrowed := columns.borrowed_ids:
-        notices.append(
-            f"{source}: where the id is empty, the login or address stands for it, as with "
-            f"{quote(borrowed[0])}."
-        )
+        notices[_MOST_NOTICES:] = [f"{source}: {len(notices):,} rows were left out or mended."]
     warn(notices)
-    return [student for _, student in found.values()]
+    named = " and ".join(quote(table.header[c]) for c in names) or "no column"
+    reading = f"{source}: the ids are from {quote(table.header[ids])}, and the names from {named}."
+    return Roster([student for _, student in found.values()], reading)
 
 
-class _RosterColumns:
-    """Which of a roster's columns hold what. `borrowed_ids` gathers those that stood in for one."""
+def _id_column(table: ClassList, enrolled: Mapping[str, Student]) -> int:
+    """The one that has the quiz's ids, or else the only one that the headings leave."""
+    register = Register(enrolled)
+    known = [
+        column
+        for column in table.columns
+        if 2 * len(set(map(register.with_id, table.cells(column).values())) - {None})
+        > len(enrolled)
+    ]
+    headed = table.headed(SCHOOL_ID) or table.headed(IDS)
+    likely = headed or table.headed(*LOGINS)[:1]
+    if len(known) == 1:
+        return known[0]
+    # A login is no id if the school's numbers stand beside it, and in a language that we do not
+    # know, `ID` may head anything.
+    has_rival = not headed and _columns_of(_LONG_NUMBER, table) not in ([], likely)
+    is_foreign = not _headed_names(table) and set(_columns_of(_NAME, table)) - set(likely)
+    if len(likely) != 1 or has_rival or is_foreign:
+        columns = sorted({*likely, *_columns_of(_ALIAS, table)}) or table.columns
+        question = f"Which column of {table.source} has the students' ids?"
+        raise InputError(question, table.choices("id_column", columns))
+    return likely[0]
 
-    def __init__(self, header: list[str]) -> None:
-        self._headings = list(map(_heading, header))
-        self._width = sum(map(bool, header))
-        # Canvas's own number might be another student's id, so only a login stands in for one.
-        self._ids = self._places(*_IDS, *_LOGINS)[:1] + self._places(*_LOGINS)
-        self._names = self._places(_FIRST_NAME)[:1] + self._places(_LAST_NAME)[:1]
-        if len(self._names) < 2:
-            self._names = sorted({*self._names, *self._places(_FULL_NAME)[:1]})
-        self._canvas = self._places("id") if self._places("sisuserid|sisloginid") else []
-        self._moodle = self._places("identifier")
-        self.borrowed_ids: list[str] = []
 
-    def student(self, cells: list[str]) -> Student:
-        """The student of a row. What the row lacks is empty."""
-        ids, name = self._cells(cells, self._ids), _joined(self._cells(cells, self._names))
-        own = bare_id(next(filter(None, ids), ""))
-        if own and not ids[0]:
-            self.borrowed_ids.append(own)
-        return Student(
-            id=own,
-            name=name[:_NAME_CHARACTERS],
-            canvas_number=bare_id(_joined(self._cells(cells, self._canvas[:1]))),
-            moodle_number=re.sub(r"\D", "", _joined(self._cells(cells, self._moodle[:1]))),
-        )
+def _name_columns(table: ClassList, ids: int, given: str | None) -> list[int]:
+    if given:
+        parts = [given] if given in table.header else given.split(",")
+        return [table.column(part, "name_column") for part in parts if part != _NO_NAMES]
+    possible = [c for c in _columns_of(_NAME, table) if c not in (ids, *table.headed(*LOGINS))]
+    if (headed := _headed_names(table)) or not possible:
+        return headed
+    choices = table.choices("name_column", possible)
+    choices += [table.choice("name_column", *pair) for pair in pairwise(possible)]
+    choices.append(Choice("Leave the names out", {"name_column": _NO_NAMES}))
+    raise InputError(f"Which columns of {table.source} have the students' names?", choices)
 
-    def is_note(self, cells: list[str]) -> bool:
-        """Whether a row is a total, or a remark in its first cell."""
-        first, *others = filter(None, cells)
-        if first.casefold().rstrip(":") in _TOTALS and not any(map(str.isalpha, "".join(others))):
-            return True
-        is_prose = first.startswith("# ") or ": " in first
-        if self._ids[0] == cells.index(first):
-            has_words = bool(re.search(r"[^\W\d]{2} |^\d+ [^\W\d]{2}", first))
-            is_prose |= has_words and (self._width > 1 or len(first.split()) > 4)
-        return is_prose and not others
 
-    def _places(self, *patterns: str) -> list[int]:
-        return [
-            place
-            for pattern in patterns
-            for place, heading in enumerate(self._headings)
-            if re.fullmatch(pattern, heading)
-        ]
+def _headed_names(table: ClassList) -> list[int]:
+    parts = table.headed(_FIRST_NAME)[:1] + table.headed(_LAST_NAME)[:1]
+    return parts if len(parts) == 2 else sorted(parts + table.headed(_FULL_NAME)[:1])
 
-    @staticmethod
-    def _cells(cells: list[str], places: list[int]) -> list[str]:
-        return [cells[place] if place < len(cells) else "" for place in places]
+
+def _columns_of(pattern: str, table: ClassList) -> list[int]:
+    """The columns in which most of the filled cells fit a pattern, and differ from each other."""
+
+    def fits(cells: list[str]) -> bool:
+        return 2 * len({cell for cell in cells if re.fullmatch(pattern, cell)}) > len(cells)
+
+    return [column for column in table.columns if fits(list(table.cells(column).values()))]
+
+
+def _note(cells: list[str], own: str) -> str | None:
+    """The text of a row that is a total, or a remark in one cell. `own` would be its id."""
+    first, *others = filter(None, cells)
+    text = " ".join([first, *others])
+    is_prose = _WORDS.match(own) and (len(cells) > 1 or own.count(" ") > 3)
+    is_note = _TOTAL.fullmatch(text) or (not others and (is_prose or _REMARK.match(text)))
+    return text if is_note else None
 
 
 def _check_id(place: str, student: Student) -> None:
@@ -140,65 +156,3 @@ def _check_id(place: str, student: Student) -> None:
             "Export the roster again, or format its ids as text and type them again."
         )
     limits.refuse_over(limits.ID_CHARACTERS, len(student.id), f"characters in the id at {place}")
-
-
-def _rows(path: Path, encoding: str | None) -> Iterable[FileRow]:
-    """A table of names has too few numbers for the usual reader to tell its separator by.
-
-    Here the separator is the one that sets an id's heading apart.
-    """
-    source, data = str(path), read_bytes(path, limits.ROSTER_BYTES)
-    if is_workbook(path, data):
-        from marki.data.tables.workbook import read_sheet
-
-        return read_sheet(source, data).rows
-    lines = text_lines(source, decode(source, data, encoding).text)
-    splits = (
-        (_header_rank([cell.strip('" ') for cell in line.split(separator)]), place, separator)
-        for place, line in enumerate(lines[:_TITLE_LINES])
-        for separator in ",\t;|"  # a table of one column splits alike with any, so commas lead
-    )
-    _, header, separator = max(splits, key=lambda split: split[0])
-    lines[:header] = [""] * header  # a title may have a quote that is never closed
-    return _split(source, lines, separator)
-
-
-def _split(source: str, lines: list[str], separator: str) -> Iterator[FileRow]:
-    width = 0
-    for line, cells in delimited_rows(source, lines, separator):
-        width = width or len(cells)
-        # That reader tells the rows between two stray quotes by numbers, which these may lack.
-        if any("\n" in cell and cell.count(separator) >= width - 1 for cell in cells):
-            raise InputError(f'{source}, line {line}: a cell runs on too far. Close its quote (").')
-        if not re.fullmatch(r"[-:=` ]*", "".join(cells)):  # Markdown's rule or fence
-            yield line, cells
-
-
-def _from_header(source: str, rows: Iterable[FileRow]) -> Iterator[FileRow]:
-    """The header and the rows below it, with their cells tidied."""
-    tidied = ((line, list(map(tidy, cells))) for line, cells in rows)
-    top = list(islice(tidied, _TITLE_LINES))
-    ranks = [_header_rank(cells) for _, cells in top]
-    if not any(ranks):
-        raise InputError(
-            f"{source} has no column of ids. Head one of its columns `id`. "
-            "`ID number`, `SIS User ID`, `Student ID`, `Username` and `Email` will do too."
-        )
-    yield from top[ranks.index(max(ranks)) :]
-    yield from tidied
-
-
-def _header_rank(cells: list[str]) -> int:
-    """How many of the cells are known headings, or 0 if none heads a column of ids."""
-    headings = [_heading(cell) for cell in cells if len(cell) < _NAME_CHARACTERS]
-    ids = sum(bool(re.fullmatch("|".join(_IDS + _LOGINS), heading)) for heading in headings)
-    names = "|".join((_FULL_NAME, _FIRST_NAME, _LAST_NAME))
-    return ids + sum(bool(re.fullmatch(names, heading)) for heading in headings) if ids else 0
-
-
-def _heading(cell: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell).casefold())
-
-
-def _joined(cells: list[str]) -> str:
-    return " ".join(filter(None, cells))

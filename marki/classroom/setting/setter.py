@@ -1,18 +1,17 @@
 """Setting a class's quiz: beginning one, or adding students to one that has been handed out."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from marki.classroom.setting.course import conventions_of, course_start
 from marki.classroom.setting.equal_exercises import EqualExercises, Workload
-from marki.classroom.setting.exercise import Difficulty
-from marki.classroom.setting.folder import ClassQuiz
+from marki.classroom.setting.exercise import Difficulty, Exercise
+from marki.classroom.setting.folder import SHEET_SUFFIXES, ClassQuiz
 from marki.classroom.setting.own_sheet import Sheet, printed, web_page
 from marki.classroom.setting.questions import answer
-from marki.classroom.setting.student import Student, StudentIds
+from marki.classroom.setting.student import Register, Student
 from marki.classroom.setting.workbook import workbook
 from marki.errors import InputError, quote
 from marki.report.document import Lines
@@ -44,31 +43,21 @@ class QuizOptions(NamedTuple):
 
 
 class QuizSetter:
-    """The files that give each of the students an exercise in `folder`. It writes nothing itself.
+    """The files that give each student an exercise in `folder`. It writes nothing itself.
 
-    A quiz that is there is kept and added to, unless it is begun `afresh`. Then `replaced` has the
-    paths of the old one. Raises `InputError` if a quiz that is kept was made in another way.
-
-    `earlier` and `new` are the stems of the students who had an exercise and who get one.
-    `dropped` counts the earlier ones who are not among `students`.
+    A quiz that is there is kept and added to, unless it is begun `afresh`. Raises `InputError` if
+    one that is kept was made in another way. `earlier`, `new` and `renamed` are the stems of the
+    students who had an exercise, who get one, and whose names the roster corrects.
     """
 
-    def __init__(
-        self, options: QuizOptions, students: Sequence[Student], folder: Path, *, afresh: bool
-    ) -> None:
+    def __init__(self, options: QuizOptions, folder: Path, *, afresh: bool) -> None:
         self.quiz = ClassQuiz(folder, options.title, options.kind, options.recipe())
-        self.replaced: set[Path] = set()
-        if afresh:
-            with suppress(InputError):  # there is no quiz, or nothing says which files it had
-                old = ClassQuiz.read(folder)
-                self.replaced = {path for stem in old.students for path in old.paths(stem)}
-        elif ClassQuiz.index_path(folder).exists():
+        if not afresh and ClassQuiz.index_path(folder).exists():
             self.quiz = ClassQuiz.read(folder)
             _require_same(self.quiz, options.recipe())
         self.earlier = list(self.quiz.students)
-        known = _known(self.quiz, students)
-        self.new = [self.quiz.enrol(student) for student in students if student.id not in known]
-        self.dropped = len(self.earlier) - len(known)
+        self.new: list[str] = []
+        self.renamed: list[str] = []
         self.done = 0  # students whose files have been made
         self._options = options
         self._exercises = {stem: self.quiz.exercise(stem) for stem in self.earlier}
@@ -78,44 +67,47 @@ class QuizSetter:
         """The work that each exercise takes. It is known once `files` has been read."""
         return Workload.of(next(iter(self._exercises.values())))
 
+    def enrol(self, students: Sequence[Student]) -> None:
+        """Add those who are new, and take the roster's word on the others."""
+        enrolled, ids = self.quiz.students, {student.id for student in students}
+        register = Register(enrolled)
+        for student in students:
+            stem = register.with_id(student.id) or ""
+            old = enrolled.get(stem)
+            # A spreadsheet may since have dropped an id's zeros.
+            if old and (old.id == student.id or (old.id not in ids and old.name == student.name)):
+                enrolled[stem] = Student(
+                    old.id, student.name or old.name, student.aliases or old.aliases
+                )
+                if enrolled[stem].name != old.name:
+                    self.renamed.append(stem)
+            else:
+                self.new.append(self.quiz.enrol(student))
+
     def files(self, style: str | None) -> Iterator[tuple[Path, bytes]]:
         """The path and the content of each file to write, with sheets in `style` too if given.
 
-        An earlier student's files are made only where they are lacking. The exercises and the list
-        of students come first, so that running a broken-off command again completes it.
+        An earlier student's files are made only where they are lacking, or have the wrong name.
         """
-        quiz = self.quiz
+        quiz, key_style = self.quiz, style or "markdown"
         if self.new:
             source = self._equal_exercises()
             for stem in self.new:
                 self._exercises[stem] = source.draw(f"Exercise of {quiz.students[stem].id}")
                 yield quiz.scenario_path(stem), self._exercises[stem].scenario_file().encode()
-            yield quiz.index_path(quiz.folder), quiz.index_file()
-        for stem in self._exercises:
-            for path, make in self._sheets_and_key(stem, style):
-                if stem in self.new or not path.exists():
-                    yield path, make()
+        for stem, exercise in self._exercises.items():
+            sheet = Sheet.of(quiz.title, quiz.students[stem], exercise)
+            for form, suffix in SHEET_SUFFIXES.items():
+                path = quiz.sheet_path(stem, suffix)
+                is_due = form in ("workbook", style) and (stem in self.new or _is_lacking(path))
+                if is_due or (stem in self.renamed and path.exists()):
+                    yield path, _sheet_file(sheet, exercise, stem, form)
+            path = quiz.key_path(stem, FORMATS[key_style].suffix)
+            if stem in self.new or _is_lacking(path):
+                key = [[Lines(sheet.rules)], answer(exercise, picture=None)]
+                yield path, page(f"{quiz.title}: key", key, key_style).encode()
             self.done += 1
-
-    def _sheets_and_key(
-        self, stem: str, style: str | None
-    ) -> Iterator[tuple[Path, Callable[[], bytes]]]:
-        """The path of each of a student's files, and a function that makes its content."""
-        quiz, exercise, key_style = self.quiz, self._exercises[stem], style or "markdown"
-        sheet, suffix = (
-            Sheet.of(quiz.title, quiz.students[stem], exercise),
-            FORMATS[key_style].suffix,
-        )
-        yield quiz.sheet_path(stem, ".xlsx"), lambda: workbook(sheet)
-        if style == "html":
-            yield quiz.sheet_path(stem, suffix), lambda: web_page(sheet, stem).encode()
-        elif style:
-            yield quiz.sheet_path(stem, suffix), lambda: printed(sheet, exercise, style).encode()
-        key = [[Lines(sheet.rules)], answer(exercise, picture=None)]
-        yield (
-            quiz.key_path(stem, suffix),
-            lambda: page(f"{quiz.title}: key", key, key_style).encode(),
-        )
+        yield quiz.index_path(quiz.folder), quiz.index_file()
 
     def _equal_exercises(self) -> EqualExercises:
         course, _, kind, difficulty = self._options
@@ -138,13 +130,11 @@ def _require_same(quiz: ClassQuiz, recipe: dict[str, str]) -> None:
             )
 
 
-def _known(quiz: ClassQuiz, students: Sequence[Student]) -> set[str]:
-    """The ids of those who are in the quiz, though a spreadsheet may since have dropped zeros."""
-    enrolled, ids = StudentIds(quiz.students), {student.id for student in students}
-    known = set()
-    for student in students:
-        if stem := enrolled.find(student.id):
-            old = quiz.students[stem]
-            if old.id == student.id or (old.id not in ids and old.name == student.name):
-                known.add(student.id)
-    return known
+def _is_lacking(path: Path) -> bool:
+    return not (path.exists() and path.stat().st_size)
+
+
+def _sheet_file(sheet: Sheet, exercise: Exercise, stem: str, form: str) -> bytes:
+    if form == "workbook":
+        return workbook(sheet)
+    return (web_page(sheet, stem) if form == "html" else printed(sheet, exercise, form)).encode()

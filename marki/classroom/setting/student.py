@@ -1,31 +1,60 @@
-"""A student, and finding one by an id that a spreadsheet may have changed."""
+"""A student, and finding one by what a spreadsheet or a course system has made of their row."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 
 class Student(NamedTuple):
-    """A row of the roster. The last two are the numbers that name a student's files in a zip."""
+    """A row of the roster. `aliases` are its other cells that may stand for the student.
+
+    They are such things as a login, an address and a course system's own number.
+    """
 
     id: str
     name: str = ""
-    canvas_number: str = ""
-    moodle_number: str = ""
+    aliases: Sequence[str] = ()
 
 
-class StudentIds:
-    """Finds a quiz's students by their ids. They are keyed by the stems of their files."""
+class Register:
+    """Finds a quiz's students, each of whom is given by the stem of their files."""
 
     def __init__(self, students: Mapping[str, Student]) -> None:
+        def index(keys: Callable[[Student], Iterable[str]]) -> dict[str, set[str]]:
+            stems = defaultdict(set)
+            for stem, student in students.items():
+                for key in filter(None, keys(student)):
+                    stems[key].add(stem)
+            return stems
+
         self._exact = {student.id: stem for stem, student in students.items()}
-        self._loose = unique_keys((_loosely(own), stem) for own, stem in self._exact.items())
+        self._loose = index(lambda student: [_loosely(student.id)])
+        self._aliases = index(lambda student: _alias_forms(student.aliases))
+        self._names = index(lambda student: _name_forms(student.name))
+
+    def with_id(self, text: str) -> str | None:
+        """The one with this id. Case and leading zeros count only where they tell two ids apart."""
+        return self._exact.get(text) or only(self._loose.get(_loosely(text), ()))
+
+    def with_alias(self, text: str) -> str | None:
+        """The one student who has this alias, or the number that it ends with."""
+        return only(self._aliases.get(_loosely(text), ()))
+
+    def with_name(self, text: str) -> set[str]:
+        """All who have this name, with the surname first or last."""
+        return self._names.get(letters(text), set())
 
     def find(self, text: str) -> str | None:
-        """The stem for this id. Case and leading zeros count only where they tell two ids apart."""
-        return self._exact.get(text) or self._loose.get(_loosely(text))
+        """The one student whose id this is, or else whose alias or name."""
+        return self.with_id(text) or self.with_alias(text) or only(self.with_name(text))
+
+
+def only(stems: Iterable[str]) -> str | None:
+    """The student, if there is exactly one."""
+    found = list(stems)
+    return found[0] if len(found) == 1 else None
 
 
 def tidy(cell: str) -> str:
@@ -36,20 +65,26 @@ def tidy(cell: str) -> str:
 
 def bare_id(cell: str) -> str:
     """An id without what keeps it text in a spreadsheet, or the .0 that a program gave it."""
-    match = re.fullmatch(r"""="(.*)"|'(\d+)|(\d+)\.0+""", cell)
+    match = re.fullmatch(r"""="(.*)"|'(\d+)|#(\S+)|(\d+)\.0+""", cell)
     return match[match.lastindex or 0] if match else cell
 
 
-def unique_keys(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Each key that belongs to exactly one student, with that student."""
-    stems = defaultdict(set)
-    for key, stem in pairs:
-        stems[key].add(stem)
-    return {key: found.pop() for key, found in stems.items() if key and len(found) == 1}
+def letters(name: str) -> str:
+    """Without case, accents, spaces or punctuation, as Canvas and some zips leave a name."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
 
 
 def _loosely(text: str) -> str:
-    """An id without its leading zeros, or its case."""
-    if text.isdigit():
-        return text.lstrip("0") or "0"
-    return text.casefold()
+    """A bare id without its leading zeros, or its case."""
+    return re.sub(r"^0+(?=\d+$)", "", bare_id(text)).casefold()
+
+
+def _alias_forms(aliases: Sequence[str]) -> list[str]:
+    """Moodle's `Participant 7001` names its files by the 7001 alone."""
+    return [_loosely(form) for own in aliases for form in (own, re.sub(r"^\D+(?=\d+$)", "", own))]
+
+
+def _name_forms(name: str) -> list[str]:
+    """A name's letters, from each of its words round to the one before."""
+    words = name.replace(",", " ").split()
+    return [letters("".join(words[first:] + words[:first])) for first in range(len(words))]

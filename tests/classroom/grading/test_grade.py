@@ -1,4 +1,5 @@
 import csv
+import html
 import io
 import json
 import os
@@ -193,11 +194,73 @@ def test_one_slip_that_gives_a_classmates_weights_by_chance_is_no_copy(cli):
     assert [(row.status, row.score) for row in book.grades] == [("marked", 0.6), ("marked", 1)]
 
 
-def test_an_answer_to_judge_is_put_before_the_teacher(cli, quiz):
-    table = bare_table(quiz, "12").rpartition(b"?")[0]
-    outcome = cli("grade", quiz, zipped("all.zip", {"12.csv": table + b"? Hm"}), "--format", "csv")
-    assert "Please judge “Does it stop? Hm”" in outcome.out
-    assert "12: Please judge" in outcome.err
+def test_a_table_to_judge_has_no_score_and_counts_towards_nothing(cli, quiz):
+    table = bare_table(quiz, "12").rpartition(b"?")[0].replace(b"w0,w1,w2\n", b"w0,w1,w2\n9")
+    zipped("all.zip", {"12.csv": table + b"? Hm", "7.csv": bare_table(quiz, "7")})
+    outcome = cli("grade", quiz, "all.zip", "--format", "csv", "--feedback", "back")
+    ada, *_ = csv.DictReader(io.StringIO(outcome.out))
+    assert (ada["score"], ada["status"]) == ("", "to judge")
+    assert re.match(r"Provisionally [\d.]+%\. .*“Does it stop\? Hm”", ada["comment"])
+    assert outcome.err.splitlines()[:3] == [
+        "4 students: 1 marked, 1 to judge, 2 missing.",
+        "Of those marked: mean 100%, median 100%, 1 at 100%.",
+        "Waiting for you to judge: 12.",
+    ]
+    assert "%" not in Path("back/12.txt").read_text("utf-8")
+    book = json.loads(cli("grade", quiz, "all.zip", "--format", "json").out)
+    assert [bool(row["to_judge"]) for row in book["students"]] == [True, False, False, False]
+    assert (book["students"][0]["score"], book["mistakes"]) == (None, {})
+
+
+def test_a_file_to_judge_gives_way_only_to_one_that_is_right(quiz, graded):
+    files = {"12.csv": bare_table(quiz, "12").rpartition(b"?")[0] + b"? Hm"}
+    rows, _ = graded(files | {"12.xlsx": filled(quiz, "12", slip=True)})
+    assert (rows["12"].status, "12.xlsx scores" in rows["12"].comment) == ("to judge", True)
+    assert graded(files | {"12.xlsx": filled(quiz, "12")})[0]["12"].score == 1
+
+
+def as_csv(workbook, encoding):
+    sheet, text = openpyxl.load_workbook(io.BytesIO(workbook)).active, io.StringIO()
+    csv.writer(text).writerows(sheet.values)
+    return text.getvalue().encode(encoding, "replace")
+
+
+@pytest.mark.parametrize("options", ["--seed 2", "--seed 2 --start zeros", "--seed 1 --rate 1"])
+def test_right_work_on_a_sheet_of_another_quiz_goes_to_the_teacher(cli, quiz, options):
+    Path("roster.csv").write_text(ROSTER)
+    cli("quiz", "--roster", "roster.csv", "--kind", "stop", *options.split())
+    other = Path("quiz")
+    if "zeros" in options:
+        for path in (other / "teacher").glob("*.toml"):
+            path.write_text(path.read_text().replace('"zeros"', "[0, 0, 0]"))
+    files = {"12.xlsx": filled(other, "12"), "123.csv": as_csv(filled(other, "123"), "cp1252")}
+    files["7.csv"] = as_csv(filled(quiz, "7", slip=True), "cp1252")
+    ada, alan, _, last = grade(quiz, zipped("all.zip", files)).grades
+    for row in (ada, alan):
+        assert (row.status, row.score, row.mistakes) == ("to judge", None, ())
+        assert "not of this quiz" in row.to_judge[0]
+    assert last.status == "marked"
+
+
+def test_namesakes_are_told_apart_by_their_work_or_told_the_truth(cli):
+    Path("roster.csv").write_text("id,name\na1,Li Wei\na2,Li Wei\nb1,Jo Ng\nb2,Jo Ng\nc1,Ada")
+    cli("quiz", "--roster", "roster.csv", "--kind", "stop", "--seed", 1)
+    files = {
+        "Li Wei_5_assignsubmission_file/work.csv": bare_table(Path("quiz"), "a2"),
+        "Li Wei_6_assignsubmission_file/work.xlsx": filled(Path("quiz"), "c1"),
+        "Jo Ng_7_assignsubmission_file/scan.jpg": b"\xff\xd8\xff",
+    }
+    rows = grade("quiz", zipped("all.zip", files)).grades
+    assert [row.score for row in rows] == [None, 1, None, None, None]
+    assert "scan.jpg may be theirs" in rows[2].comment
+    assert all("one that may be" in str(rows[place].feedback()) for place in (0, 2, 3))
+
+
+def test_blackboards_receipt_is_no_file_of_the_students(quiz, graded):
+    attempt = "Week_3_12_attempt_2026-10-02-09-00-00"
+    rows, unclaimed = graded({f"{attempt}.txt": b"Name: Ada", f"{attempt}_a.jpg": b"\xff\xd8\xff"})
+    assert (rows["12"].file, unclaimed) == (f"{attempt}_a.jpg", {})
+    assert "files" not in rows["12"].comment
 
 
 def test_ones_own_work_on_a_borrowed_sheet_is_marked(quiz, graded):
@@ -219,9 +282,7 @@ def test_a_short_number_in_a_name_counts_only_if_the_work_bears_it_out(quiz, gra
 
 
 def test_a_sheet_saved_as_csv_in_a_windows_code_page_is_marked(quiz, graded):
-    sheet, text = openpyxl.load_workbook(io.BytesIO(filled(quiz, "0041207"))).active, io.StringIO()
-    csv.writer(text).writerows(sheet.values)
-    rows, _ = graded({"work.csv": text.getvalue().encode("cp1252", "replace")})
+    rows, _ = graded({"work.csv": as_csv(filled(quiz, "0041207"), "cp1252")})
     assert rows["0041207"].score == 1
 
 
@@ -313,6 +374,35 @@ def test_feedback_replaces_nothing_unasked_and_stays_out_of_the_inputs(cli, quiz
     assert not (folder / "back").exists()
 
 
+def test_force_leaves_no_old_feedback_in_another_format_and_keeps_the_teachers(cli, quiz, folder):
+    cli("grade", quiz, folder, "--feedback", "back")
+    Path("back/12.md").write_text("my remarks")
+    outcome = cli("grade", quiz, folder, "--feedback", "back", "--format", "html", "--force")
+    names = {path.name for path in Path("back").iterdir()}
+    assert names == {"12.html", "123.html", "0041207.html", "7.html", "12.md"}
+    assert "back also holds 12.md" in outcome.err
+
+
+def test_output_writes_a_gradebook_that_a_spreadsheet_opens_whole(cli, quiz, folder):
+    printed = cli("grade", quiz, folder, "--format", "csv").out
+    for name in ("g.csv", "g.xlsx", "g.json", "g.html") * 2:
+        assert cli("grade", quiz, folder, "--output", name)[:2] == (0, "")
+    assert Path("g.csv").read_bytes() == b"\xef\xbb\xbf" + printed.encode()
+    assert len(json.loads(Path("g.json").read_text())["students"]) == 4
+    assert Path("g.html").read_text("utf-8").startswith("<!DOCTYPE")
+    *_, grace, last = openpyxl.load_workbook("g.xlsx").active.rows
+    assert [cell.value for cell in grace[:4]] == ["0041207", "Grace Hopper", 1, "marked"]
+    assert (last[1].value, last[1].data_type, last[2].value) == (HOSTILE, "s", None)
+
+
+def test_a_refusal_of_one_output_writes_no_other(cli, quiz, folder):
+    Path("g.csv").write_text("my marks")
+    assert "--force" in cli("grade", quiz, folder, "-o", "g.csv", "--feedback", "back").err
+    assert (Path("g.csv").read_text(), Path("back").exists()) == ("my marks", False)
+    assert cli("grade", quiz, folder, "-o", "new.csv", "--feedback", folder / "back").status == 2
+    assert {path.name for path in Path().iterdir()} == {"g.csv", "in"}
+
+
 def test_a_file_that_is_too_large_or_oddly_packed_is_only_unreadable(quiz, graded, tmp_path):
     rows, _ = graded({"12.csv": b" " * (limits.WORKED_BYTES + 1), "7.csv": bare_table(quiz, "7")})
     assert (rows["12"].status, rows["7"].score) == ("unreadable", 1)
@@ -378,7 +468,11 @@ def test_the_web_page_keeps_a_draft_and_saves_a_file_that_is_marked(quiz, tmp_pa
     rows, below = answers(quiz, "7")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
+        sheet = html.escape((quiz / "students/7.html").read_text("utf-8"))
+        page.set_content(f'<iframe sandbox srcdoc="{sheet}"></iframe>')  # as in a course system
+        assert "cannot save" in page.frame_locator("iframe").get_by_role("alert").inner_text()
         page.goto((quiz / "students/7.html").as_uri())
+        assert page.get_by_role("alert").count() == 0
         page.get_by_label("Row 1, epoch").click()
         for text in (text for row in rows for text in row):
             page.keyboard.insert_text(text)
@@ -393,7 +487,9 @@ def test_the_web_page_keeps_a_draft_and_saves_a_file_that_is_marked(quiz, tmp_pa
     assert [row.score for row in grade(quiz, tmp_path).grades] == [None, None, None, 1]
 
 
-@pytest.mark.parametrize("module", ["feedback", "mistakes", "gradebook", "answers", "marks"])
+@pytest.mark.parametrize(
+    "module", ["feedback", "mistakes", "gradebook", "grader", "answers", "marks"]
+)
 def test_pdflatex_can_set_every_sign_that_feedback_uses(module):
     (path,) = Path(marki.__file__).with_name("classroom").rglob(f"{module}.py")
     source = path.read_text("utf-8")

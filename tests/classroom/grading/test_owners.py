@@ -3,7 +3,7 @@ from pathlib import PurePosixPath
 import pytest
 
 from marki.classroom.grading.owners import Owners
-from marki.classroom.setting.student import Student
+from marki.classroom.setting.student import Student, only
 
 STUDENTS = {
     "12": Student("12", "Ada Lovelace"),
@@ -15,6 +15,9 @@ STUDENTS = {
     "ann": Student("ann"),
     "ann.lee@example.edu": Student("ann.lee@example.edu"),
     "a_b": Student("a/b"),
+    "p": Student("p", "शर्मा, प्रिया"),
+    "s": Student("s", "ใจดี, สมศักดิ์", ["som_s"]),
+    "n": Student("n", "2023004 Li Na", ["Participant 7001"]),
 }
 OWNERS = Owners(STUDENTS)
 
@@ -47,19 +50,26 @@ OWNERS = Owners(STUDENTS)
         ("müllerjosé_12_456_0041207-1.xlsx", "123", "0041207"),
         ("weili_5176644_text.html", None, None),
         ("LATE_anon_a1B2c_5176644_123-2.xlsx", None, "123"),
+        ("शर्माप्रिया_52_9035_scan.pdf", "p", None),
+        ("ใจดีสมศักดิ์_53_9036_hw.md", "s", None),
+        ("2023004lina_54_9037_scan.pdf", "n", None),
+        ("0041207_2026_10_scan.pdf", None, "0041207"),
+        ("2023004 Li Na_8001_assignsubmission_file/a.csv", "n", None),  # another week's number
+        ("Participant_7001_assignsubmission_file/a.csv", "n", None),
+        ("Week 3_ann_attempt_2026-10-02-09-00-00_hw.md", "ann", None),
+        ("week_12_som_s_attempt_2026-10-02-09-00-00_hw.md", "s", None),
     ],
 )
 def test_a_path_names_its_owner_and_nobody_by_chance(path, uploader, named):
     clues = OWNERS.clues(PurePosixPath(path))
-    assert (clues.uploader, clues.named) == (uploader, named)
+    assert (only(clues.uploaders), clues.named) == (uploader, named)
 
 
 def test_the_systems_own_numbers_tell_namesakes_apart():
-    owners = Owners(
-        {"a": Student("a", "Li Wei", "51", "7"), "b": Student("b", "Li Wei", "52", "8")}
-    )
+    owners = Owners({"a": Student("a", "Li Wei", ["51", "7"]), "b": Student("b", "Li Wei", ["52"])})
     paths = ("weili_52_1_x.csv", "Li Wei_7_assignsubmission_file_/x.csv", "weili_53_51_x.csv")
-    assert [owners.clues(PurePosixPath(path)).uploader for path in paths] == ["b", "a", None]
+    uploaders = [owners.clues(PurePosixPath(path)).uploaders for path in paths]
+    assert uploaders == [{"b"}, {"a"}, {"a", "b"}]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import io
 import re
+import shutil
 import tomllib
 import zipfile
 from fractions import Fraction
@@ -9,6 +10,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 from textbook import worked
+
+import marki
 
 BINARY = "--rule difference --set unit.coding=binary --set unit.tie=high"
 
@@ -140,6 +143,76 @@ def test_lost_sheets_are_made_again_from_the_teachers_files(cli):
     sheet.unlink()
     quiz(cli, "--format html")
     assert sheet.read_bytes() == before
+
+
+def test_an_empty_sheet_is_made_again(cli):
+    write_roster(1)
+    quiz(cli)
+    Path("quiz/students/1.xlsx").write_bytes(b"")
+    assert quiz(cli).status == 0
+    assert "Start with" in all_text(Path("quiz/students/1.xlsx"))
+
+
+def test_a_corrected_name_reaches_every_sheet_and_the_gradebook(cli):
+    Path("roster.csv").write_text("id,name\n1,Ada Lovelase\n2,Alan")
+    quiz(cli, "--format html")
+    before = files()
+    Path("roster.csv").write_text("id,name\n1,Ada Lovelace\n2,")
+    assert "Corrected the name on the sheets of 1." in quiz(cli).err
+    changed = {path for path, data in before.items() if path.read_bytes() != data}
+    assert {path.name for path in changed} == {"1.xlsx", "1.html", "quiz.json"}
+    assert all("Lovelace" in all_text(path) for path in changed)
+    assert [row.name for row in marki.grade("quiz", "roster.csv").grades] == [
+        "Ada Lovelace",
+        "Alan",
+    ]
+
+
+def test_a_question_is_asked_with_options_and_a_late_student_needs_no_second_answer(cli):
+    Path("roster.csv").write_text("Nummer,Name,Email\n0041207,Ada,ada@example.edu")
+    outcome = quiz(cli)
+    assert (outcome.status, "--id-column Nummer  # Nummer: 0041207" in outcome.err) == (2, True)
+    assert "the ids are from 'Nummer'" in quiz(cli, "--id-column Nummer").err
+    with Path("roster.csv").open("a") as roster:
+        roster.write("\n0041311,Alan,alan@example.edu")
+    assert "Added 1 student: 0041311." in quiz(cli).err
+
+
+def test_a_quiz_of_version_1_is_graded_and_takes_a_late_student(cli):
+    shutil.copytree(Path(__file__).parents[1] / "quiz-version-1", "quiz")
+    before = files()
+    Path("in").mkdir()
+    shutil.copy("quiz/teacher/keys/0041311.md", "in/weili_52_9_a.md")
+    Path("in/weili_51_8_a.jpg").touch()  # only the stored numbers tell these namesakes apart
+    expected = [("unreadable", None), ("marked", 1)]
+    assert [(row.status, row.score) for row in marki.grade("quiz", "in").grades] == expected
+    write_roster("0041207", "0041311", "late")
+    assert "Added 1 student: late." in quiz(cli).err
+    assert [path.name for path in before if path.read_bytes() != before[path]] == ["quiz.json"]
+    assert len(set(map(work_of, Path("quiz/teacher").glob("*.toml")))) == 1
+    assert [(row.status, row.score) for row in marki.grade("quiz", "in").grades[:2]] == expected
+
+
+@pytest.mark.parametrize("folder", ["quiz", "."])
+def test_force_leaves_nothing_of_the_old_quiz_and_all_that_is_the_teachers(cli, folder):
+    write_roster(1)
+    cli("quiz", "--count", 3, "--no-plots", "--format", "html", "-o", folder)
+    own = ["notes/a.txt", "students/sheet.pdf", "students/exercise-09.toml", "key.md.bak"]
+    for path in (Path(folder, name) for name in own):
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+
+    def names():
+        return {path.relative_to(folder).as_posix() for path in files(folder)} - {"roster.csv"}
+
+    outcome = cli("quiz", "--count", 1, "--no-plots", "--force", "-o", folder)
+    assert "also holds exercise-09.toml, sheet.pdf" in outcome.err
+    sheet = {"sheet.md", "exercise-01.toml", "students/sheet.md", "students/exercise-01.toml"}
+    assert names() == {*own, *sheet, "key.md", "key-01.toml"}
+    quiz(cli, f"--force -o {folder}")
+    teachers = {"teacher/1.toml", "teacher/keys/1.md", "teacher/quiz.json"}
+    assert names() == {*own, *teachers, "students/1.xlsx"}
+    assert not list(Path().glob(".*"))
 
 
 def test_only_force_replaces_a_quiz_and_it_leaves_no_old_sheet(cli):
