@@ -10,7 +10,7 @@ def page_words() -> dict[str, str]:
         "canvas": _("Mark I Perceptron. H lists the keys. Escape and then Tab leaves."),
         "controls": _("Controls"),
         "starting": _("Starting the machine…"),
-        "needs_script": _("It needs JavaScript."),
+        "needs_script": _("Scripts do not run here. Download this page, and open it in a browser."),
         "stopped": _("marki has stopped: {reason}"),
         "bar": _("Files and sharing"),
         "scenarios": _("Scenarios"),

@@ -69,6 +69,14 @@ def test_the_file_is_small_says_what_it_publishes_and_asks_nobody(written, visit
         assert name in licences
 
 
+def test_a_warning_shows_only_where_scripts_do_not_run(browser, written, visitor):
+    assert visitor.page.locator("#no-script").count() == 0
+    with browser.new_context(offline=True, java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(written[0].as_uri())
+        assert page.get_by_text("Scripts do not run here").is_visible()
+
+
 def test_it_plays_or_and_steps_back_by_the_keyboard(visitor):
     visitor.page.locator("canvas").focus()
     for key in "++++++ ":

@@ -112,6 +112,7 @@ async function openPanel(page) {
   addEventListener("beforeunload", (event) => page.ask("edited") && event.preventDefault());
 }
 
+element("no-script").remove();
 if (exhibit) lockBrowser();
 const started = start().then(async (page) => {
   if (!exhibit) await openPanel(page);
