@@ -2,6 +2,8 @@
 
 const element = (id) => document.getElementById(id);
 const copyOf = (id) => element(id).content.firstElementChild.cloneNode(true);
+// Slow work waits until the student has seen that their tap was taken.
+const afterPainting = (job) => requestAnimationFrame(() => setTimeout(job));
 const { course } = element("practice").dataset;
 const STORE = `marki-practice ${course}`;
 const NARROWEST = 0.45; // of a number's own width: any longer, and it ends in an ellipsis
@@ -56,7 +58,7 @@ function paintQuestion() {
   element("question").hidden = !view.asks;
   for (const body of [...work.tBodies]) body.remove();
   play({ word: sheet.step_word(0) });
-  setTimeout(() => sheet.draw_ahead(), 200); // while the student reads the task
+  afterPainting(() => sheet.draw_ahead());
 }
 
 function addStep(row, step) {
@@ -151,9 +153,11 @@ function act(event, ...values) {
 
 /** Open the panel before a step, and `run` that step. */
 function play({ word, run }) {
-  ask("follow", word);
-  if (run) window.marki.press("right");
-  else pump.send({ kind: "redraw" });
+  afterPainting(() => {
+    ask("follow", word);
+    if (run) window.marki.press("right");
+    else pump.send({ kind: "redraw" });
+  });
 }
 
 function showStep(row) {
