@@ -115,6 +115,7 @@ QUESTIONS = {  # the table, and the target and inputs of each choice; or just th
     "long counter": (counted("", range(1, 300)), PROBE),
     "index that was reset": (counted("index,weight,sugar,good", [*range(20)] * 2), PROBE),
     "perfect predictor": (rows("colour,g,fruit red,9,apple red,8,apple tan,7,kiwi tan,6,kiwi"), [([3], [1, 2]), ([3], [2])]),
+    "a word a row among the inputs": (rows("a,hue,t 1.5,red,u 2.5,tan,v 0.5,blue,u"), [([3], [1, 2]), ([3], [1])]),
     "one class": (rows("0,0,1 0,1,1 1,0,1 1,1,1"), [[1], [2], [3]]),
     "one word": (rows("1.5,2.5,cat 2.5,3.5,cat 3.5,1.5,cat"), [[3]]),
     "class or alive": (rows("class,age,alive 1,22.5,yes 3,40,no 2,31,no 1,8,yes"), [[1], [3]]),

@@ -26,7 +26,7 @@ class Reason(StrEnum):
     FREE_TEXT = "holds free text"
     BESIDE = "stands beside the table"
     REPEATS_TARGET = "repeats the target"
-    ALL_DIFFER = "has a word of its own for each row"
+    ALL_DIFFER = "has another word in each of its rows"
     ONE_WORD = "holds only one word"
     EMPTY = "is empty"
 

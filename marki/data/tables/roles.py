@@ -48,11 +48,14 @@ def assign_roles(
         return Roles(targets, inputs)
 
     others = [column for column in columns if column.index not in targets]
-    if len(others) == 1:  # there is nothing else to learn from
-        return Roles(targets, [others[0].index])
     reasons = {index: reason for index, reason in reasons.items() if index not in targets}
-    kept = [column for column in others if column.index not in reasons]
+    worded = [index for index, reason in reasons.items() if reason == Reason.ALL_DIFFER]
+    if len(others) in (1, len(worded)):  # there is nothing else to learn from
+        return Roles(targets, [column.index for column in others])
     doubts = {}
+    if worded not in ([0], [len(columns) - 1]):  # where names would stand
+        doubts = {index: f"{reasons.pop(index)}, so it may only name them" for index in worded}
+    kept = [column for column in others if column.index not in reasons]
     if kept[1:] and kept[0].index == 0 and may_number_rows(kept[0]):
         doubts[0] = "may only number the rows"
     if kept[1:] and len(targets) == 1:
@@ -88,7 +91,7 @@ def _labels(columns: Sequence[Column]) -> Sequence[Column]:
 
 def _input_or_not(table: Table, roles: Roles, doubts: Mapping[int, str]) -> InputError:
     """The question that offers to keep the doubtful columns, or to leave out one or all."""
-    facts = ", and ".join(f"{table.title(index)} {doubt}" for index, doubt in doubts.items())
+    facts = "; ".join(f"{table.title(index)} {doubt}" for index, doubt in doubts.items())
     choices = []
     for out in dict.fromkeys([(), *((index,) for index in doubts), tuple(doubts)]):
         label = f"leave out {listed(table, out)}" if out else f"keep {listed(table, list(doubts))}"
