@@ -46,9 +46,10 @@ class Column:
 
     @cached_property
     def variety(self) -> int:
-        """The number of different values. It is quick where they are too many to be classes."""
+        """The number of different values. Where they are many, spellings count, which is quick."""
         spellings = len(self.numbers) + len(self.different_words)
-        return spellings if spellings > 2 * limits.CLASSES else len(self.values)
+        are_many = len(self.numbers) > MOST_GRADES or spellings > 2 * limits.CLASSES
+        return spellings if are_many else len(self.values)
 
     @cached_property
     def numbers(self) -> NDArray[np.float64]:
@@ -78,7 +79,7 @@ class Column:
     @property
     def holds_words(self) -> bool:
         """Whether most of its different values are words."""
-        return 2 * len(self.different_words) > self.variety
+        return self.has_words_or_gaps and 2 * len(self.different_words) > self.variety
 
     @cached_property
     def has_units(self) -> bool:
