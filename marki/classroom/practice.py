@@ -171,8 +171,9 @@ class Practice:
         if cell.written and cell.written.readable:
             mistake = diagnosis.likeliest_mistake(marking, entry)
             hint = f"It looks like {mistake}."
-            if mistake == mistakes.SKIPPED or mistake in diagnosis.SLIPS.values():
-                hint = self._how_to_work(entry.step, column, skipped=mistake == mistakes.SKIPPED)
+            skipped = mistake.startswith(mistakes.SKIPPED)
+            if skipped or mistake in diagnosis.SLIPS.values():
+                hint = self._how_to_work(entry.step, column, skipped=skipped)
             slip = f"is wrong. {hint}"
         elif cell.written and cell.written.lacks_value:
             slip = "has no worked-out value. Write the number that it comes to."

@@ -5,7 +5,6 @@ them only choose between readings that are otherwise as good.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from marki.classroom.marking.judging import (
@@ -38,23 +37,13 @@ class SearchPath(NamedTuple):
     rows: int  # used so far
     done: int  # steps so far
     weights: Weights
-    rounded: Weights  # the same as the student wrote them, under a smooth rule
     last: MarkedRow | None = None
     earlier: "SearchPath | None" = None
 
     def then(self, entry: MarkedRow, cost: float = 0, *, rows: int = 0) -> "SearchPath":
         """This path with one more entry, which uses up `rows` rows."""
         done = entry.step.done if entry.step else self.done
-        rounded = self.rounded if entry.after == self.weights else entry.after
-        return SearchPath(
-            cost=self.cost + cost,
-            rows=self.rows + rows,
-            done=done,
-            weights=entry.after,
-            rounded=rounded,
-            last=entry,
-            earlier=self,
-        )
+        return SearchPath(self.cost + cost, self.rows + rows, done, entry.after, entry, self)
 
     def entries(self) -> list[MarkedRow]:
         """All of them, from the first."""
@@ -79,24 +68,23 @@ class Aligner:
         self._procedure, self._reading = procedure, reading
         self.layout, self.rows = reading
         self._step = procedure.epoch if self.layout.each_row == "epoch" else procedure.step
-        self.start = SearchPath(
-            cost=0, rows=0, done=0, weights=procedure.start, rounded=procedure.start
-        )
+        self.start = SearchPath(cost=0, rows=0, done=0, weights=procedure.start)
 
     def onward(self, path: SearchPath, *, realign: bool) -> Iterator[SearchPath]:
         """Each longer path, the plainest first. Only `realign` lets rows be missing or extra."""
         row = self.rows[path.rows]
-        if self._is_weights_row(path.rows):
-            yield self._weights_row(path, row)
-            return
-        for checked in self._weights_before(path, row):
-            if self._gives_last_weights(path.rows):
-                yield checked.then(MarkedRow(RowKind.WEIGHTS, checked.weights, row), rows=1)
-            else:
-                yield from self._as_next_row(checked, row, realign=realign)
-        if realign:
-            repeated = path.rows > 0 and row.numbers == self.rows[path.rows - 1].numbers
-            cost = _REPEATED if repeated and row.shows("x", "sum") else _EXTRA
+        is_step = not self._is_weights_row(path.rows)
+        paths = (
+            self._as_next_row(path, row, realign=realign)
+            if is_step
+            else [self._weights_row(path, row)]
+        )
+        for onward in paths:
+            yield onward
+            if realign and self.layout.weights_before:
+                yield from self._with_gap(onward, row)
+        if realign and is_step:
+            cost = _REPEATED if row.is_repeated else _EXTRA
             yield path.then(MarkedRow(RowKind.EXTRA, path.weights, row), cost, rows=1)
             path, step = self._next_due(path)
             follows_gap = path.last is not None and path.last.kind == RowKind.MISSING
@@ -120,80 +108,39 @@ class Aligner:
         """Whether the layout has this row state the weights, with no step."""
         return place == 0 and self.layout.has_start
 
-    def _is_bare_last_row(self, place: int) -> bool:
-        return 0 < place == len(self.rows) - 1 and not self.rows[place].shows_step
-
-    def _gives_last_weights(self, place: int) -> bool:
-        """Whether this row only closes a table of weights before, by giving the last ones."""
-        others_work = self.rows[0].shows_working or self.layout.each_row == "correction"
-        return self.layout.weights_before and others_work and self._is_bare_last_row(place)
+    def _with_gap(self, path: SearchPath, row: StudentRow) -> Iterator[SearchPath]:
+        """Wrong weights that were written on the next row may be those after a row left out."""
+        entry, earlier = path.last, path.earlier
+        if entry and earlier and entry.wrong_cell and entry.wrong_cell.field == "w":
+            right = entry.step.after if entry.step else earlier.weights
+            gap = self._step(path.done, right)
+            if agrees(row, {"w": gap.after, "before": right}):
+                path = earlier.then(entry._replace(after=right, wrong_cell=None), rows=1)
+                yield path.then(MarkedRow(RowKind.MISSING, gap.after, step=gap), _MISSING)
 
     def _weights_row(self, path: SearchPath, row: StudentRow) -> SearchPath:
         """The row as one that only states the weights as they stand."""
-        field = "w" if row.shows("w") or "before" not in row.numbers else "before"
         start = path.weights
-        wrong_cell = first_wrong_cell(row, {field: start}, start)
-        after = weights_meant(self._procedure, row.numbers[field], start, start)
+        wrong_cell = first_wrong_cell(row, {"w": start, "before": start})
+        after = weights_meant(self._procedure, row.weights, start, start)
         entry = MarkedRow(RowKind.WEIGHTS, after, row, wrong_cell=wrong_cell)
         return path.then(entry, WRONG if wrong_cell else 0, rows=1)
-
-    def _weights_before(self, path: SearchPath, row: StudentRow) -> Iterator[SearchPath]:
-        """The path once the row's own weights before its step are marked, if it gives any.
-
-        Where the row above gave no weights after its step, a slip in these was made there.
-        """
-        procedure, weights = self._procedure, path.weights
-        if "before" not in row.numbers:
-            yield path
-            return
-        written = row.numbers["before"]
-        wrong_cell = first_wrong_cell(row, {"before": weights}, weights)
-        if wrong_cell and procedure.smooth and agrees(row, {"before": path.rounded}, weights):
-            wrong_cell = None
-        above = path.last
-        if above and above.row and above.wrong_cell and above.row.numbers.get("w") == written:
-            wrong_cell = None  # the slip has been charged there
-        if not wrong_cell:
-            yield path._replace(rounded=as_written(written, weights)) if procedure.smooth else path
-            return
-        meant = weights_meant(procedure, written, weights, weights)
-        if above and above.row and above.step and path.earlier and "w" not in above.row.numbers:
-            whole = replace(above.row, numbers=above.row.numbers | {"w": written})
-            entry, base = marked_as_step(procedure, whole, above.step), path.earlier
-            cost = path.cost + (0 if above.wrong_cell else WRONG)
-        else:
-            entry, base = MarkedRow(RowKind.WEIGHTS, meant, row, wrong_cell=wrong_cell), path
-            cost = path.cost + WRONG
-        for after, more in ((meant, 0), (weights, _NOT_CARRIED)):
-            yield base.then(entry._replace(after=after))._replace(cost=cost + more, rows=path.rows)
 
     def _as_step(self, path: SearchPath, row: StudentRow, step: RuleStep) -> Iterator[SearchPath]:
         """The row as this step. After a slip the student may go on from either set of weights."""
         procedure = self._procedure
         entry = marked_as_step(procedure, row, step)
-        if (
-            procedure.smooth
-            and path.rounded != path.weights
-            and not self._is_right(entry, path.rows)
-        ):
+        if entry.wrong_cell and procedure.smooth and path.rows:
             # Rounding adds up if the student works on from the weights as they were written.
-            other = marked_as_step(procedure, row, self._step(path.done, path.rounded))
-            entry = other if self._is_right(other, path.rows) else entry
+            rounded = as_written(self.rows[path.rows - 1].weights, path.weights)
+            other = marked_as_step(procedure, row, self._step(path.done, rounded))
+            entry = entry if other.wrong_cell else other
         cost = _OTHER_LABEL if row.record not in (None, step.record) else 0
-        if entry.wrong_cell:
-            cost += WRONG + (_OTHER_RECORD if entry.wrong_cell.field == "x" else 0)
-        onward = path.then(entry, cost, rows=1)
-        if procedure.smooth and "w" in row.numbers:
-            onward = onward._replace(rounded=as_written(row.numbers["w"], path.rounded))
-        yield onward
-        if entry.wrong_cell and entry.after != step.after and onward.rows < len(self.rows):
-            yield path.then(entry._replace(after=step.after), cost + _NOT_CARRIED, rows=1)
-
-    def _is_right(self, entry: MarkedRow, place: int) -> bool:
-        """Whether a row is right, with the weights after it that only the next row may give."""
-        if entry.wrong_cell or not self.layout.weights_before or place + 1 == len(self.rows):
-            return not entry.wrong_cell
-        return agrees(self.rows[place + 1], {"before": entry.after}, entry.after)
+        field = entry.wrong_cell and entry.wrong_cell.field
+        fault = (WRONG if field else 0) + (_OTHER_RECORD if field == "x" else 0)
+        yield path.then(entry, cost + fault, rows=1)
+        if field and entry.after != step.after and path.rows + 1 < len(self.rows):
+            yield path.then(entry._replace(after=step.after), cost + fault + _NOT_CARRIED, rows=1)
 
 
 class _CorrectionsAligner(Aligner):
@@ -217,8 +164,8 @@ class _CorrectionsAligner(Aligner):
 
     def _is_weights_row(self, place: int) -> bool:
         """The last row is one too, if it names no record and the row above does."""
-        closes = self._is_bare_last_row(place) and bool(self.rows[place - 1].record)
-        return super()._is_weights_row(place) or (closes and not self.layout.weights_before)
+        closes = 0 < place == len(self.rows) - 1 and self.rows[place - 1].record
+        return super()._is_weights_row(place) or bool(closes and not self.rows[place].shows_step)
 
     def _as_next_row(
         self, path: SearchPath, row: StudentRow, *, realign: bool
@@ -254,7 +201,7 @@ class _CorrectionsAligner(Aligner):
 
 def _names_record(row: StudentRow, step: RuleStep) -> bool:
     if row.shows("x"):
-        return agrees(row, {"x": step.working["x"]}, step.before)
+        return agrees(row, {"x": step.working["x"]})
     return row.record == step.record
 
 

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count, pairwise
 
-from marki.classroom.marking.aligners import LEAST_FAULT, WRONG, Aligner, SearchPath, aligner_for
+from marki.classroom.marking.aligners import LEAST_FAULT, Aligner, SearchPath, aligner_for
 from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.marking.procedure import Procedure, Weights
 from marki.classroom.reading.layouts import TableReading
@@ -95,7 +95,7 @@ def _cheapest(
             heapq.heappush(heap, (cost, next(ticket), aligner, item))
 
     for number, aligner in enumerate(aligners):
-        cost = number * _LESS_PLAIN + (WRONG if aligner.layout.against_heading else 0)
+        cost = number * _LESS_PLAIN
         push(aligner, cost, aligner.start._replace(cost=cost))
     best: dict[int, float] = {}  # by row: the cost of the first path to get there
     taken: Counter[tuple[Aligner, int]] = Counter()

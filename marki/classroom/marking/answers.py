@@ -1,5 +1,6 @@
 """The answers below a table, marked. One that follows from the student's own slip is right."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -58,7 +59,7 @@ def mark_answers(
     else:
         follows = bool(marking.wrong and marking.proof and marking.proof.stops == stops)
         stop_right = stops == procedure.stops or follows
-        if conclusion.gives_count:
+        if re.search(r"(?i)\d (?:epoch|step|correction|update)", conclusion.stop_words):
             not_marked.append("the counts in the answer")
     return Answers(conclusion, weights_right, stops, stop_right, tuple(not_marked))
 

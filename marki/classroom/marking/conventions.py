@@ -1,27 +1,19 @@
 """The other courses' conventions under which a wrong table would be right."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
 from marki.classroom.marking.alignment import faultless_marking
-from marki.classroom.marking.hand_step import HandStep, Working
-from marki.classroom.marking.judging import agrees
 from marki.classroom.marking.marked_table import MarkedTable
-from marki.classroom.marking.procedure import Procedure
+from marki.classroom.marking.procedure import Procedure, Settings
 from marki.classroom.reading.layouts import TableReading
 from marki.errors import InputError
 from marki.exact.numerals import plain, pretty
 from marki.report.wording import vector
-from marki.rules import RULES, Rule
-from marki.runs.setup import set_up
-from marki.scenario.settings import Training, Unit
+from marki.rules import Rule
 
-Settings = dict[str, Any]
-
-_ROWS_TRIED = 16
 _CHOICES: dict[str, dict[Any, str]] = {  # each value of a setting, and how a student is told it
     "unit.tie": {
         "undecided": "a sum on the threshold is undecided, and so a mistake",
@@ -129,67 +121,7 @@ def _rates(marking: MarkedTable) -> set[Fraction]:
 
 
 def _right_under(settings: Settings, procedure: Procedure, reading: TableReading) -> bool:
-    if _is_ruled_out(settings, procedure, reading):
-        return False
     try:
-        setup = set_up(procedure.problem.scenario, settings)
-        return faultless_marking(Procedure(setup), reading) is not None
+        return faultless_marking(procedure.under(settings), reading) is not None
     except InputError:  # the settings do not go together
         return False
-
-
-def _is_ruled_out(settings: Settings, procedure: Procedure, reading: TableReading) -> bool:
-    """Whether the first rows, worked by hand under these settings, already differ.
-
-    This only spares a whole new set-up for each, which would double the time to grade a class.
-    """
-    unit, training, layout = procedure.unit, procedure.training, reading.layout
-    if not procedure.is_textbook or training.order not in ("table", "reverse"):
-        return False
-    if unit.feedback or procedure.setup.state.step:
-        return False
-    if "unit.coding" in settings and all({unit.low, 1} >= {*x[1:]} for x, _ in procedure.records):
-        return False  # the inputs may be levels, which change with the coding
-    for key, value in settings.items():
-        table, name = key.split(".")
-        if table == "unit":
-            unit = replace(unit, **{name: value})
-        else:
-            setting: Any = RULES[value] if name == "rule" else value
-            training = replace(training, **{name: setting})
-    start = settings.get("training.start", procedure.start)
-    if bool(unit.bias_input) != bool(procedure.unit.bias_input) and start is procedure.start:
-        if any(start):
-            return True  # the start no longer fits the knobs
-        start = "zeros"
-    rows = reading.rows[1:] if layout.has_start else reading.rows
-    # Rounding and batches need the engine, so only their first step is tried.
-    first_only = training.rule.smooth or training.batch
-    if first_only and layout.each_row != "step":
-        return layout.each_row == "correction" and training.rule.smooth
-    steps = _by_hand(procedure, unit, training, start, layout.each_row)
-    pairs = zip(rows[: 1 if first_only else _ROWS_TRIED], steps, strict=False)
-    return not all(agrees(row, working, working["before"]) for row, working in pairs)
-
-
-def _by_hand(
-    procedure: Procedure, unit: Unit, training: Training, start: Any, each_row: str
-) -> Iterator[Working]:
-    """What the rows of the first few epochs hold under these conventions."""
-    inputs = procedure.problem.rig.columns
-    bias = [unit.bias_input] if unit.bias_input else []
-    w = [Fraction(0)] * (len(bias) + inputs) if start == "zeros" else start
-    records = procedure.records[::-1] if training.order == "reverse" else procedure.records
-    for _ in range(_ROWS_TRIED):
-        first = w
-        for x, t in records:
-            step = HandStep(unit, training, w, w, [*bias, *x[-inputs:]], 1 if t > 0 else unit.low)
-            waits = training.batch and len(records) > 1
-            working = step.row(error=0 if waits else None) | {"before": w}
-            if training.rule.smooth:
-                working = {field: list(map(float, each)) for field, each in working.items()}
-            if each_row == "step" or (each_row == "correction" and any(working["Δw"])):
-                yield working
-            w = working["w"]
-        if each_row == "epoch":
-            yield {"before": first, "w": w}

@@ -2,12 +2,13 @@
 
 from marki.classroom.marking.judging import MarkedRow
 from marki.classroom.marking.marked_table import MarkedTable
+from marki.classroom.marking.mistakes import FLOAT_TIE, LAPSES, SIGN_IN_WEIGHTS
+from marki.classroom.reading.headings import SPELT_ERROR
 
 # `mistakes.py` names the wrong ways to work a step. These name all else.
 NO_WORK = "leaving the table blank"
 WRONG_START = "starting from other weights"
 OTHER_CONVENTION = "working under another course's conventions"
-BEFORE_FOR_AFTER = "giving the weights before each step as those after it"
 ROW_LEFT_OUT = "leaving out a row"
 EXTRA_ROW = "a row too many"
 NO_CLEAN_EPOCH = "stopping without a clean epoch"
@@ -16,7 +17,6 @@ WRONG_FINAL_WEIGHTS = "final weights that are not the table's"
 NO_FINAL_WEIGHTS = "not giving the last weights"
 WRONG_ABOUT_STOPPING = "the wrong answer to whether it stops"
 SILENT_ON_STOPPING = "not saying whether it stops"
-WRONG_ERROR = "a slip in the error"
 NO_VALUE = "leaving a formula with no worked-out value"
 SLIPS = {  # by the field of the first wrong cell
     "before": "a slip in copying the weights",
@@ -25,20 +25,42 @@ SLIPS = {  # by the field of the first wrong cell
     "sum": "a slip in the sum",
     "o": "a wrong output for the sum",
     "output": "a wrong output for the sum",
+    "error": "a slip in the error",
+    SPELT_ERROR: "a slip in the error",
     "Δw": "a slip in the correction",
     "w": "a slip in the new weights",
 }
 
 
+def row_mistake(marking: MarkedTable, entry: MarkedRow) -> str:
+    """The name of any fault: a row that is wrong, left out or extra."""
+    if entry.wrong_cell:
+        return likeliest_mistake(marking, entry)
+    return EXTRA_ROW if entry.row else ROW_LEFT_OUT
+
+
 def likeliest_mistake(marking: MarkedTable, entry: MarkedRow) -> str:
-    """The name of the first usual mistake that gives a wrong row, or else of a slip in its cell."""
-    assert entry.wrong_cell
-    if entry.wrong_cell.written and entry.wrong_cell.written.lacks_value:
+    """The name of what went wrong in a row. Mistakes that fit equally well are joined by "or".
+
+    With small numbers, one row may fit a mistake by chance. So a mistake is named only if the other
+    rows bear it out, or if it is a mere lapse. Otherwise it is a slip in that cell.
+    """
+    cell = entry.wrong_cell
+    assert cell
+    assert entry.row
+    if cell.written and cell.written.lacks_value:
         return NO_VALUE
     if entry.step is None:
-        is_start = entry is marking.entries[0]
-        return WRONG_START if is_start else SLIPS["before"]
-    return next(iter(marking.explanations(entry)), SLIPS[entry.wrong_cell.field])
+        return WRONG_START if entry is marking.entries[0] else SLIPS["before"]
+    if cell.apart:
+        return SLIPS[cell.field]
+    if entry.row.has_residue("sum") and marking.explanations(entry, [FLOAT_TIE]):
+        return FLOAT_TIE
+    names = marking.explanations(entry, marking.recurring)
+    if not names or len(marking.wrong) == 1:
+        slip = marking.explanations(entry, [SIGN_IN_WEIGHTS])
+        names = slip or names or marking.explanations(entry, LAPSES)
+    return ", or ".join(names) or SLIPS[cell.field]
 
 
 def ending_mistake(marking: MarkedTable) -> str:

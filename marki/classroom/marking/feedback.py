@@ -8,7 +8,7 @@ from marki.classroom.marking.judging import MarkedRow, RowKind, WrongCell
 from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.marking.procedure import Procedure, RuleStep, as_knobs
 from marki.classroom.reading.cells import why_unreadable
-from marki.classroom.reading.headings import WEIGHT_FIELDS
+from marki.classroom.reading.headings import SPELT_ERROR, WEIGHT_FIELDS
 from marki.classroom.reading.layouts import Layout
 from marki.errors import quote
 from marki.exact.numerals import MINUS, Number, count, pretty, subscript
@@ -81,7 +81,7 @@ def percentage(score: float) -> str:
 
 def _cell_name(problem: Problem, cell: WrongCell) -> str:
     """A cell as the worked table calls it, such as `sum` or `Δw₁`."""
-    symbol = "w" if cell.field == "before" else cell.field
+    symbol = {"before": "w", SPELT_ERROR: "error"}.get(cell.field, cell.field)
     if cell.field == "x" or (cell.field in WEIGHT_FIELDS and problem.units == 1):
         return symbol + subscript(problem.rig.columns + 1 - cell.from_end)
     if cell.field in WEIGHT_FIELDS:
@@ -137,14 +137,9 @@ def headline(procedure: Procedure) -> str:
 
 def _wrong_table(marking: MarkedTable, name: str, conventions: Sequence[str]) -> Iterator[Block]:
     procedure = marking.procedure
-    if marking.reading.layout.against_heading:
-        advice = (
-            "Every row gives the weights from before its step, under a heading for those after."
-        )
-        yield Lines([f"✗ {name}: {advice}"])
     if marking.faults:
         first, *later = marking.faults
-        yield Lines([f"✗ {name}, {_fault(marking, first)}"])
+        yield Lines([f"✗ {name}, {fault(marking, first)}"])
         if first.step and first.step.record is not None:
             yield Lines([f"  {line}" for line in _working_lines(procedure, first.step)])
         if marking.wrong and (causes := list(_causes(marking, conventions))):
@@ -162,7 +157,7 @@ def _wrong_table(marking: MarkedTable, name: str, conventions: Sequence[str]) ->
         yield Lines([_last_weights(marking)])
 
 
-def _fault(marking: MarkedTable, entry: MarkedRow) -> str:
+def fault(marking: MarkedTable, entry: MarkedRow) -> str:
     """Where a fault is, and what it is."""
     row, step, cell = entry.row, entry.step, entry.wrong_cell
     if step is None:
@@ -210,7 +205,7 @@ def _later_rows(marking: MarkedTable, later: list[MarkedRow]) -> Iterator[Block]
     lines = [
         f"Judged from your own weights: {right:,} of the {count(len(rows), 'later row')} right."
     ]
-    lines += [f"  {_fault(marking, entry)}" for entry in later[:_MOST_ROWS_LISTED]]
+    lines += [f"  {fault(marking, entry)}" for entry in later[:_MOST_ROWS_LISTED]]
     if len(later) > _MOST_ROWS_LISTED:
         lines.append(f"  and {len(later) - _MOST_ROWS_LISTED:,} more.")
     yield Lines(lines)

@@ -1,78 +1,59 @@
-"""One step as it is worked by hand.
+"""A right step, and the ways to bend it that the mistakes are made of.
 
-The letters are the textbook's: weights w, inputs x, target t, sum a and output y.
+The letters are the textbook's: weights w, inputs x, target t and output y.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from marki.classroom.by_hand import is_tie
+from marki.classroom.marking.procedure import Procedure, RuleStep, Weights, Working
 from marki.exact.numerals import Number
-from marki.rules import When
-from marki.scenario.settings import Training, Unit
-
-Working = dict[str, Sequence[Number]]  # the numbers of one row, by the names in `headings.FIELDS`
 
 
-@dataclass(frozen=True)
 class HandStep:
-    """One step of one response unit as it is worked by hand, in parts that a mistake replaces."""
+    """One step of one response unit, for a student whose table may show that it is `in_floats`."""
 
-    unit: Unit
-    training: Training
-    w: Sequence[Number]
-    w_at_epoch_start: Sequence[Number]
-    x: Sequence[Number]
-    t: Number
+    def __init__(
+        self, procedure: Procedure, step: RuleStep, w_at_epoch_start: Weights, in_floats: bool
+    ) -> None:
+        self.procedure, self.unit, self.rate = procedure, procedure.unit, procedure.training.rate
+        self.right, self.w, self.x = step.working, step.before, step.working["x"]
+        (self.t,), (self.y,) = self.right["t"], self.right["output"]
+        self.w_at_epoch_start, self.in_floats = w_at_epoch_start, in_floats
+        self.is_tie = is_tie(self.unit, self.right["sum"][0])
+        self._done = step.done - 1
 
-    def terms(self, w: Sequence[Number]) -> list[Number]:
-        """The products wᵢ·xᵢ of these weights, bias first."""
-        return [weight * value for weight, value in zip(w, self.x, strict=False)]
+    def worked_from(self, w: Sequence[Number]) -> Working:
+        """The rule's working for this record, had the weights been these."""
+        return self.procedure.step(self._done, tuple(w)).working
 
-    @cached_property
-    def a(self) -> Number:
-        """The right sum."""
-        return sum(self.terms(self.w))
-
-    def y(self, a: Number) -> Number:
-        """The output for the sum `a`."""
-        if is_tie(self.unit, round(a, 9) if isinstance(a, float) else a):
-            return self.unit.level(self.unit.tie_sign)
-        return self.unit.level(1 if a > self.unit.threshold else -1)
-
-    def error(self, a: Number) -> Number:
-        """What the rule multiplies η·x by, for the sum `a`."""
-        if self.training.rule.fits_sums:
-            return self.t - a
-        if self.training.rule.name == "difference":
-            return self.t - self.y(a)
-        acts = self.training.rule.when == When.ALWAYS or self.y(a) != self.t
-        return self.t if acts else 0
+    def with_tie(self, tie: str) -> Working:
+        """The rule's working for this step, in a course where a tie gives this output."""
+        return self.procedure.under({"unit.tie": tie}).step(self._done, self.w).working
 
     def row(
         self,
-        a: Number | None = None,
+        working: Working | None = None,
         *,
         error: Number | None = None,
+        times: Number = 1,
         bias_moves: int = 1,
-        onto: Sequence[Number] = (),
         **cells: Number,
     ) -> Working:
-        """The right row, except for the parts that are given.
+        """The row that adds the correction of this `working`, or the right one, to the weights.
 
-        They are the sum, the error, how many times the bias is corrected, the weights that the
-        correction is added onto, and any `cells` that show another number than the one used.
+        With an `error`, the correction is η·error·x. It is made `times` over, and the bias's
+        `bias_moves` times more. `cells` show another number than the one used.
         """
-        a = self.a if a is None else a
-        error = self.error(a) if error is None else error
-        cells = {"t": self.t, "sum": a, "output": self.y(a)} | cells
-        working: Working = {name: [value] for name, value in cells.items()}
-        working |= {"x": self.x, "o": working["output"]}
-        gain = self.training.rate * error
-        if not gain:
-            return working | {"Δw": [gain] * len(self.x), "w": onto or self.w}
-        change = [gain * x for x in self.x]
+        working = working or self.right
+        change = [times * dw for dw in working["Δw"]]
+        if error is not None:
+            change = [self.rate * error * x for x in self.x]
         change[0] *= bias_moves
-        after = [w + dw for w, dw in zip(onto or self.w, change, strict=False)]
-        return working | {"Δw": change, "w": after}
+        working = working | {name: [value] for name, value in cells.items()}
+        return self.changing(change, working | {"o": working["output"]})
+
+    def changing(self, change: Sequence[Number], working: Working) -> Working:
+        """The working, with this as its correction."""
+        after = [w + dw for w, dw in zip(self.w, change, strict=True)]
+        return working | {"before": self.w, "Δw": change, "w": after}

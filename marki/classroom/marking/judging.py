@@ -1,12 +1,10 @@
 """One row of a student's against one step of the rule."""
 
-from collections.abc import Sequence
 from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple
 
-from marki.classroom.marking.hand_step import Working
-from marki.classroom.marking.procedure import Procedure, RuleStep, Weights
+from marki.classroom.marking.procedure import Procedure, RuleStep, Weights, Working
 from marki.classroom.reading.cells import WrittenNumber
 from marki.classroom.reading.headings import FIELDS
 from marki.classroom.reading.student_rows import StudentRow, WrittenNumbers
@@ -30,6 +28,7 @@ class WrongCell(NamedTuple):
     from_end: int  # 1 is the field's last number: a student may have left out the bias
     written: WrittenNumber | None  # None: the weight was left as it was
     right: Number
+    apart: bool = False  # its column was judged apart, and says nothing of the rule used
 
 
 class MarkedRow(NamedTuple):
@@ -49,25 +48,25 @@ class MarkedRow(NamedTuple):
 
 def marked_as_step(procedure: Procedure, row: StudentRow, step: RuleStep) -> MarkedRow:
     """The row marked as this step. A row that gives no weights after it is taken to have them."""
-    wrong_cell = first_wrong_cell(row, step.working, step.before)
+    wrong_cell = first_wrong_cell(row, step.working)
     after = step.after
     if wrong_cell and "w" in row.numbers:
         after = weights_meant(procedure, row.numbers["w"], step.before, step.after)
     return MarkedRow(RowKind.STEP, after, row=row, step=step, wrong_cell=wrong_cell)
 
 
-def agrees(row: StudentRow, working: Working, before: Sequence[Number]) -> bool:
-    """Whether a row has no cell that differs from this working, done from the weights `before`."""
-    return first_wrong_cell(row, working, before) is None
+def agrees(row: StudentRow, working: Working) -> bool:
+    """Whether a row has no cell that differs from this working."""
+    return first_wrong_cell(row, working) is None
 
 
-def first_wrong_cell(row: StudentRow, right: Working, before: Sequence[Number]) -> WrongCell | None:
+def first_wrong_cell(row: StudentRow, right: Working) -> WrongCell | None:
     """The first cell that differs from the `right` working, in the order in which a row is worked.
 
-    Each field's numbers are lined up at their ends. An empty weight stands for the one `before`.
+    Each field's numbers are lined up at their ends. An empty weight stands for the old one.
     """
     for field in FIELDS:
-        if field not in right or field not in row.numbers:
+        if field not in right or field not in row.numbers or field in row.apart:
             continue
         written, numbers = row.numbers[field], right[field]
         if field in ("before", "w") and len(written) != len(numbers):
@@ -76,7 +75,7 @@ def first_wrong_cell(row: StudentRow, right: Working, before: Sequence[Number]) 
         for from_end in range(min(len(written), len(numbers)), 0, -1):
             cell, number = written[-from_end], numbers[-from_end]
             if cell is None:
-                is_wrong = field == "w" and [0, *before][-from_end] != number
+                is_wrong = field == "w" and [0, *right["before"]][-from_end] != number
             else:
                 is_wrong = not cell.stands_for(number)
             if is_wrong:

@@ -1,14 +1,18 @@
 """A student's table once its rows are set against the steps: its faults, and their causes."""
 
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from marki.classroom.marking.hand_step import HandStep
 from marki.classroom.marking.judging import MarkedRow, RowKind, agrees
-from marki.classroom.marking.mistakes import usual_mistakes
+from marki.classroom.marking.mistakes import LAPSES, SIGN_SLIPS, usual_mistakes
 from marki.classroom.marking.procedure import Procedure, RuleStep, Weights
 from marki.classroom.reading.layouts import TableReading
+
+MOST_NAMED = 20  # wrong rows whose mistakes are looked for
 
 
 class Proof(NamedTuple):
@@ -52,16 +56,18 @@ class MarkedTable:
 
     @cached_property
     def wrong(self) -> list[MarkedRow]:
-        """The rows with a wrong cell, other than an error, which says nothing of the rule used."""
-        return [
-            each for each in self.entries if each.wrong_cell and each.wrong_cell.field != "error"
-        ]
+        """The rows with a wrong cell, but for those in a column that was judged apart."""
+        return [each for each in self.entries if each.wrong_cell and not each.wrong_cell.apart]
+
+    @property
+    def weights_follow_rule(self) -> bool:
+        """Whether each step's weights are right, given those before it."""
+        return all(entry.after == entry.step.after for entry in self.entries if entry.step)
 
     @property
     def right(self) -> bool:
         """Whether every row is right, and none is missing."""
-        layout = self.reading.layout
-        return self.done > 0 and not (self.faults or self.steps_short or layout.against_heading)
+        return self.done > 0 and not (self.faults or self.steps_short)
 
     @cached_property
     def steps_short(self) -> int:
@@ -99,38 +105,40 @@ class MarkedTable:
     @cached_property
     def mistakes_throughout(self) -> list[str]:
         """The names of the mistakes that give every row of a wrong table."""
-        suspects = self.explanations(self.wrong[0]) if self.wrong else []
-        rows = [entry for entry in self.entries if entry.kind == RowKind.STEP]
+        names = [
+            name for name in usual_mistakes(self.procedure) if self.wrong and name not in SIGN_SLIPS
+        ]
+        for entry in (*self.wrong, *(each for each in self.entries if each.kind == RowKind.STEP)):
+            names = self.explanations(entry, names)
+        return names
+
+    @cached_property
+    def recurring(self) -> list[str]:
+        """The names of the mistakes that give the most wrong rows, if that is several."""
+        if self.mistakes_throughout:
+            return self.mistakes_throughout
+        names = [name for name in usual_mistakes(self.procedure) if name not in LAPSES]
+        wrong = self.wrong[:MOST_NAMED]
+        rows = Counter(name for entry in wrong for name in self.explanations(entry, names))
+        return [name for name in rows if 1 < rows[name] == max(rows.values())]
+
+    def explanations(self, entry: MarkedRow, among: Collection[str] | None = None) -> list[str]:
+        """The names of the mistakes that give this row, `among` these or else all."""
+        row, step = entry.row, entry.step
+        if not (row and step and step.record):
+            return []
+        by_hand = HandStep(self.procedure, step, self._epoch_starts[step.epoch], self._in_floats)
         return [
             name
-            for name in suspects
-            if all(self._gives(name, entry) for entry in (*self.wrong, *rows))
-        ]
-
-    def explanations(self, entry: MarkedRow) -> list[str]:
-        """The names of the mistakes that give this row."""
-        if not self.procedure.is_textbook:
-            return []
-        return [
-            name for name in usual_mistakes(self.procedure.training) if self._gives(name, entry)
+            for name, mistake in usual_mistakes(self.procedure).items()
+            if (among is None or name in among)
+            and any(agrees(row, each) for each in mistake(by_hand))
         ]
 
     @cached_property
     def _epoch_starts(self) -> dict[int, Weights]:
         return {step.epoch: step.before for step in reversed(self.steps)}
 
-    def _gives(self, mistake: str, entry: MarkedRow) -> bool:
-        """Whether a student with this mistake might write this row."""
-        row, step = entry.row, entry.step
-        if row is None or step is None or step.record is None:
-            return False
-        by_hand = HandStep(
-            unit=self.procedure.unit,
-            training=self.procedure.training,
-            w=step.before,
-            w_at_epoch_start=self._epoch_starts[step.epoch],
-            x=step.working["x"],
-            t=step.working["t"][0],
-        )
-        rows = usual_mistakes(self.procedure.training)[mistake](by_hand)
-        return any(agrees(row, each, step.before) for each in rows)
+    @cached_property
+    def _in_floats(self) -> bool:
+        return any(row.has_residue("sum", "before", "w") for row in self.reading.rows)

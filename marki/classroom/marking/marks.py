@@ -5,28 +5,24 @@ from functools import cached_property
 from pathlib import Path
 
 from marki import limits
-from marki.classroom.marking import diagnosis, feedback
-from marki.classroom.marking.alignment import best_marking
+from marki.classroom.marking import diagnosis, feedback, referral
 from marki.classroom.marking.answers import Answers, mark_answers
-from marki.classroom.marking.conventions import Settings, convention_line, other_conventions
-from marki.classroom.marking.error_column import with_errors_marked
-from marki.classroom.marking.habits import without_habits
-from marki.classroom.marking.judging import RowKind
-from marki.classroom.marking.marked_table import MarkedTable
-from marki.classroom.marking.procedure import Procedure
+from marki.classroom.marking.conventions import convention_line, other_conventions
+from marki.classroom.marking.marked_table import MOST_NAMED, MarkedTable
+from marki.classroom.marking.notation import mark_columns
+from marki.classroom.marking.procedure import Procedure, Settings
 from marki.classroom.marking.score import score
-from marki.classroom.reading.accounting import with_minus_signs
+from marki.classroom.reading.cells import AnyNumber
 from marki.classroom.reading.conclusion import read_conclusion
-from marki.classroom.reading.find_table import find_table, no_rows
-from marki.classroom.reading.layouts import Layout, TableReading, read_layouts
+from marki.classroom.reading.find_table import find_table, section
+from marki.classroom.reading.layouts import Layout, TableReading, read_layouts, with_minus_signs
 from marki.classroom.reading.student_rows import StudentRow
 from marki.classroom.reading.submission import Line, Submission, read_submission
 from marki.decoding import read_bytes
-from marki.errors import quote
+from marki.errors import InputError, quote
 from marki.report.document import Block, Lines, render
 from marki.runs.setup import Setup
 
-_MOST_ROWS_EXPLAINED = 20
 _MOST_LINES_NAMED = 5
 
 
@@ -39,12 +35,13 @@ class Marks:
     readings: list[TableReading]  # all that the table allowed, of which the marking has one
     answers: Answers
     not_marked: tuple[str, ...]
-    habits: tuple[str, ...] = ()  # of notation, whose cells the marking takes as right
+    habits: tuple[str, ...]  # of notation, whose cells the marking takes as right
+    doubts_of_words: list[str]  # why lines that are no rows may change the score
 
     @property
     def right(self) -> bool:
-        """Whether the table and every answer below it are right, which alone earns a score of 1."""
-        return self.marking.right and self.answers.right and not self.habits
+        """Whether the table and every answer below it are known to be right."""
+        return self.marking.right and self.answers.right and not (self.habits or self.to_judge)
 
     @cached_property
     def score(self) -> float:
@@ -62,57 +59,62 @@ class Marks:
 
     @cached_property
     def mistakes(self) -> tuple[str, ...]:
-        """The name of each mistake, once. Of several that would give a row, the likeliest."""
+        """The name of each mistake, once. None is taken from rows that may have been misread."""
+        if self._doubts_of_rows:
+            return ()
         marking, answers = self.marking, self.answers
-        names = [*self._row_mistakes(), *self.habits]
+        if not marking.mistakes_throughout and self._conventions:
+            names = [diagnosis.OTHER_CONVENTION]
+        else:
+            names = [diagnosis.row_mistake(marking, entry) for entry in marking.faults[:MOST_NAMED]]
         is_silent = answers.stops is None and not answers.not_understood
-        kinds = {entry.kind for entry in marking.faults}
-        fields = {entry.wrong_cell.field for entry in marking.faults if entry.wrong_cell}
         found = {
-            diagnosis.WRONG_ERROR: "error" in fields,
-            diagnosis.ROW_LEFT_OUT: RowKind.MISSING in kinds,
-            diagnosis.EXTRA_ROW: RowKind.EXTRA in kinds,
-            diagnosis.BEFORE_FOR_AFTER: marking.reading.layout.against_heading,
             diagnosis.ending_mistake(marking): marking.steps_short or not marking.done,
             diagnosis.WRONG_FINAL_WEIGHTS: answers.given.weights and not answers.weights_right,
             diagnosis.NO_FINAL_WEIGHTS: not (answers.given.weights or answers.weights_right),
             diagnosis.WRONG_ABOUT_STOPPING: answers.stops is not None and not answers.stop_right,
             diagnosis.SILENT_ON_STOPPING: is_silent and not answers.stop_right,
         }
-        names += [name for name, made in found.items() if made]
+        names += self.habits
+        if not self.doubts_of_words:
+            names += [name for name, made in found.items() if made]
         return tuple(dict.fromkeys(names))
-
-    @property
-    def summary(self) -> str:
-        """For the teacher: the mistakes or the word for having none, and any answer to judge."""
-        if not self.mistakes and self.to_judge:
-            return " ".join(self.to_judge)
-        text = "; ".join(self.mistakes) or "right"
-        return " ".join([f"{text[0].upper()}{text[1:]}.", *self.to_judge])
 
     @cached_property
     def to_judge(self) -> list[str]:
         """Why a person must decide, in sentences. Empty if all lost marks are explained."""
-        if not (words := self.answers.not_understood):
-            return []
-        truth = "yes" if self.marking.procedure.stops else "no"
-        return [
-            f"Please judge {feedback.quoted(words)}: if it means {truth} to “Does it stop?”, "
-            f"the score is {feedback.percentage(self.score_if(stop_right=True))}."
-        ]
+        reasons = self._doubts_of_rows + self.doubts_of_words
+        if words := self.answers.not_understood:
+            truth = "yes" if self.marking.procedure.stops else "no"
+            reasons.append(
+                f"Please judge {feedback.quoted(words)}: if it means {truth} to “Does it stop?”, "
+                f"the score is {feedback.percentage(self.score_if(stop_right=True))}."
+            )
+        return reasons
+
+    @property
+    def summary(self) -> str:
+        """For the teacher: the mistakes and anything to judge, or the word for having neither."""
+        text = "; ".join(self.mistakes)
+        named = [f"{text[0].upper()}{text[1:]}."] if text else []
+        return " ".join(named + self.to_judge) or "Right."
 
     def feedback(self, *, with_options: bool = False) -> list[Block]:
         """What the student is told. `with_options` is for one who has marki's command line."""
         conventions = [
             convention_line(settings, with_options=with_options) for settings in self._conventions
         ]
-        blocks = feedback.document(
-            self.name, self.marking, self.answers, habits=self.habits, conventions=conventions
+        blocks = list(
+            feedback.document(
+                self.name, self.marking, self.answers, habits=self.habits, conventions=conventions
+            )
         )
         lines = [f"Score: {feedback.percentage(self.score)}."]
         if self.to_judge:
             lines = [f"To judge: {reason}" for reason in self.to_judge]
             lines.append(f"Provisional score: {feedback.percentage(self.score)}.")
+        if self._doubts_of_rows:  # the rest would explain faults that may not be there
+            blocks = [Lines([f"? {self.name} was not understood, so a teacher must mark it."])]
         if self.not_marked:
             lines.append(f"Not marked: {'; '.join(self.not_marked)}.")
         return [*blocks, Lines(lines)]
@@ -140,16 +142,10 @@ class Marks:
     def _conventions(self) -> list[Settings]:
         return other_conventions(self.marking, self.readings[0])
 
-    def _row_mistakes(self) -> list[str]:
-        marking = self.marking
-        if marking.mistakes_throughout:
-            return marking.mistakes_throughout[:1]
-        if self._conventions:
-            return [diagnosis.OTHER_CONVENTION]
-        return [
-            diagnosis.likeliest_mistake(marking, entry)
-            for entry in marking.wrong[:_MOST_ROWS_EXPLAINED]
-        ]
+    @cached_property
+    def _doubts_of_rows(self) -> list[str]:
+        doubts = list(referral.doubts_of_rows(self.marking))
+        return [] if doubts and self._conventions else doubts
 
 
 def mark_file(setup: Setup, path: Path) -> Marks:
@@ -168,33 +164,38 @@ def mark_submission(
     """
     problem = procedure.problem
     title = problem.scenario.lapsed.get("title", problem.scenario.title)  # as the sheet has it
-    table, above, below, other_tables = find_table(submission, title)
-    read = read_layouts(submission.name, table, problem.rig)
+    lines = section(submission.lines, title)
+    table = find_table(lines)
+    above = [line for line in lines if line.number < table.last]
+    below = [line for line in lines if line.number > table.last]
     conclusion = read_conclusion(above, below, problem.knobs)
-    readings = read.readings
+    readings = read_layouts(submission.name, table, problem.rig)
     if not readings and procedure.length == 1 and conclusion.weights:
         # The question asked only for the weights after one step.
         row = StudentRow("the final weights", {"w": list(conclusion.weights)})
         readings, conclusion = [TableReading(Layout(), [row])], replace(conclusion, weights=())
     if not readings:
-        raise no_rows(submission.name)
-    marking, habits = without_habits(best_marking(procedure, readings), readings)
-    if marking.reading.layout.accounting:
+        raise InputError(
+            f"{submission.name} has no rows. Give the weights after each step, one step a line."
+        )
+    marking, habits, not_marked = mark_columns(procedure, readings)
+    layout, rows = marking.reading
+    if layout.accounting:
         conclusion = read_conclusion(above, list(map(with_minus_signs, below)), problem.knobs)
-    not_marked = [f"the table at line {number}" for number in other_tables[:_MOST_LINES_NAMED]]
-    if read.error_heading:
-        if with_errors := with_errors_marked(marking, read.error_heading, has_habit=bool(habits)):
-            marking = with_errors
-        else:
-            not_marked.append(f"the column {quote(read.error_heading)}")
     answers = mark_answers(
         marking,
         conclusion,
-        bias_last=read.bias_column_last or marking.reading.layout.bias_last,
+        bias_last=layout.bias_column_last or layout.bias_last,
         must_say_if_stops=must_say_if_stops,
     )
-    not_marked += [*read.not_marked, *answers.not_marked, *_unread(conclusion.unread)]
-    return Marks(submission.name, marking, readings, answers, tuple(not_marked), habits)
+    not_marked += [
+        f"the words given for {field}"
+        for field in rows[-1].numbers
+        if any(isinstance(cell, AnyNumber) for row in rows for cell in row.numbers.get(field, ()))
+    ]
+    not_marked += [*answers.not_marked, *_unread(conclusion.unread)]
+    doubts = list(referral.doubts_of_words(marking, answers, table.passed_over(lines), below))
+    return Marks(submission.name, marking, readings, answers, tuple(not_marked), habits, doubts)
 
 
 def _unread(lines: list[Line]) -> list[str]:

@@ -4,28 +4,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from marki import limits
-from marki.classroom.by_hand import (
-    corrects_each_mistake,
-    is_plain_delta,
-    require_ideal_teaching_rig,
-)
-from marki.classroom.marking.hand_step import HandStep, Working
+from marki.classroom.by_hand import require_ideal_teaching_rig
 from marki.errors import naming
 from marki.exact.numerals import Number
 from marki.exact.scaled import Scaled
 from marki.numeric.engine import Numeric
 from marki.results.run import Run
-from marki.runs.order import epoch_order
-from marki.runs.setup import Setup
+from marki.runs.setup import Setup, set_up
 from marki.runs.state import State
 from marki.runs.step import Step
 
 Weights = tuple[Number, ...]
+# The numbers of one row, by the names in `headings.FIELDS`.
+Working = dict[str, Sequence[Number]]
+Settings = dict[str, Any]
 
 
 class RuleStep(NamedTuple):
@@ -35,13 +32,9 @@ class RuleStep(NamedTuple):
     epoch: int
     record: int | None
     before: Weights
+    after: Weights
     working: Working
     mistake: bool = False  # the output missed the target
-
-    @property
-    def after(self) -> Weights:
-        """The weights after it."""
-        return tuple(self.working["w"])
 
     @property
     def moves(self) -> bool:
@@ -68,8 +61,14 @@ class Procedure:
         self.start: Weights = tuple(self._state.knobs.numbers())
         self.clicks = self._state.knobs.per  # in a weight of 1
         self.smooth = self._state.knobs.continuous
-        self._worked: dict[tuple[int, Weights], Working] = {}
-        self._orders: dict[int, list[int]] = {}
+        self._steps: dict[tuple[int, Weights], RuleStep] = {}
+        self._variants: dict[str, Procedure] = {}
+
+    def under(self, settings: Settings) -> "Procedure":
+        """The same exercise with these settings. Raises `InputError` if they do not go together."""
+        if (key := str(settings)) not in self._variants:
+            self._variants[key] = Procedure(set_up(self.problem.scenario, settings))
+        return self._variants[key]
 
     @cached_property
     def run(self) -> Run:
@@ -98,14 +97,6 @@ class Procedure:
         """Those that the right run ends with."""
         return tuple(self.run.state.knobs.numbers())
 
-    @cached_property
-    def is_textbook(self) -> bool:
-        """Whether `HandStep` can work it: one unit, two classes, and a textbook's rule."""
-        problem, training = self.problem, self.training
-        exact = corrects_each_mistake(training) and not self.smooth
-        rule_fits = exact or (is_plain_delta(training) and not training.batch)
-        return rule_fits and problem.units == 1 and not problem.classes.values
-
     def _place(self, done: int) -> tuple[int, int]:
         """The epoch and the place in it, both from 0, of the step that follows `done` others."""
         epochs, place = divmod(self._state.place + done, self.epoch_length)
@@ -117,16 +108,23 @@ class Procedure:
 
     def step(self, done: int, weights: Weights) -> RuleStep:
         """The step that follows `done` others, from these weights."""
-        epoch, place = self._place(done)
-        # The engine takes ten times as long over a single step, so it is the second choice.
-        if self.is_textbook and self.training.order != "mistakes" and not self.unit.feedback:
-            index = self._order(epoch)[place]
-            working = self._by_hand(index, weights)
-            record, mistake = self.problem.record_numbers[index], working["output"] != working["t"]
-        else:
+        if (done, weights) not in self._steps:
             step = self.engine_step(done, weights)
-            record, working, mistake = step.record, _working(step), step.mistake
-        return RuleStep(done + 1, epoch + 1, record, weights, working, mistake)
+            after = tuple(step.knobs.numbers())
+            working: Working = {
+                "before": weights,
+                "x": step.x,
+                "t": step.targets,
+                "sum": step.sums,
+                "o": step.activations if self.training.rule.squashes else step.outputs,
+                "output": step.outputs,
+                "Δw": step.turn.numbers(),
+                "w": after,
+            }
+            self._steps[done, weights] = RuleStep(
+                done + 1, step.epoch, step.record, weights, after, working, step.mistake
+            )
+        return self._steps[done, weights]
 
     def epoch(self, done: int, weights: Weights) -> RuleStep:
         """The rest of the epoch after `done` steps, from these weights, as if it were one step."""
@@ -134,8 +132,8 @@ class Procedure:
         while not self.ends_epoch(step.done):
             step = self.step(step.done, step.after)
         change = [new - old for new, old in zip(step.after, weights, strict=True)]
-        working: Working = {"Δw": change, "w": step.after}
-        return RuleStep(step.done, step.epoch, None, weights, working)
+        working: Working = {"before": weights, "Δw": change, "w": step.after}
+        return RuleStep(step.done, step.epoch, None, weights, step.after, working)
 
     def engine_step(self, done: int, weights: Sequence[Number]) -> Step:
         """The same as `step`, as the numeric engine gives it."""
@@ -162,45 +160,8 @@ class Procedure:
             seen=(),
         )
 
-    def _by_hand(self, index: int, weights: Weights) -> Working:
-        if (index, weights) not in self._worked:
-            x, t = self.records[index]
-            step = HandStep(self.unit, self.training, weights, weights, x, t)
-            self._worked[index, weights] = step.row()
-        return self._worked[index, weights]
-
-    def _order(self, epoch: int) -> list[int]:
-        if self.training.order != "shuffle":
-            epoch = 0
-        if epoch not in self._orders:
-            self._orders[epoch] = epoch_order(self.problem, epoch).tolist()
-        return self._orders[epoch]
-
-    @cached_property
-    def records(self) -> list[tuple[list[Number], Number]]:
-        """Each record's x, with any bias input first, and its target."""
-        records, unit = self.problem.records, self.unit
-        bias: list[Number] = [Fraction(unit.bias_input)] if unit.bias_input else []
-        return [
-            ([*bias, *records.inputs[record].numbers()], unit.level(sign))
-            for record, (sign,) in enumerate(records.targets.tolist())
-        ]
-
 
 def as_knobs(weights: Sequence[Number]) -> Scaled:
     """Weights as an engine holds them: exact, unless one of them is a float."""
     exact = [weight for weight in weights if isinstance(weight, Fraction)]
     return Scaled.of(exact) if len(exact) == len(weights) else Scaled(np.array(weights, float))
-
-
-def _working(step: Step) -> Working:
-    squashes = step.problem.scenario.training.rule.squashes
-    return {
-        "x": step.x,
-        "t": step.targets,
-        "sum": step.sums,
-        "o": step.activations if squashes else step.outputs,
-        "output": step.outputs,
-        "Δw": step.turn.numbers(),
-        "w": step.knobs.numbers(),
-    }

@@ -27,21 +27,17 @@ def _table_score(marking: MarkedTable) -> Fraction:
     if marking.right:
         return Fraction(1)
     entries = _counted(marking)
-    earning = [entry for entry in entries if entry.step and not entry.is_fault]
+    earning = [e for e in entries if e.step and e.row and e.row.numbers and not e.is_fault]
     corrections = sum(_points(entry) == _CORRECTION for entry in entries)
     right_corrections = sum(_points(entry) == _CORRECTION for entry in earning)
     if not right_corrections and not _moves_weights(marking):
         return Fraction(0)
+    earned = Fraction(sum(map(_points, earning)))
     if 2 * right_corrections < corrections:  # "no change" may then be a guess
-        earning = [
-            entry
-            for entry in earning
-            if _points(entry) == _CORRECTION or (entry.row and entry.row.shows("sum"))
-        ]
+        sums = sum(bool(e.row and e.row.shows("sum")) for e in earning if _points(e) == _STEP)
+        earned = _CORRECTION * right_corrections + Fraction(sums, 2)
     possible = sum(map(_points, entries)) + _points_not_reached(marking, corrections)
-    if marking.reading.layout.against_heading:
-        possible += _CORRECTION
-    return Fraction(sum(map(_points, earning)), max(possible, 1))
+    return earned / max(possible, 1)
 
 
 def _counted(marking: MarkedTable) -> list[MarkedRow]:

@@ -12,6 +12,8 @@ from marki.errors import InputError, quote
 from marki.exact.numerals import Number, decimal
 
 DITTO = "〃"
+CELL_END = "␟"  # in text that was made from a document with real tables
+_RESIDUE = 1e-6  # the most by which floats of either width miss, for numbers near 1
 _FINEST = 12  # decimals: past these a spreadsheet shows only its own rounding errors
 _LONGEST = 10_000  # characters: a longer cell holds no hundred weights
 _DITTO = re.compile(r"""[〃"“”„'’\s]*|same(?: as (?:above|before))?|ditto""", re.IGNORECASE)
@@ -52,8 +54,14 @@ class WrittenNumber(NamedTuple):
         """Whether the text is a formula or a sum that was never worked out."""
         return not self.readable and bool(_FORMULA.search(self.text[:_LONGEST]))
 
+    @property
+    def has_residue(self) -> bool:
+        """Whether it is a short decimal but for the error of floats, as 0.30000000000000004 is."""
+        value = float(self.value)
+        return 0 < abs(value - round(value, 4)) < _RESIDUE
+
     def stands_for(self, number: Number) -> bool:
-        """Whether it is `number`, exactly or rounded.
+        """Whether it is `number`: exactly, rounded, or but for the error of floats.
 
         Rounding is to two decimals or more, or to one where the digits never end. A float comes
         from a smooth rule, and there the last digit may be one off.
@@ -65,6 +73,8 @@ class WrittenNumber(NamedTuple):
         digits = re.search(r"[.,](\d+)$", self.text)
         places = min(len(digits[1]) if digits else _FINEST, _FINEST)
         off_by = max(self.value - number, number - self.value)
+        if off_by < _RESIDUE and self.has_residue:
+            return True
         if not isinstance(number, float):
             is_rounded = digits is not None and (places > 1 or not decimal(number))
             return is_rounded and off_by <= Fraction(1, 2 * 10**places)
@@ -75,12 +85,14 @@ class WrittenNumber(NamedTuple):
         return off_by <= Fraction(1, 10**places)  # rounding along the way moves the last digit
 
 
-class _AnyNumber(WrittenNumber):
+class AnyNumber(WrittenNumber):
+    """A cell that is not to be judged, such as one with a word for its output."""
+
     def stands_for(self, number: Number) -> bool:
         return True
 
 
-ANY_NUMBER: WrittenNumber = _AnyNumber("", math.nan)  # for a cell that is not to be judged
+ANY_NUMBER = AnyNumber("", math.nan)
 
 
 def unreadable(text: str) -> WrittenNumber:

@@ -38,11 +38,6 @@ class Conclusion:
     stop_words: str = ""  # the sentence that says so; with no `stops`, one that may be meant to
     unread: list[Line] = field(default_factory=list)
 
-    @property
-    def gives_count(self) -> bool:
-        """Whether it says after how many epochs or steps the rule stops, which is not marked."""
-        return bool(re.search(r"(?i)\d (?:epoch|step|correction|update)", self.stop_words))
-
 
 class _Statement(NamedTuple):
     """One sentence, and what it says."""
@@ -88,7 +83,6 @@ def read_conclusion(above: Sequence[Line], below: Sequence[Line], knobs: int) ->
 
     read = {each.line.number for each in used}
     unread = {each.line.number: each.line for each in statements if each.line.number not in read}
-    conclusion.unread = [line for line in above if _makes_unlabelled_claim(line.text[:_LONGEST])]
     conclusion.unread += unread.values()
     return conclusion
 
@@ -115,12 +109,6 @@ def _statements(lines: Sequence[Line], knobs: int) -> Iterator[_Statement]:
                 if not match and not weights and stops is None:
                     label = None  # a remark, below a label that was left blank
                 yield _Statement(line, words, label, weights, stops)
-
-
-def _makes_unlabelled_claim(text: str) -> bool:
-    """Above the table, such a sentence may as well be the question's, so it is not marked."""
-    claims = any(says_it_stops(each) is not None for each in _SENTENCE_END.split(text))
-    return claims and "?" not in text and not is_labelled_answer(text)
 
 
 def _only_names_weights(text: str) -> bool:

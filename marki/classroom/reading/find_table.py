@@ -2,82 +2,51 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import groupby, takewhile, zip_longest
 from typing import NamedTuple
 
 from marki import limits
-from marki.classroom.reading.cells import named_weights, read_numbers, says_no_change
+from marki.classroom.reading.cells import read_numbers, says_no_change
 from marki.classroom.reading.conclusion import is_labelled_answer
-from marki.classroom.reading.headings import FIELDS, ColumnMeaning, read_heading
-from marki.classroom.reading.submission import Line, Submission
-from marki.errors import InputError
+from marki.classroom.reading.headings import FIELDS, read_heading
+from marki.classroom.reading.named_values import as_table
+from marki.classroom.reading.submission import Line
 
 _WORD = re.compile(r"[^\W\d_]{3}")
 _NOTE = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # and not a spreadsheet's error, such as #REF!
 _ROW_LABEL = re.compile(r"(?:start|init|epoch|pass|step|iter|after)", re.IGNORECASE)
 
 
-@dataclass
-class StudentTable:
-    """Rows under their headings, if there are any. Those of a transposed table are its columns."""
+class StudentTable(NamedTuple):
+    """Rows under their headings, if there are any, which begin at the line numbered `first`."""
 
+    first: int
     headings: list[str]
-    rows: list[Line] = field(default_factory=list)
-    lines: set[int] = field(default_factory=set)  # its places among the submission's lines
-    transposed: bool = False
+    rows: list[Line]
 
     @property
-    def meanings(self) -> list[ColumnMeaning | None]:
-        """What each heading names."""
-        return [read_heading(heading) for heading in self.headings]
+    def last(self) -> int:
+        """The number of its last line."""
+        return self.rows[-1].number if self.rows else self.first
+
+    def passed_over(self, lines: list[Line]) -> list[Line]:
+        """The lines among its rows that are too long for a caption, and were not read."""
+        used = {row.number for row in self.rows}
+        among = (line for line in lines if self.first < line.number < self.last)
+        return [
+            line
+            for line in among
+            if line.number not in used and line.text.count(" ") > 2 and not _is_header(line.cells)
+        ]
 
     @property
     def has_weights(self) -> bool:
         """Whether a heading names weights, as none does over a question's records."""
-        return any(meaning and meaning.field in ("before", "w") for meaning in self.meanings)
+        return any(_field(heading) in ("before", "w") for heading in self.headings)
 
 
-class FoundTable(NamedTuple):
-    """A submission's worked table, and the other lines above and below its last row."""
-
-    table: StudentTable
-    above: list[Line]
-    below: list[Line]
-    other_tables: list[int]  # the first line of each above it that has weights too
-
-
-def find_table(submission: Submission, title: str) -> FoundTable:
-    """The longest table that has weights, or else all the rows of numbers, with no headings.
-
-    If the submission has a section called `title`, only that is read. Raises `InputError` if it
-    has neither.
-    """
-    lines = _section(submission.lines, title)
-    tables = [*_headed_tables(lines), *_transposed_tables(lines)]
-    if worked := [table for table in tables if table.has_weights]:
-        table = max(worked, key=lambda table: (len(table.rows), len(table.headings)))
-    elif any(table.rows for table in tables):
-        raise InputError(
-            f"{submission.name} has no column of weights. Head it w, or w0, w1, w2, "
-            "as `marki run --format csv` does."
-        )
-    elif not (table := _bare_table(lines)).rows:
-        raise no_rows(submission.name)
-    last = max(table.lines)
-    above = [line for place, line in enumerate(lines[:last]) if place not in table.lines]
-    others = [each for each in worked if each.rows and not each.lines & table.lines]
-    firsts = [lines[min(each.lines)].number for each in others if min(each.lines) < last]
-    return FoundTable(table, above, lines[last + 1 :], firsts)
-
-
-def no_rows(name: str) -> InputError:
-    """The error for a submission with no table, or a blank one."""
-    return InputError(f"{name} has no rows. Give the weights after each step, one step a line.")
-
-
-def _section(lines: list[Line], title: str) -> list[Line]:
-    """From the title to the next that differs only in its number, as `Exercise 2` does."""
+def section(lines: list[Line], title: str) -> list[Line]:
+    """From the title to the next that differs only in its number, or all if it is not there."""
 
     def is_like_title(line: Line) -> bool:
         return line.text.startswith("#") and re.sub(r"\d+", "", line.text).strip("# ") == stem
@@ -89,24 +58,41 @@ def _section(lines: list[Line], title: str) -> list[Line]:
     return lines
 
 
-def _headed_tables(lines: list[Line]) -> list[StudentTable]:
+def find_table(lines: list[Line]) -> StudentTable:
+    """The longest table whose headings name weights, or else of all. It may be empty."""
+    tables = _tables(lines) + _tables(list(_transposed(lines)))
+    most = max(map(_size, tables))
+    tables += [table for table in _tables(as_table(lines)) if _size(table) > most]
+    worked = [table for table in tables if table.has_weights] or tables
+    return max(worked, key=lambda table: (len(table.rows), len(table.headings)))
+
+
+def _size(table: StudentTable) -> int:
+    return sum(bool(cell) for row in table.rows for cell in row.cells)
+
+
+def _tables(lines: list[Line]) -> list[StudentTable]:
     """Tables with the same headings are one, since students begin another for each epoch."""
-    tables: dict[tuple[ColumnMeaning | None, ...], StudentTable] = {}
-    table, meanings = None, []
-    for place, line in enumerate(lines):
-        if _is_header(line.cells):
-            headings = line.cells
-            if table and not table.rows and place - 1 in table.lines:
-                headings = _stacked(table.headings, headings)
-            meanings = [read_heading(heading) for heading in headings]
-            table = tables.setdefault(tuple(meanings), StudentTable(headings))
-            table.lines.add(place)
-        elif is_labelled_answer(line.text):
-            table = None
-        elif table and _is_row(line.cells, meanings) and not _states_weights(lines, place):
-            table.rows.append(line)
-            table.lines.add(place)
+    table = StudentTable(0, [], [])
+    tables: dict[tuple[object, ...], StudentTable] = {(): table}
+    above: list[str] = []  # the line before, if it was headings
+    is_open = True
+    for number, cells, column in lines:
+        if _is_header(cells):
+            above = _stacked(above, cells)
+            table = StudentTable(number, above, [])
+            table, is_open = tables.setdefault(tuple(map(read_heading, above)), table), True
+            continue
+        above = []
+        if is_labelled_answer(" ".join(cells)):
+            is_open = not (table.rows or table.headings)
+        elif is_open and _is_row(cells, table.headings):
+            table.rows.append(Line(number, cells, column))
     return list(tables.values())
+
+
+def _field(heading: str) -> str:
+    return meaning.field if (meaning := read_heading(heading)) else ""
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -114,115 +100,59 @@ def _is_header(cells: list[str]) -> bool:
     names = [cell for cell in cells if cell]
     if len(cells) > limits.WORKED_COLUMNS:
         return False
-    known = [meaning for name in names if (meaning := read_heading(name))]
-    marked = [meaning for meaning in known if meaning.field in FIELDS]
-    if not marked or 3 * len(known) < len(names) or names[0].startswith("# "):
+    known = [field for name in names if (field := _field(name))]
+    marked = [field for field in known if field in FIELDS]
+    if not marked or names[0].startswith("# "):
         return False
-    numbers = [name for name in names if read_numbers(name)]
-    if len(names) == 1:
-        return marked[0].field in ("before", "w") and not (numbers or is_labelled_answer(names[0]))
-    if numbers:
-        return len(known) > 3 and len(numbers) == 1 and bool(read_heading(numbers[0]))
-    return len(known) > 1 or marked[0].field == "w"
+    if numbers := [name for name in names if read_numbers(name)]:
+        return len(known) > 3 and len(numbers) == 1 and bool(_field(numbers[0]))
+    return len(known) > 1 or (marked[0] in ("before", "w") and not is_labelled_answer(names[0]))
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:
     """Two rows of headings as one: `Initial weights` over `w1` and `w2` holds for both."""
     headings, group = [], ""
     for over, under in zip_longest(upper, lower, fillvalue=""):
-        group = over or group
-        names = (f"{group} {under}", under, over) if under else (over,)
+        group = over or (group if re.search(r"\d|^b$|^$", under) else "")
+        names = (f"{group} {under}".strip(), under, over) if under else (over,)
         headings.append(next(filter(read_heading, names), under or over))
     return headings
 
 
-def _is_row(cells: list[str], meanings: list[ColumnMeaning | None]) -> bool:
+def _is_row(cells: list[str], headings: list[str]) -> bool:
     """Whether a line under these headings is a step, and no caption, note or sentence."""
     filled = [cell for cell in cells if cell]
-    if not filled or _NOTE.match(filled[0]):
-        return False
     if all(map(says_no_change, filled)):
         return True
-    if len(filled) == 1 and len(meanings) > 1 and _WORD.search(filled[0]):
+    if _NOTE.match(filled[0]) or len(cells) == 1 < len(headings):
         return False
-    columns = zip(cells, meanings, strict=False)
-    working = [cell for cell, meaning in columns if cell and meaning and meaning.field in FIELDS]
-    values = sum(bool(read_numbers(cell)) or says_no_change(cell) for cell in working)
-    if sum(map(_is_words, filled)) > max(values - 1, 2):
+    if "=" in cells[0] and _field("".join(headings[:1])) not in FIELDS:
         return False
+    working = [cell for cell, name in zip(cells, headings, strict=False) if _field(name) in FIELDS]
+    values = sum(bool(read_numbers(cell)) for cell in working or filled)
+    words = sum(map(_is_words, filled))
     if _is_words(filled[0]) and not _ROW_LABEL.match(filled[0]):
-        return values > 0 and 2 * len(filled) > len(meanings) and 2 * values > len(working)
-    return values > 0 or not any(_is_words(cell) or "=" in cell for cell in filled)
-
-
-def _states_weights(lines: list[Line], place: int) -> bool:
-    """Whether a line stands apart and reads as `w1 = 2, b = 1`, cut into cells at its commas."""
-    line = lines[place]
-    stands_apart = line.number > lines[place - 1].number + 1
-    return stands_apart and bool(named_weights(line.cells[0])) and len(named_weights(line.text)) > 1
+        return values > words and 2 * len(filled) > len(headings) > 0
+    is_blank = bool(working) and not (words or "=" in "".join(filled))
+    return words <= max(values - 1, 2) if values else is_blank
 
 
 def _is_words(cell: str) -> bool:
     return bool(_WORD.search(cell)) and not (read_numbers(cell) or says_no_change(cell))
 
 
-def _transposed_tables(lines: list[Line]) -> list[StudentTable]:
-    """Runs of lines that each begin with a heading and go on with numbers, turned upright."""
-    tables: dict[tuple[str, ...], StudentTable] = {}
-    for has_numbers, group in groupby(enumerate(lines), key=lambda pair: _is_series(pair[1])):
-        if not has_numbers:
-            continue
-        for block in _blocks(list(group)):
-            width = max(len(line.cells) for line in block.values())
-            if len(block) * width > limits.WORKED_CELLS:
-                continue
-            margin = min(_margin(line.cells) for line in block.values())
-            turned = zip_longest(*(line.cells[margin:] for line in block.values()), fillvalue="")
-            headings, *columns = map(list, turned)
-            if _is_header(headings) and (len(columns) > 1 or len(headings) > 1):
-                table = tables.setdefault(tuple(headings), StudentTable(headings, transposed=True))
-                numbered = enumerate(columns, margin + 2)
-                table.rows += [Line(number, cells) for number, cells in numbered if any(cells)]
-                table.lines |= block.keys()
-    return list(tables.values())
+def _transposed(lines: list[Line]) -> Iterator[Line]:
+    """The columns of each paragraph whose lines begin with a heading and go on with numbers."""
+    series = [line for line in lines if _is_series(line)]
+    for _, group in groupby(enumerate(series), key=lambda pair: pair[1].number - pair[0]):
+        numbers, rows, _ = zip(*(line for _, line in group), strict=True)
+        if len(rows) * max(map(len, rows)) <= limits.WORKED_CELLS:
+            for column, cells in enumerate(zip_longest(*rows, fillvalue=""), 1):
+                if any(cells):
+                    yield Line(numbers[-1], list(cells), column)
 
 
 def _is_series(line: Line) -> bool:
-    first, *rest = line.cells[_margin(line.cells) :]
-    named = rest and read_heading(first) and not read_numbers(first)
-    if not (named or _is_words(first)) or is_labelled_answer(line.text):
-        return False
-    if named:
-        return not _is_header(line.cells)
-    return len(rest) > 2 and all(rest)
-
-
-def _margin(cells: list[str]) -> int:
-    return next(place for place, cell in enumerate(cells) if cell)
-
-
-def _blocks(run: list[tuple[int, Line]]) -> Iterator[dict[int, Line]]:
-    """A heading that comes again after an empty line begins the next table."""
-    block: dict[int, Line] = {}
-    for place, line in run:
-        if block and line.number > block[place - 1].number + 1:
-            first = next(iter(block.values()))
-            if read_heading(line.cells[0]) == read_heading(first.cells[0]):
-                yield block
-                block = {}
-        block[place] = line
-    yield block
-
-
-def _bare_table(lines: list[Line]) -> StudentTable:
-    table = StudentTable([])
-    for place, line in enumerate(lines):
-        if table.rows and is_labelled_answer(line.text):
-            break
-        last = next(cell for cell in reversed(line.cells) if cell)
-        is_value = (read_numbers(last) and "=" not in last) or says_no_change(last)
-        is_prose = _is_words(line.cells[0]) and not _ROW_LABEL.match(line.cells[0])
-        if is_value and not is_prose and not line.text.startswith("#"):
-            table.rows.append(line)
-            table.lines.add(place)
-    return table
+    first, *rest = filter(None, line.cells)
+    is_name = not read_numbers(first) and (_field(first) or len(rest) > 2)
+    return bool(is_name and rest) and not (is_labelled_answer(line.text) or _is_header(line.cells))

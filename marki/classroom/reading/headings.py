@@ -12,7 +12,9 @@ from typing import NamedTuple
 FIELDS = ("before", "x", "t", "sum", "o", "output", "Δw", "w")
 WEIGHT_FIELDS = ("before", "Δw", "w")
 VECTOR_FIELDS = ("x", *WEIGHT_FIELDS)
-LABELS = ("epoch", "record", "step")  # these place a row, and are not marked
+SPELT_ERROR = "t − y"  # a column of errors whose heading says which of the books' it holds
+ERRORS = ("error", SPELT_ERROR)
+LABELS = ("epoch", "record", "step", "iteration")  # these place a row, and are not marked
 BIAS = -1  # as a subscript, so that it sorts first
 
 _LONGEST = 400  # characters of a heading
@@ -21,30 +23,32 @@ _WEIGHT = rf"(?:w?(?P<bias>b|bias|biasweight|θ|theta)|(?:w|wt|weights?|weightve
 _BEFORE = r"(?:old|before|initial|current|previous|prev|start|starting)"
 _AFTER = r"(?:new|after|updated|final|next|'|′|[tkn]\+1)"
 _OCCASION = r"(?:(?:the|this)?(?:step|update|epoch|correction))?"
+_ERROR = r"(?:error(?:e)?|err|e)"  # `Error (e)` loses its brackets
 _PATTERNS = [
     (field, re.compile(rf"(?:{pattern})(?:r(?P<unit>\d{{1,4}}))?"))
     for field, pattern in {
         "epoch": r"epochs?|ep|pass|epoch(?:no|number)",
         "record": r"(?:record|rec|sample|pattern|example|point|row|item|instance)(?:no|number)?"
         r"|misclassified(?:point|record|sample)?",
-        "step": r"steps?|k|i|#|no|nr|iter|iteration|it|update(?:no|number)|time",
+        "step": r"steps?|k|i|#|no|nr|it|update(?:no|number)|time",
+        "iteration": r"iter|iteration",  # a step, or in some books an epoch
         "x": rf"(?:x|p|inputs?|inputvector|features?)x?{_NUMBER}|(?P<bias>biasinput|xb|\+?1|-1)",
         "t": r"t|d|yd|ytrue|label|class|truelabel|(?:target|desired|expected|true)(?:output|y)?",
         "sum": r"a|n|s|z|v|u|yin|σ|∑|sum|net|netinput|weightedsum|activation|dotproduct"
         r"|[σ∑]?(?:w[ti]?[·.×⋅]?xi?|x[ti]?[·.×⋅]?wi?)(?:\+b)?",
         "o": r"o",
+        SPELT_ERROR: rf"{_ERROR}?=?(?:(?:t|d|yd|target|desired)-(?:y|o|ŷ|out|output|actual)"
+        r"|y-(?:ŷ|haty|yhat))",
+        "error": rf"{_ERROR}(?:[a-zŷ]+-[a-zŷ]+)?",
         "output": r"y|ŷ|yhat|haty|ypred|yout|out|(?:actual|predicted)?output|prediction|predicted"
         r"|pred|response|(?:sign|sgn|step|f)(?:a|net|sum|yin|z)",
-        "Δw": rf"(?:d|δ|∆|delta|changein|changeof){_WEIGHT}|weight(?:change|update)s?",
+        "Δw": rf"(?:d|δ|∆|delta|changein|changeof){_WEIGHT}|weights?(?:change|update)s?",
         "w": rf"(?:(?P<before>{_BEFORE})|(?P<after>{_AFTER}))?{_WEIGHT}"
         rf"(?:(?P<later>{_AFTER})|(?P<earlier>{_BEFORE})|[tkn])?{_OCCASION}",
     }.items()
 ]
 
 _SPACED_NAMES = re.compile(r"(?<=[(\[])(?:[wx]_?\d+|b|bias|1)(?: (?:[wx]_?\d+|b|bias|1))+(?=[)\]])")
-_T_MINUS_Y = r"(?:t|d|yd|target|desired)-(?:y|o|ŷ|out|output|actual)|y-(?:ŷ|haty|yhat)"
-_ERROR_NAME = r"(?:error(?:e)?|err|e)"  # `Error (e)` loses its brackets
-_ERROR = re.compile(rf"{_ERROR_NAME}(?:=.*|[a-zŷ]+-[a-zŷ]+)?|{_T_MINUS_Y}")
 
 _AMBIGUOUS = {  # headings that books use for several things
     "y": ("output", "t", "sum"),
@@ -59,6 +63,11 @@ class ColumnMeaning(NamedTuple):
     field: str
     positions: tuple[tuple[int, int], ...] = ()  # (response unit, subscript) of each number named
     says_after: bool = False
+
+    @property
+    def is_bias(self) -> bool:
+        """Whether it names the bias alone."""
+        return self.positions in (((0, BIAS),), ((0, 0),))
 
     @property
     def is_vector(self) -> bool:
@@ -86,10 +95,9 @@ def read_heading(heading: str) -> ColumnMeaning | None:
             rest = text.replace(listed[0], "").replace("=", "")
             whole = _named(rest) or _named(f"w{rest}" if rest.strip() else "") or parts[0]
             return whole._replace(positions=tuple(part.positions[0] for part in parts))
-    text = text.partition("=")[0]
-    words = re.findall(r"[^\s()\[\],]+", text)
-    if found := _named(text):
+    if found := _named(text) or _named(text := text.partition("=")[0]):
         return found
+    words = re.findall(r"[^\s()\[\],]+", text)
     # A name and its symbol, as in `Net input (yin)`. The name decides, and a subscript refines it.
     name, symbol = _named("".join(words[:-1])), _named("".join(words[-1:]))
     if symbol and words[:-1] == ["y"] and symbol.field in FIELDS:
@@ -98,7 +106,9 @@ def read_heading(heading: str) -> ColumnMeaning | None:
         return name._replace(positions=symbol.positions)
     if name and name.field not in LABELS and (symbol or text.rstrip().endswith(")")):
         return name
-    return None
+    # A weight's own symbol says enough, as in `w1 neu`.
+    first = _named(words[0]) if len(words) == 2 and not symbol and words[1].isalpha() else None
+    return first if first and first.positions else None
 
 
 def column_readings(headings: Sequence[str], *, theta_is_bias: bool) -> list[Columns]:
@@ -111,33 +121,22 @@ def column_readings(headings: Sequence[str], *, theta_is_bias: bool) -> list[Col
     for place, letter in letters.items():
         if letter in ("θ", "theta") and not theta_is_bias:
             del known[place]
-        elif place == 0 and (letter == "n" or (letter == "t" and "wt+1" in letters.values())):
+        elif place == 0 and (
+            letter in ("n", "e") or (letter == "t" and "wt+1" in letters.values())
+        ):
             known[place] = ColumnMeaning("step")
-    _find_bias_input(known)
-    _find_weights_before(known)
-    last_with = {letters[place]: place for place in known}
     choices = []
+    last_with = {letters[place]: place for place in known}
+    biases = [place for place, each in known.items() if each.field == "w" and each.is_bias]
     for place, meaning in known.items():
         others = {other.field for at, other in known.items() if at != place}
-        fields = _AMBIGUOUS.get(letters[place], ())
-        free = [ColumnMeaning(field) for field in fields if field not in others]
-        choices.append(free if free and last_with[letters[place]] == place else [meaning])
-    return [_without_repeats(dict(zip(known, chosen, strict=True))) for chosen in product(*choices)]
-
-
-def error_column(headings: Sequence[str]) -> int | None:
-    """The place of the last column of errors, if any. An `e` before the working may be an epoch."""
-    found, follows_working = None, False
-    for place, heading in enumerate(headings):
-        if _ERROR.fullmatch(name := _bare(heading[:_LONGEST])) and (follows_working or name != "e"):
-            found = place
-        follows_working |= bool((meaning := read_heading(heading)) and meaning.field in FIELDS)
-    return found
-
-
-def says_t_minus_y(heading: str) -> bool:
-    """Whether a heading spells its error out as the target less the output."""
-    return bool(re.fullmatch(rf"{_ERROR_NAME}?=?(?:{_T_MINUS_Y})", _bare(heading)))
+        fields = _AMBIGUOUS.get(letters[place], ()) if last_with[letters[place]] == place else ()
+        choices.append(
+            [ColumnMeaning(field) for field in fields if field not in others] or [meaning]
+        )
+        if len(biases) > 1 and place == biases[0]:  # it may hold the bias input
+            choices[-1].append(meaning._replace(field="x"))
+    return [_told_apart(dict(zip(known, chosen, strict=True))) for chosen in product(*choices)]
 
 
 def _bare(text: str) -> str:
@@ -163,33 +162,14 @@ def _named(text: str) -> ColumnMeaning | None:
     return None
 
 
-def _find_bias_input(known: Columns) -> None:
-    """A column `bias` beside the inputs holds x₀, if the weights have a bias of their own."""
-    biases = [
-        place
-        for place, meaning in known.items()
-        if meaning.field == "w" and meaning.positions in (((0, BIAS),), ((0, 0),))
-    ]
-    if len(biases) < 2 or known[biases[0]].positions != ((0, BIAS),):
-        return
-    beside = {known[at].field for at in (biases[0] - 1, biases[0] + 1) if at in known}
-    times = [meaning.positions for meaning in known.values() if meaning.field == "w"]
-    if "x" in beside and len(biases) > max(times.count(((0, 1),)), times.count(())):
-        known[biases[0]] = ColumnMeaning("x", ((0, BIAS),))
-
-
-def _find_weights_before(known: Columns) -> None:
-    """Where the weights come twice, they are first those before the step, then those after."""
-    weights = [place for place, meaning in known.items() if meaning.field == "w"]
-    for place in weights:
-        meaning, later = known[place], [known[at] for at in weights if at > place]
-        same = any(other.positions == meaning.positions for other in later)
-        spelt_otherwise = any(other.says_after and other.is_vector for other in later)
-        if not meaning.says_after and (same or spelt_otherwise):
-            known[place] = meaning._replace(field="before")
-
-
-def _without_repeats(known: Columns) -> Columns:
-    """Of two columns with one meaning, the later counts."""
-    places = {(meaning.field, meaning.positions): place for place, meaning in known.items()}
+def _told_apart(known: Columns) -> Columns:
+    """Of two columns with one meaning the later counts, but earlier weights are those before."""
+    places: dict[ColumnMeaning, int] = {}
+    for place, meaning in reversed(known.items()):
+        plain = meaning._replace(says_after=False)
+        whole = places.get(ColumnMeaning("w"))  # the column of a later vector of weights
+        has_later = plain in places or (whole and known[whole].says_after)
+        if meaning.field == "w" and not meaning.says_after and has_later:
+            known[place] = plain = plain._replace(field="before")
+        places.setdefault(plain, place)
     return {place: known[place] for place in sorted(places.values())}

@@ -1,17 +1,23 @@
 """The layouts that a student's table may have, and its rows as they read in each."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import islice, product, zip_longest
 from typing import NamedTuple
 
 from marki import limits
-from marki.classroom.reading.accounting import as_accounts
 from marki.classroom.reading.cells import read_numbers
 from marki.classroom.reading.find_table import StudentTable
 from marki.classroom.reading.headings import ColumnMeaning, Columns, column_readings
 from marki.classroom.reading.student_rows import RowReader, StudentRow
-from marki.errors import quote
+from marki.classroom.reading.submission import Line
+from marki.errors import InputError
 from marki.scenario.rigs import Rig
+
+_BRACKETED = re.compile(r"^\( ?(\d[\d.,/]*) ?\)$")
+_MINUS = re.compile(r"[-−–] ?[\d.]")
+_MOST_GUESSES = 8  # at which columns hold the weights
 
 
 class Layout(NamedTuple):
@@ -19,10 +25,10 @@ class Layout(NamedTuple):
 
     each_row: str = "step"  # or "correction", or "epoch"
     has_start: bool = False  # the first row gives the start, and no step
-    weights_before: bool = False  # a row gives only the weights from before its step
+    weights_before: bool = False  # a row was written with only the weights from before its step
     bias_last: bool = False  # in vectors whose headings do not give their order
-    against_heading: bool = False  # they are the weights before, but headed as those after
     accounting: bool = False  # a number in brackets is negative
+    bias_column_last: bool = False  # the headings put the bias after the other weights
 
 
 class TableReading(NamedTuple):
@@ -32,115 +38,121 @@ class TableReading(NamedTuple):
     rows: list[StudentRow]
 
 
-class ReadTable(NamedTuple):
-    """Each way to read a table, plainest first, and what in it no reading marks."""
+def read_layouts(name: str, table: StudentTable, rig: Rig) -> list[TableReading]:
+    """Each way to read a table from the file called `name`, for the knobs of `rig`, plainest first.
 
-    readings: list[TableReading]
-    not_marked: list[str]
-    bias_column_last: bool = False  # the headings put the bias after the other weights
-    error_heading: str = ""  # of the column of errors, if there is one
-
-
-def read_layouts(name: str, table: StudentTable, rig: Rig) -> ReadTable:
-    """The rows of a table from the file called `name`, worked for the knobs of `rig`.
-
-    A blank table has no readings. Raises `InputError`, naming the first, if the weights of half
-    the rows cannot be read.
+    A blank table has none. Raises `InputError` if no columns can hold the weights, or, naming the
+    first, if the weights of half the rows cannot be read.
     """
     limits.refuse_over(limits.WORKED_ROWS, len(table.rows), f"rows in {name}")
-    width = len(table.headings) or max(len(row.cells) for row in table.rows)
+    if not table.rows:
+        return []
+    width = max(len(table.headings), *(len(row.cells) for row in table.rows))
     limits.refuse_over(
         limits.WORKED_CELLS, width * len(table.rows), f"cells in the table of {name}"
     )
-    read = _read_table(name, table, rig, Layout())
-    for other in as_accounts(table):
-        read.readings.extend(_read_table(name, other, rig, Layout(accounting=True)).readings)
-    return read
-
-
-def _read_table(name: str, table: StudentTable, rig: Rig, layout: Layout) -> ReadTable:
-    bias_input = rig.scenario.unit.bias_input
-    if table.headings:
-        alternatives = column_readings(table.headings, theta_is_bias=bias_input == -1)
-    else:
-        alternatives = [_columns_without_header(table, rig.knobs)]
+    headings = table.headings or [f"#{at + 1}" for at in range(width)]
+    table = table._replace(headings=headings + [""] * (width - len(headings)))
+    choices = column_readings(table.headings, theta_is_bias=rig.scenario.unit.bias_input == -1)
+    if not table.has_weights:
+        guesses = islice(_possible_weights(table, choices[0], rig.knobs), _MOST_GUESSES)
+        choices = [choices[0] | weights for weights in guesses]
     readings: list[TableReading] = []
-    for columns in alternatives:
-        reader = RowReader(table, columns, rig)
-        rows = reader.rows(bias_last=False)
-        reader.require_weights(name, len(rows))
-        if not any(row.shows("before", "w", "Δw", "sum", "output") for row in rows):
-            return ReadTable([], [])
-        readings += _readings(rows, columns, layout)
-        if bias_input and rig.response_units == 1 and reader.order_is_open:
-            rows = reader.rows(bias_last=True)
-            readings += _readings(rows, columns, layout._replace(bias_last=True))
-    unknown = [
-        heading
-        for place, heading in enumerate(table.headings)
-        if heading and place not in (*columns, reader.error_place) and reader.is_filled(place)
+    fault = f"{name} has no column of weights. Head it w, or w0, w1, w2."
+    for each, columns in product([table, *_as_accounts(table)], choices):
+        reader = RowReader(each, columns, rig)
+        if not any(row.shows("before", "w", "Δw", "sum", "output") for row in reader.rows):
+            fault = ""
+        elif 2 * len(reader.faults) < len(reader.rows):
+            readings += _readings(reader.rows, columns, Layout(accounting=each is not table))
+            if rig.scenario.unit.bias_input and rig.response_units == 1 and reader.order_is_open:
+                layout = Layout(accounting=each is not table, bias_last=True)
+                readings += _readings(reader.read(bias_last=True), columns, layout)
+        elif columns is choices[0]:
+            fault = "{}, {}: {}".format(name, *next(iter(reader.faults.items())))
+    if fault and not readings:
+        raise InputError(fault)
+    return readings
+
+
+def with_minus_signs(line: Line, but: Collection[int] = ()) -> Line:
+    """The line with each cell such as `(1)` made `-1`, `but` for those in these places."""
+    cells = [c if at in but else _BRACKETED.sub(r"-\1", c) for at, c in enumerate(line.cells)]
+    return line._replace(cells=cells)
+
+
+def _as_accounts(table: StudentTable) -> Iterator[StudentTable]:
+    """The table in a spreadsheet's accounting format, which writes −1 as `(1)`, and maybe 0 as `-`.
+
+    A column that has a minus sign of its own is left as it is. Gives nothing if no cell changes.
+    """
+    signed = {at for row in table.rows for at, cell in enumerate(row.cells) if _MINUS.search(cell)}
+    rows = [with_minus_signs(row, but=signed) for row in table.rows]
+    if rows != table.rows:
+        yield table._replace(rows=rows)
+        zeroed = [row._replace(cells=["0" if c == "-" else c for c in row.cells]) for row in rows]
+        yield table._replace(rows=zeroed)
+
+
+def _possible_weights(table: StudentTable, known: Columns, knobs: int) -> Iterator[Columns]:
+    """Each unknown column of vectors, and each run of one for every knob. The last come first."""
+    sizes = [
+        0 if place in known else max(len(read_numbers(cell, 1)) for cell in cells)
+        for place, cells in enumerate(zip_longest(*(row.cells for row in table.rows), fillvalue=""))
     ]
-    not_marked = [f"the column {quote(heading)}" for heading in unknown]
-    not_marked += [f"the words given for {field}" for field in sorted(reader.fields_with_words)]
-    error_heading = "" if reader.error_place is None else table.headings[reader.error_place]
-    return ReadTable(readings, not_marked, reader.has_bias_column_last, error_heading)
+    for end in range(len(sizes), 0, -1):
+        if sizes[end - 1] > 1:
+            yield {end - 1: ColumnMeaning("w")}
+        elif sizes[:end][-knobs:] == [1] * knobs:
+            yield {end - knobs + at: ColumnMeaning("w", ((0, at + 1),)) for at in range(knobs)}
 
 
 def _readings(rows: list[StudentRow], columns: Columns, layout: Layout) -> Iterator[TableReading]:
     """The layouts that the headings and the first rows leave open."""
-    fields = {meaning.field for meaning in columns.values()}
-    if rows[0].labelled_start:
-        starts = [True]
-    elif rows[0].shows_working or len(rows) == 1 or "w" not in fields:
-        starts = [False]
+    weights = [each for each in columns.values() if each.field in ("before", "w")]
+    layout = layout._replace(bias_column_last=weights[-1].is_bias)
+    first, *later = rows
+    plain = []
+    if "before" in first.numbers:
+        only_before = "w" not in first.numbers
+        plain.append((layout._replace(has_start=True, weights_before=only_before), _after(rows)))
     else:
-        starts = [True] if rows[1].shows_working else [False, True]
-    layout = layout._replace(weights_before="w" not in fields)
-    own = _with_dittos_filled(rows) if layout.weights_before else rows
-    plain = [TableReading(layout._replace(has_start=start), own) for start in starts]
-    if "before" not in fields and len(rows) > 1 and _may_begin_with_a_step(rows):
-        headed_after = any(meaning.says_after for meaning in columns.values())
-        layout = layout._replace(weights_before=True, against_heading=headed_after)
-        plain.append(TableReading(layout, _with_dittos_filled(list(map(_as_before, rows)))))
-    yield from plain
-    kinds = ["correction"]
-    epochs = [row.epoch for row in rows[1:] or rows]
-    shows_steps = any(row.shows_step for row in rows)
-    if not shows_steps and None not in epochs and len(set(epochs)) == len(epochs):
+        may_be_start = bool(later) and not first.shows_working
+        is_start = first.labelled_start or (may_be_start and later[0].shows_working)
+        if not is_start:
+            plain.append((layout, rows))
+        if is_start or may_be_start:
+            plain.append((layout._replace(has_start=True), rows))
+        may_be_step = first.shows_step or not (is_start or first.is_numbered_zero)
+        if later and may_be_step and not any(each.says_after for each in weights):
+            plain.append((layout._replace(has_start=True, weights_before=True), _after(rows)))
+    kinds = ["step", "correction"]
+    epochs = [row.epoch for row in later or rows]
+    if not any(row.shows_step for row in rows) and len(set(epochs) - {None}) == len(epochs):
         kinds.append("epoch")
     for kind in kinds:
         yield from (TableReading(layout._replace(each_row=kind), rows) for layout, rows in plain)
 
 
-def _may_begin_with_a_step(rows: list[StudentRow]) -> bool:
-    """Whether the first row shows as much as the next, and so is not plainly the start."""
-    first, second = rows[:2]
-    if first.shows_step:
-        return True
-    return not (first.labelled_start or first.step == 0 or first.epoch == 0 or second.shows_working)
+def _after(rows: list[StudentRow]) -> list[StudentRow]:
+    """Rows that give the weights before each step, as the start and the weights after each step.
 
-
-def _as_before(row: StudentRow) -> StudentRow:
-    numbers = {"before" if field == "w" else field: each for field, each in row.numbers.items()}
-    return replace(row, numbers=numbers)
-
-
-def _with_dittos_filled(rows: list[StudentRow]) -> list[StudentRow]:
-    """Weights before a step that are left out are those of the row above."""
-    filled = rows[:1]
-    for row in rows[1:]:
-        pairs = zip(row.numbers["before"], filled[-1].numbers["before"], strict=False)
-        if None in row.numbers["before"]:
-            row = replace(row, numbers=row.numbers | {"before": [new or old for new, old in pairs]})
-        filled.append(row)
-    return filled
-
-
-def _columns_without_header(table: StudentTable, knobs: int) -> Columns:
-    """With no header the weights come last, as one vector or as a column each."""
-    width = max(max(at for at, cell in enumerate(row.cells, 1) if cell) for row in table.rows)
-    lasts = [row.cells[width - 1] for row in table.rows if len(row.cells) >= width]
-    if any(len(read_numbers(cell, 1)) > 1 for cell in lasts):
-        return {width - 1: ColumnMeaning("w")}
-    places = range(width)[-knobs:]
-    return {place: ColumnMeaning("w", ((0, number),)) for number, place in enumerate(places, 1)}
+    Where they give both, those before are left to be marked only if they differ from the row above.
+    """
+    has_both = {"before", "w"} <= rows[0].numbers.keys()
+    first = rows[0].numbers["before"] if rows[0].shows("before") else rows[0].weights
+    steps = [StudentRow(rows[0].place, {"w": first})]
+    for row, following in zip_longest(rows, rows[1:]):
+        numbers = dict(row.numbers)
+        if not has_both or numbers["before"] == steps[-1].weights:
+            del numbers["before" if "before" in numbers else "w"]
+        if following and not has_both:
+            numbers["w"] = following.weights
+        steps.append(replace(row, numbers=numbers))
+    # A table of steps may open or close with a row that gives only weights.
+    shows_steps = any(row.shows_step for row in rows)
+    if shows_steps and not rows[-1].shows_step and not has_both:
+        del steps[-1]
+    if rows[0].labelled_start or (shows_steps and not rows[0].shows_step):
+        del steps[1:2]
+    return steps

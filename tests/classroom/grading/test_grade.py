@@ -174,7 +174,7 @@ def test_a_slip_shared_with_a_classmate_gives_a_short_table_away(quiz, graded):
     rows, _ = graded({"12.csv": table, "123.csv": table})
     assert (rows["123"].status, rows["12"].status) == ("marked", "someone else's variant")
     assert "the same weights as the table of 123" in rows["12"].comment
-    assert graded({"12.csv": table})[0]["12"].status == "marked"  # alone, it shows too little
+    assert graded({"12.csv": table})[0]["12"].status == "to judge"  # alone, it shows too little
 
 
 def test_one_slip_that_gives_a_classmates_weights_by_chance_is_no_copy(cli):

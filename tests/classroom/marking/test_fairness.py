@@ -160,7 +160,7 @@ def test_headings_that_give_the_layout_are_believed(marks):
     swapped = [["w0", "w1", "w2"], *([*map(str, [*r.after[1:], r.after[0]])] for r in rows)]
     assert marks(swapped).score < 0.5
     before = [["t", "w after"], *([str(r.t), students.PLAIN.vector(r.before)] for r in rows)]
-    assert marks(before).mistakes == ("giving the weights before each step as those after it",)
+    assert marks(before).to_judge
 
 
 @pytest.mark.parametrize(
@@ -184,16 +184,15 @@ def test_every_column_is_marked_under_the_headings_of_other_books(marks, header,
     assert (result.score, result.not_marked) == (1, ())
 
 
-def test_what_stands_above_the_table_is_said_to_be_unmarked(marks):
-    result = marks([["It never stops."], ["t", "w"], ["0", "(4, 4, 4)"], [], *table()])
-    assert result.not_marked == ("the table at line 2", "line 1, 'It never stops.'")
+def test_what_stands_above_the_table_is_not_marked(marks):
+    assert marks([["It never stops."], ["t", "w"], ["0", "(4, 4, 4)"], [], *table()]).right
 
 
-def test_a_rule_under_the_headings_is_no_row_and_a_spreadsheet_error_is_a_wrong_cell(marks):
+def test_a_rule_under_the_headings_is_no_row_and_a_spreadsheet_error_is_one_to_judge(marks):
     header, *rows = table("weights before")
     assert marks([header, ["-"] * len(header), *rows]).right
     rows[1][0] = "#REF!"
-    assert marks([header, *rows]).mistakes == ("a slip in copying the record",)
+    assert "x₁ cannot be read from '#REF!'" in marks([header, *rows]).to_judge[0]
 
 
 def test_a_table_keeps_to_one_layout(marks):
@@ -314,13 +313,13 @@ def test_json_says_what_was_not_marked(cli):
     Path("exercise.toml").write_text(SETTLES)
     header, *rows = table("weights before")
     del rows[2]
-    header[-1] = "margin"
+    header[-1], rows = "minutes", [[*row[:-1], str(7 * at)] for at, row in enumerate(rows)]
     Path("mine.csv").write_bytes(students.as_file([header, *rows, [], ["Thanks!"]], ".csv"))
     status, out, _ = cli("check", "exercise.toml", "mine.csv", "--format", "json")
     result = json.loads(out)
     assert (status, result["score"], result["right"]) == (1, 0.875, False)
     assert result["mistakes"] == ["leaving out a row"]
-    assert result["not_marked"] == ["the column 'margin'", "line 15, 'Thanks!'"]
+    assert result["not_marked"] == ["the column 'minutes'", "line 15, 'Thanks!'"]
 
 
 def below(exercise, *lines):
@@ -524,7 +523,7 @@ def test_another_books_error_is_right_if_the_table_keeps_to_it(marks, exercise, 
 def test_a_heading_that_spells_the_error_out_is_believed(marks):
     assert marks(with_errors("t - y", lambda r: r.output - r.t)).score < 1
     header, *rows = with_errors("t - y", lambda r: 2 * (r.t - r.output))
-    assert marks([header, *rows]).mistakes == ("a slip in the error",)
+    assert marks([header, *rows]).to_judge
     with_other_low = ([*(cell.replace("0", "-1") for cell in row[:2]), *row[2:]] for row in rows)
     assert marks([header, *with_other_low]).score == 0.95
 

@@ -69,7 +69,8 @@ def test_a_cell_is_read_and_never_worked_out(text, expected, numbers):
         ("Δw", "Δw1|∆b|dw|delta w2|weight changes"),
         ("before", "w (old)|w before|Initial weights|old w1|current weights"),
         ("w", "w|W'|w1(new)=w1+eta*e*x1|b|Bias|w(t+1)|weights after update|Final weights"),
-        (None, "error|e=t-y|(1, 1, 1)|remark|η"),
+        ("error", "error|Err.|Error (e)|e = t - a"),
+        (None, "(1, 1, 1)|remark|η"),
     ],
 )
 def test_headings_as_students_write_them(field, headings):
@@ -142,7 +143,7 @@ def test_a_zip_bomb_is_refused(part):
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("a.pdf", b"%PDF-1.7", "is a PDF"),
+        ("a.pdf", b"%PDF-1.7", "damaged"),
         ("a.docx", b"hello", "damaged"),
         ("a.docx", zipped({str(number): "" for number in range(1001)}), "Too many parts"),
         ("a.csv", b"1" * 5_000_001, "Too many bytes"),
@@ -163,14 +164,14 @@ def test_thousands_of_wrong_rows_take_a_step_or_so_each(monkeypatch):
     result = mark_submission(
         Procedure(set_up("or")), read_submission("a.csv", f"w0,w1,w2\n{rows}".encode())
     )
-    assert (result.score, "more." in str(result)) == (0, True)
+    assert (result.score, "2,000 rows" in result.to_judge[0]) == (0, True)
     assert len(steps) < 3 * 2000
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("w," * 2000 + "\n1,2,3", "Write numbers"),
+        ("w," * 2000 + "\n1,2,3", "has no rows"),
         ("w" + "," * 900 + "\n1,2,3" * 2000, "Too many cells"),
         ("w" + ",1" * 2000 + "\nt,1" * 900, "Too many cells"),
         ("y,a," * 30 + "w\n" + "1," * 60 + "x", "w is 'x'"),
@@ -230,7 +231,9 @@ def test_mangled_submissions_end_in_a_score_or_a_message(tmp_path):
             outcomes.add("refused")
             continue
         assert 0 <= result.score <= 1
-        assert result.right == (result.score == 1) == (not result.mistakes), str(result)
-        assert bool(re.search("(?m)^✗", result.as_json()["feedback"])) != result.right
+        assert result.right == (not (result.mistakes or result.to_judge)), str(result)
+        if not result.to_judge:
+            assert result.right == (result.score == 1)
+            assert bool(re.search("(?m)^✗", result.as_json()["feedback"])) != result.right
         outcomes.add(result.right)
     assert outcomes == {True, False, "refused"}

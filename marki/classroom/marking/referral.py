@@ -1,0 +1,80 @@
+"""When marki has not understood a submission, so that a person must decide its score.
+
+A table that was misread looks much like a wrong one. So a score stands only if every lost mark is
+explained, by a named mistake or by a few separate slips.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from marki.classroom.marking.answers import Answers
+from marki.classroom.marking.diagnosis import SLIPS
+from marki.classroom.marking.feedback import fault, quoted
+from marki.classroom.marking.judging import MarkedRow
+from marki.classroom.marking.marked_table import MarkedTable
+from marki.classroom.reading.cells import read_numbers
+from marki.classroom.reading.submission import Line
+from marki.exact.numerals import count
+
+_MOST_SLIPS = 3
+_ROUNDING = 0.02  # how far rounded weights may lie from the exact ones
+_LABEL = re.compile(r"^(?:[^\W\d]+:? ){1,3}")  # in any language
+_SENTENCE = re.compile(r"(?:[^\W\d_]{2,}[\W\d_]+){7}")  # longer than a bare answer with its label
+
+
+def doubts_of_rows(marking: MarkedTable) -> Iterator[str]:
+    """Why the table's faults may be marki's own misreading."""
+    slips = [entry for entry in marking.faults if not _is_explained(marking, entry)]
+    if odd := next((entry for entry in slips if not _is_understood(entry)), None):
+        yield f"marki may have misread {fault(marking, odd)}"
+    elif slips and not _are_few_and_separate(marking, slips):
+        weights = "The weights follow the rule, but no" if marking.weights_follow_rule else "No"
+        yield (
+            f"{weights} known mistake explains {count(len(slips), 'row')}, "
+            f"beginning with {fault(marking, slips[0])}"
+        )
+
+
+def doubts_of_words(
+    marking: MarkedTable, answers: Answers, among: list[Line], below: list[Line]
+) -> Iterator[str]:
+    """Why the lines `among` the table's rows, or `below` them, may change its score."""
+    given, own = answers.given, sorted(marking.last_weights)
+    if among and not all(entry.row for entry in marking.faults):
+        yield f"A step has no row, but this may be it: {quoted(among[0].text)}"
+    words = [line for line in below if line in given.unread or _SENTENCE.search(line.text)]
+    if words and (marking.steps_short or not (given.weights or answers.weights_right)):
+        yield f"The table ends too soon, but this may finish it: {quoted(words[0].text)}"
+    stated = sorted(number.value for number in given.weights)
+    if not answers.weights_right and stated and (stated == own or len(stated) != len(own)):
+        yield f"These may be the right weights, listed another way: {quoted(given.weights_words)}"
+    for line in () if stated else given.unread:
+        last = sorted(cell.value for cell in read_numbers(_LABEL.sub("", line.text), len(own)))
+        if len(last) == len(own) and math.dist(last, own) > _ROUNDING:
+            yield f"These may be wrong final weights: {quoted(line.text)}"
+
+
+def _is_explained(marking: MarkedTable, entry: MarkedRow) -> bool:
+    """Whether a mistake that is made again and again gives this row."""
+    cell = entry.wrong_cell
+    return bool(cell and not cell.apart and marking.explanations(entry, marking.recurring))
+
+
+def _is_understood(entry: MarkedRow) -> bool:
+    """Whether it is a row left out, a row written twice, or a wrong value in a known column."""
+    if cell := entry.wrong_cell:
+        is_value = cell.written is None or cell.written.readable or cell.written.lacks_value
+        return is_value and cell.field in SLIPS
+    return not entry.row or entry.row.is_repeated
+
+
+def _are_few_and_separate(marking: MarkedTable, slips: list[MarkedRow]) -> bool:
+    """Slips that spoil most corrections in one column may be a notation that marki lacks."""
+    if marking.procedure.length == 1:
+        return True
+    columns = Counter(e.wrong_cell and e.wrong_cell.field for e in slips if e.step and e.step.moves)
+    corrections = sum(step.moves for step in marking.steps)
+    most = min(_MOST_SLIPS, len(marking.reading.rows) // 2)
+    return len(slips) <= most and 2 * max(columns.values(), default=0) <= max(corrections, 2)
