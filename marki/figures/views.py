@@ -82,6 +82,8 @@ def laid_out(charts: Sequence[Chart], title: str = "", side: float = _SIDE) -> P
 def charts_of(run: Run, views: Sequence[str]) -> list[Chart]:
     """The charts of views that suit the run, in order."""
     problem, moment = run.problem, _last_moment(run)
+    if moment.too_large and not (views and {*views} <= {"scope", "table"}):
+        raise InputError("The weights are too large to draw. Lower the rate.")
     charts: list[Chart] = []
     with np.errstate(all="ignore"):
         if not views:

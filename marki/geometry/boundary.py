@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -10,10 +11,9 @@ from marki.exact.scaled import Floats
 from marki.geometry.markers import record_markers, sampling_note, saturation_note
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Frame, Point, crossing
-from marki.geometry.regions import MOST_EXACT_UNITS, InputPlane, Regions, input_plane
+from marki.geometry.regions import MOST_EXACT_UNITS, InputPlane, Regions, edge_of, input_plane
 from marki.geometry.sample import wear_at
 from marki.geometry.shapes import Area, Arrow, Axis, Chart, Polyline, Shape
-from marki.geometry.trail import drawable
 from marki.language import _, pgettext
 from marki.report.names import READOUT
 from marki.report.wording import column_names, linear_sum
@@ -30,7 +30,7 @@ def inputs_on_show(moment: Moment) -> tuple[int, int]:
 
 
 def boundary(moment: Moment, aspect: float) -> Chart:
-    """The regions of the knobs as they stand, and the read-out's boundary where that differs."""
+    """The regions of whatever answers. If that is a read-out, the knobs' boundary is there too."""
     problem, inputs = moment.problem, inputs_on_show(moment)
     frame = _frame(moment.first_problem, inputs)
     if undistorted := frame.nearly_square:
@@ -39,14 +39,19 @@ def boundary(moment: Moment, aspect: float) -> Chart:
     regions = plane.regions(moment.weights, rough=moment.hurried or 0 < moment.turned < 1)
     names = [column_names(problem)[i] for i in inputs]
     one_line = problem.rig.weighs_columns and problem.units == 1
+    lines: list[Shape] = [Polyline(edge, "text", 4 if one_line else 2.5) for edge in regions.edges]
+    if moment.readout and (name := readout_name(moment)):
+        lines = [knobs_line(edge) for edge in regions.edges]
+        if moment.readout.committee.readout == "voted":
+            regions, one_line = plane.by_vote(moment.readout), False
+        else:
+            moment = by_readout(moment)[0]
+            regions = plane.regions(moment.weights)
+        lines += [Polyline(edge, "good", 3.5, name=name) for edge in regions.edges]
 
     shapes = [*shaded_regions(moment, regions), *_unit_lines(plane, frame)]
     if one_line and moment.before is not None and not moment.hurried:
         shapes += line_before(plane.planes(moment.before)[0], frame)
-    lines: list[Shape] = [Polyline(edge, "text", 4 if one_line else 2.5) for edge in regions.edges]
-    if moment.readout and (name := readout_name(moment)):
-        edges = plane.readout_edges(moment.readout)
-        lines += [Polyline(edge, "good", 3, dashed=len(edge) == 2, name=name) for edge in edges]
     markers = record_markers(moment, lambda sample: sample.values[:, inputs])
     # A crowd of markers would hide the lines.
     shapes += [*lines, *markers] if len(moment.drawn) <= _CROWD else [*markers, *lines]
@@ -80,10 +85,29 @@ def shaded_regions(moment: Moment, regions: Regions) -> list[Shape]:
     """The regions in their classes' colours. There are none while they would flash."""
     if moment.hurried:
         return []
+    swapped = moment.upside_down
     return [
-        Area(polygon, "dim", 0) if number is None else Area(polygon, number, _SHADE)
+        Area(polygon, "dim", 0) if number is None else Area(polygon, number ^ swapped, _SHADE)
         for number, polygon in regions.areas
     ]
+
+
+def by_readout(moment: Moment) -> tuple[Moment, str]:
+    """The moment with the weights that answer in the knobs' place, and their name for a key.
+
+    They need none while there is no other read-out. A vote has no one plane, so the knobs stay.
+    """
+    if not (moment.readout and (name := readout_name(moment))):
+        return moment, ""
+    if moment.readout.committee.readout == "voted":
+        return replace(moment, readout=None), _("knobs")
+    now = replace(moment.now, knobs=moment.readout.weights)
+    return replace(moment, now=now, before=None, turn=None), name
+
+
+def knobs_line(points: Floats) -> Polyline:
+    """The knobs' own boundary, beside that of a read-out."""
+    return Polyline(points, "dim", 2, dashed=len(points) == 2, name=_("knobs"))
 
 
 def line_before(plane: Floats, frame: Frame) -> list[Shape]:
@@ -95,24 +119,24 @@ def line_before(plane: Floats, frame: Frame) -> list[Shape]:
 def readout_name(moment: Moment) -> str:
     """The read-out's entry in a key. It is empty if the read-out is the knobs themselves."""
     readout = moment.readout
-    if readout is None:
+    if readout is None or not readout.committee.stacks:
         return ""
     name = readout.committee.readout
-    if name != "voted" and np.array_equal(drawable(readout.weights), moment.weights):
+    if name != "voted" and np.array_equal(readout.weights.floats(), moment.weights):
         return ""
     return _("{name} read-out").format(name=pgettext(READOUT, name))
 
 
 def equation(moment: Moment, plane: Floats, names: Sequence[str]) -> str:
-    """The equation of a half plane's edge, with the threshold on its right."""
-    threshold = float(moment.problem.scenario.unit.threshold)
+    """The equation of a half plane's edge, with its `edge_of` on the right."""
+    threshold, band = edge_of(moment.problem.scenario.unit)
     if not plane[1:].any():
         return _("No line: these weights are 0")
     constant = plane[0] + threshold
     if abs(constant) <= 1e-12 * abs(threshold):  # what is left is rounding
         constant = 0
     left = linear_sum(constant, plane[1:].tolist(), names, moment.number)
-    return f"{left} = {moment.number(threshold)}"
+    return f"{left} = {moment.number(threshold)}" + (f" ± {moment.number(band)}" if band else "")
 
 
 @lru_cache(4)

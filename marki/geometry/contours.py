@@ -7,9 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from marki.exact.scaled import Floats
-from marki.geometry.polygons import Frame, clamped
-
-_VAST = 1e300
+from marki.geometry.polygons import Frame
 
 
 class Contours:
@@ -24,7 +22,7 @@ class Contours:
         self._contours = SerialContourGenerator(
             across,
             up,
-            clamped(heights, _VAST).reshape(side, side),
+            heights.reshape(side, side),
             None,  # type: ignore[arg-type]  # no mask
             corner_mask=False,
             line_type=LineType.Separate,
@@ -52,6 +50,8 @@ def _mesh(frame: Frame, side: int) -> tuple[Floats, Floats]:
 
 def _corners(outline: Floats) -> Floats:
     """An outline without the many points that lie along a side of the frame."""
+    # A point that comes twice would pass for one in the middle of a side.
+    outline = outline.compress(np.append(True, (outline[:-1] != outline[1:]).any(axis=1)), axis=0)
     same_x, same_y = (outline[:-1] == outline[1:]).T
     kept = np.ones(len(outline), bool)
     kept[1:-1] = ~((same_x[:-1] & same_x[1:]) | (same_y[:-1] & same_y[1:]))

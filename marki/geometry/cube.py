@@ -9,14 +9,13 @@ import numpy as np
 
 from marki.exact.numerals import short
 from marki.exact.scaled import Array, Floats
-from marki.geometry.boundary import equation, readout_name
+from marki.geometry.boundary import by_readout, equation, knobs_line
 from marki.geometry.markers import record_markers, sampling_note, saturation_note
 from marki.geometry.moment import AxisChoice, Moment
 from marki.geometry.polygons import Frame, closed, cut
-from marki.geometry.regions import levels_map, sum_planes
+from marki.geometry.regions import half_planes, levels_map, sum_planes
 from marki.geometry.sample import Sample
 from marki.geometry.shapes import NO_AXIS, Align, Annotation, Area, Arrow, Chart, Polyline, Shape
-from marki.geometry.trail import drawable
 from marki.language import _
 from marki.report.wording import column_names
 from marki.scenario.problem import Problem
@@ -28,7 +27,8 @@ _LETTER = 0.13  # about how wide one is, on a small chart
 
 def cube(moment: Moment, aspect: float) -> Chart:
     """The records in a box that spans their ranges, and the plane that cuts it."""
-    problem = moment.problem
+    problem, knobs = moment.problem, moment.weights
+    moment, name = by_readout(moment)
     middles, halves = _ranges(moment.first_problem)
     camera = _camera(moment.axis_choice)
     page, towards_viewer = camera[:, :2], camera[:, 2]
@@ -53,19 +53,17 @@ def cube(moment: Moment, aspect: float) -> Chart:
             (plane[0] + places(sample) @ plane[1:]) * (plane[1:] @ towards_viewer) < 0
         )
 
-    shapes = list(_walls(plane, camera, shaded=not moment.hurried))
+    shapes = [] if moment.hurried else list(_walls(moment, plane, camera))
     if len(polygon) and not moment.hurried:
         shapes.append(Area(polygon @ page, "text", 0.24))
     shapes += _edges(camera, names, middles, halves)
     if len(polygon):
-        shapes.append(Polyline(closed(polygon) @ page, "text", 3.5))
+        shapes.append(Polyline(closed(polygon) @ page, "text", 3.5, name=name))
         foot = polygon.mean(axis=0)
         tail, tip = np.array([foot, foot + 0.6 * plane[1:] / np.linalg.norm(plane[1:])]) @ page
         shapes.append(Arrow(tuple(tail), tuple(tip), "text"))
-    if moment.readout and moment.readout.committee.readout != "voted":
-        outline = section(in_the_box(drawable(moment.readout.weights)))
-        if (name := readout_name(moment)) and len(outline):
-            shapes.append(Polyline(closed(outline) @ page, "good", dashed=True, name=name))
+    if name and moment.readout and len(outline := section(in_the_box(knobs))):
+        shapes.append(knobs_line(closed(outline) @ page))
     shapes += record_markers(
         moment, lambda sample: places(sample) @ page, None if moment.hurried else behind
     )
@@ -120,13 +118,14 @@ def _face(axis: int, side: float) -> Floats:
     return np.insert(_SQUARE, axis, side, axis=1)
 
 
-def _walls(plane: Floats, camera: Floats, *, shaded: bool) -> Iterator[Shape]:
+def _walls(moment: Moment, plane: Floats, camera: Floats) -> Iterator[Shape]:
     """The three far walls, each part in the colour of its answer."""
+    halves = list(half_planes(moment.problem, plane[np.newaxis]))
     for axis, shade in enumerate((0.17, 0.22, 0.27)):
         wall = _face(axis, -1 if camera[axis, 2] > 0 else 1)
-        for number, half in enumerate((-plane, plane)):
-            if shaded and len(part := cut(wall, half)[0]) > 2:
-                yield Area(part @ camera[:, :2], number, shade)
+        for number, (half,) in enumerate(halves):
+            if len(part := cut(wall, half)[0]) > 2:
+                yield Area(part @ camera[:, :2], number ^ moment.upside_down, shade)
 
 
 def _edges(camera: Floats, names: list[str], middles: Floats, halves: Floats) -> Iterator[Shape]:

@@ -22,7 +22,6 @@ from marki.rules import When
 
 Metric = Callable[[Sample, list[Scaled]], list[float]]  # a figure for each of some weights
 
-_VAST = 1e200  # a loss that has overflowed
 _SCORED_SINGLY = 3  # weight vectors; more are scored together
 _HURRIED_PRODUCTS = 3_000_000  # w × x that a curve may cost in one hurried frame
 _EPOCHS_IN_DETAIL = 12  # after which a curve has one point an epoch
@@ -85,8 +84,8 @@ def _percent_wrong(sample: Sample, weights: list[Scaled]) -> list[float]:
 
 
 def _loss(sample: Sample, weights: list[Scaled]) -> list[float]:
-    losses = (loss(sample.scorer, knobs) for knobs in weights)
-    return [_VAST if value is None else min(value, _VAST) for value in losses]
+    """It is never beyond the floats for weights that can be drawn."""
+    return [loss(sample.scorer, knobs) or 0.0 for knobs in weights]
 
 
 @lru_cache(12)

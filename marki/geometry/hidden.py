@@ -7,12 +7,12 @@ import numpy as np
 
 from marki.exact.numerals import subscript
 from marki.exact.scaled import Floats
-from marki.geometry.boundary import equation, line_before, shaded_regions
+from marki.geometry.boundary import by_readout, equation, line_before, shaded_regions
 from marki.geometry.curves import axis_end
 from marki.geometry.markers import record_markers, sampling_note
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Frame
-from marki.geometry.regions import straight_regions, sum_planes
+from marki.geometry.regions import edge_of, straight_regions, sum_planes
 from marki.geometry.sample import Sample
 from marki.geometry.shapes import Axis, Chart, Polyline
 from marki.language import _
@@ -25,10 +25,13 @@ _POWER_STEPS = 30
 def hidden_space(moment: Moment, aspect: float) -> Chart:
     """The plane of two hidden units. With more units, each record's sum lies along one axis."""
     hidden = moment.problem.rig.hidden
-    return _two_units(moment, aspect) if hidden and len(hidden) == 2 else _edge_on(moment)
+    moment, name = by_readout(moment)
+    return (
+        _two_units(moment, name, aspect) if hidden and len(hidden) == 2 else _edge_on(moment, name)
+    )
 
 
-def _two_units(moment: Moment, aspect: float) -> Chart:
+def _two_units(moment: Moment, name: str, aspect: float) -> Chart:
     problem = moment.problem
     low = problem.scenario.unit.low
     frame = Frame.around(np.array([(low, low), (1, 1)], float), 0.5).widened(aspect)
@@ -38,7 +41,7 @@ def _two_units(moment: Moment, aspect: float) -> Chart:
     shapes = shaded_regions(moment, regions)
     if moment.before is not None and not moment.hurried:
         shapes += line_before(sum_planes(scorer, to_x, moment.before)[0], frame)
-    shapes += [Polyline(edge, "text", 4) for edge in regions.edges]
+    shapes += [Polyline(edge, "text", 4, name=name) for edge in regions.edges]
     shapes += record_markers(moment, lambda sample: _fanned(sample, 1 - low))
     levels = (low, level(problem.scenario.unit, -1)), (1, level(problem.scenario.unit, 1))
     names = [f"h{subscript(unit)}" for unit in (1, 2)]
@@ -66,9 +69,9 @@ def _fanned(sample: Sample, gap: float) -> Floats:
     return np.asarray(points + radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)]))
 
 
-def _edge_on(moment: Moment) -> Chart:
+def _edge_on(moment: Moment, name: str) -> Chart:
     problem, drawn = moment.problem, moment.drawn
-    threshold, widest = float(problem.scenario.unit.threshold), _widest_direction(drawn)
+    threshold, widest = edge_of(problem.scenario.unit)[0], _widest_direction(drawn)
 
     def places(sample: Sample) -> Floats:
         return np.column_stack([sample.signals @ moment.weights, sample.signals @ widest])
@@ -80,7 +83,7 @@ def _edge_on(moment: Moment) -> Chart:
     frame = Frame(threshold - reach, threshold + reach, bottom, top)
     regions = straight_regions(problem, np.array([[-threshold, 1, 0]]), frame)
     shapes = shaded_regions(moment, regions)
-    shapes += [Polyline(edge, "text", 4) for edge in regions.edges]
+    shapes += [Polyline(edge, "text", 4, name=name) for edge in regions.edges]
     shapes += record_markers(moment, places)
     units = problem.rig.x_width - problem.rig.bias_entries
     caption = _("Behind {number:,} units the boundary is flat.").format(number=units)

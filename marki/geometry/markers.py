@@ -46,7 +46,7 @@ def record_markers(
             for each in _by_class(moment, points[chosen], sample.classes[chosen], radius):
                 name = "" if testing else each.name
                 markers.append(each._replace(shade=shade, hollow=testing, name=name))
-        if not moment.hurried and (wrong := sample.wrong(moment.now.knobs)).any():
+        if not moment.hurried and (wrong := moment.wrong(sample)).any():
             name = _("wrong") if radius < LARGE_MARKER else ""
             badges.append(Markers(points[wrong], "change", "wrong", radius, name=name))
     if tests:  # only for the key

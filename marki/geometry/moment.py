@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marki.exact.numerals import pretty
-from marki.exact.scaled import Floats
+from marki.exact.scaled import Array, Floats
 from marki.geometry.sample import Sample, sample_of, wear_at
 from marki.geometry.trail import Trail, Waypoint
 from marki.results.readout import Classifier
@@ -93,6 +93,22 @@ class Moment:
     def weights(self) -> Floats:
         """Where the dials stand."""
         return self.now.weights
+
+    @cached_property
+    def upside_down(self) -> bool:
+        """High and low swap their names, as they may with no teacher."""
+        return bool(self.problem.classes.labels) and self.scored.scorer.upside_down(self.now.knobs)
+
+    @cached_property
+    def too_large(self) -> bool:
+        """The weights, or those on the way to them, are too near overflow to be drawn truly."""
+        return any(point.too_large for point in self.waypoints)
+
+    def wrong(self, sample: Sample) -> Array:
+        """For each of some records, whether the read-out gets it wrong, or with none the knobs."""
+        if self.readout and self.problem.scenario.training.rule.taught:
+            return sample.scorer.wrong(self.readout.outputs(sample.records))
+        return sample.wrong(self.now.knobs)
 
     @property
     def drawn(self) -> Sample:

@@ -4,22 +4,25 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
+from marki.data.scaling import STEPS
 from marki.exact.scaled import Array, Floats, Scaled
 from marki.geometry.contours import Contours
 from marki.geometry.moment import LIVE, Detail
-from marki.geometry.polygons import Frame, area, common_part, crossing, pieces
+from marki.geometry.polygons import Frame, area, closed, common_part, crossing, pieces
 from marki.geometry.sample import class_signs, sample_of
-from marki.geometry.trail import drawable
 from marki.results.readout import Classifier
 from marki.results.scoring import Scorer
 from marki.scenario.problem import Problem
+from marki.scenario.settings import Unit
 
 MOST_EXACT_UNITS = 8  # hidden units whose pieces of the plane are worked out one by one
 _MOST_FITTED = 2000  # records
 _LEAST_SIDE = 24  # of a grid
+_HAIR = 1e-300  # decides only a sum that is a tie all over the plane
 _NUDGE = 0.002  # of the frame: how far to either side of an edge the answer is tried
 
 
@@ -58,29 +61,40 @@ def levels_map(problem: Problem, inputs: tuple[int, ...]) -> Floats:
     return to_levels
 
 
+def edge_of(unit: Unit) -> tuple[float, float]:
+    """The sum at which the answer changes, and how far to either side of it none is given."""
+    return float(unit.threshold - unit.tie_sign * unit.band), 0 if unit.tie_sign else float(
+        unit.band
+    )
+
+
 def sum_planes(scorer: Scorer, to_x: Floats, weights: Floats) -> Floats:
-    """Response units × (constant, slopes): each sum less the threshold, as a half plane.
+    """Response units × (constant, slopes): each sum less its `edge_of`, as a half plane.
 
     `to_x` takes (1, the coordinates) to the entries of x after the bias input.
     """
     problem = scorer.problem
     w = scorer.weight_matrix(Scaled(weights)).counts
     planes: Floats = (to_x @ w[-to_x.shape[1] :]).T
-    planes[:, 0] += w[0] * problem.rig.bias_input - float(problem.scenario.unit.threshold)
+    planes[:, 0] += w[0] * problem.rig.bias_input - edge_of(problem.scenario.unit)[0]
     return planes
+
+
+def half_planes(problem: Problem, planes: Floats) -> Iterator[Floats]:
+    """From `sum_planes`: for each class, the half planes in all of which it is the answer."""
+    constant = np.eye(planes.shape[1])[0]
+    return _conditions(problem, planes, constant, _HAIR * constant)
 
 
 def straight_regions(problem: Problem, planes: Floats, frame: Frame) -> Regions:
     """The regions of response units whose sums are these half planes."""
-    polygons = enumerate(
-        common_part(conditions, frame) for conditions in _conditions(problem, planes)
-    )
+    polygons = enumerate(common_part(halves, frame) for halves in half_planes(problem, planes))
     areas: list[tuple[int | None, Floats]] = [pair for pair in polygons if len(pair[1]) > 2]
-    if problem.classes.scheme != "each":
-        edges = [ends for plane in planes if len(ends := crossing(plane, frame)) == 2]
-        return Regions(areas, edges)
-    sides = [side for _, polygon in areas for side in _inner_sides(polygon, frame)]
-    return Regions(areas, sides)
+    if problem.classes.scheme == "each":
+        return Regions(areas, _inner_sides([polygon for _, polygon in areas], frame))
+    band = edge_of(problem.scenario.unit)[1]
+    lines = (crossing(plane - (by, 0, 0), frame) for plane in planes for by in {-band, band})
+    return Regions(areas, [ends for ends in lines if len(ends) == 2])
 
 
 class InputPlane:
@@ -117,6 +131,17 @@ class InputPlane:
     def _to_levels(self) -> Floats:
         return levels_map(self._problem, self._inputs)
 
+    @cached_property
+    def _is_linear(self) -> bool:
+        """Whether no sensor reaches a stop within the frame. If one does, it does at a corner."""
+        if not (ranges := self._problem.ranges):
+            return True
+        corners = np.column_stack([np.ones(4), self._frame.corners])
+        values = Scaled(corners @ _values_map(self._problem, self._inputs))
+        return np.allclose(
+            ranges.levels(values).floats(), corners @ self._to_levels, atol=1 / STEPS
+        )
+
     def regions(self, weights: Floats, *, rough: bool = False) -> Regions:
         """Where these weights give each answer. `rough` ones, for a moving line, are quicker."""
         return self._regions(weights.tobytes(), rough)
@@ -124,21 +149,20 @@ class InputPlane:
     @lru_cache(2)  # noqa: B019
     def _regions(self, packed: bytes, rough: bool) -> Regions:
         weights = np.frombuffer(packed)
-        straight = not self._problem.saturates  # a line bends where a sensor stops
-        if straight and self._problem.rig.weighs_columns:
+        if self._is_linear and self._problem.rig.weighs_columns:
             return straight_regions(self._problem, self.planes(weights), self._frame)
-        if straight and 0 < len(self.unit_planes) <= MOST_EXACT_UNITS:
+        if self._is_linear and 0 < len(self.unit_planes) <= MOST_EXACT_UNITS:
             return self._piece_by_piece(weights)
         fine, coarse = self._grids
-        return self._from_grid(self._sums(coarse if rough else fine, weights))
+        return self._from_grid(self._leads(coarse if rough else fine, weights))
 
     @lru_cache(2)  # noqa: B019
-    def readout_edges(self, readout: Classifier) -> list[Floats]:
-        """The boundary of a read-out."""
-        if readout.committee.readout != "voted":
-            return self.regions(drawable(readout.weights)).edges
+    def by_vote(self, readout: Classifier) -> Regions:
+        """Where a voted read-out gives each answer."""
         grid = self._frame.grid(self._side(len(readout.committee.votes) // 20))
-        return self._from_grid(readout.tally(self._scorer_at(grid)).T.astype(float)).edges
+        tally = readout.tally(self._scorer_at(grid)).T.astype(float)
+        conditions = _conditions(self._problem, tally, 0, 0.5)  # votes are whole, and have no band
+        return self._from_grid(np.array([each.min(axis=0) for each in conditions]))
 
     def _side(self, least_work: int = 0) -> int:
         work = max(self._problem.rig.x_width, self._problem.records.rows.width, least_work)
@@ -169,33 +193,35 @@ class InputPlane:
             return fine, fine
         return fine, x_on_grid(max(round(0.7 * side), _LEAST_SIDE))
 
-    def _sums(self, x: Array, weights: Floats) -> Floats:
-        """Response units × points: each sum less the threshold, on some scale."""
+    def _leads(self, x: Array, weights: Floats) -> Floats:
+        """Classes × points: above 0 where the class is the answer."""
         w = self._any_scorer.weight_matrix(Scaled(weights)).counts
         scale = abs(w).max() or 1
         sums = (x @ (w / scale).astype(x.dtype)).T.astype(float)
-        return np.asarray(sums - float(self._problem.scenario.unit.threshold) / scale)
+        sums -= edge_of(self._problem.scenario.unit)[0] / scale
+        rounding = 4 * float(np.finfo(x.dtype).eps) * max(abs(w).sum(axis=0).max() / scale, 1)
+        conditions = _conditions(self._problem, sums, 1 / scale, rounding)
+        return np.array([each.min(axis=0) for each in conditions])
 
-    def _from_grid(self, sums: Floats) -> Regions:
-        leads = np.array(
-            [conditions.min(axis=0) for conditions in _conditions(self._problem, sums)]
-        )
+    def _from_grid(self, leads: Floats) -> Regions:
         areas: list[tuple[int | None, Floats]] = []
         edges: list[Floats] = []
-        two = len(leads) == 2
-        for number, lead in enumerate(leads):
-            if lead.max() > 0 and not (two and edges):  # two classes share one boundary
+        best = leads.max(axis=0)
+        two = len(leads) == 2 and best.min() > 0  # classes, which then share one boundary
+        for number, lead in enumerate(leads[:1] if two else leads):
+            if two or lead.max() > 0:
                 contours = Contours(lead, self._frame)
                 edges += contours.lines(0)
                 areas += [(number, outline) for outline in contours.between(0, np.inf)]
                 if two:
-                    areas += [(1 - number, outline) for outline in contours.between(-np.inf, 0)]
-        if self._problem.classes.scheme == "code":  # some codes name no class
-            nameless = Contours(leads.max(axis=0), self._frame).between(-np.inf, 0)
-            areas += [(None, outline) for outline in nameless]
+                    areas += [(1, outline) for outline in contours.between(-np.inf, 0)]
+        if best.min() <= 0:  # a tie, or a code that names no class
+            areas += [
+                (None, outline) for outline in Contours(best, self._frame).between(-np.inf, 0)
+            ]
         # An outline has no holes, so what lies inside it must be painted later.
         areas.sort(key=lambda each: -area(each[1]))
-        if two and areas:  # the rest cover all that the first does not, and a box is quick to paint
+        if two:  # the rest cover all that the first does not, and a box is quick to paint
             areas[0] = areas[0][0], self._frame.corners
         return Regions(areas, edges)
 
@@ -203,7 +229,7 @@ class InputPlane:
     def _pieces(self) -> tuple[list[Floats], list[Floats], Floats]:
         """The pieces, their inner sides, and x in each piece and then on both sides of each."""
         polygons = pieces(self.unit_planes, self._frame)
-        sides = [side for polygon in polygons for side in _inner_sides(polygon, self._frame)]
+        sides = _inner_sides(polygons, self._frame)
         probes = [polygon.mean(axis=0) for polygon in polygons]
         spans = np.array([self._frame.width, self._frame.height])
         for side in sides:
@@ -214,9 +240,8 @@ class InputPlane:
 
     def _piece_by_piece(self, weights: Floats) -> Regions:
         polygons, sides, x = self._pieces
-        conditions = _conditions(self._problem, self._sums(x, weights))
-        leads = np.array([each.min(axis=0) for each in conditions])
-        numbers = [int(lead.argmax()) if lead.max() > 1e-9 else None for lead in leads.T]
+        leads = self._leads(x, weights)
+        numbers = [int(lead.argmax()) if lead.max() > 0 else None for lead in leads.T]
         lefts, rights = numbers[len(polygons) :: 2], numbers[len(polygons) + 1 :: 2]
         edges = [side for side, a, b in zip(sides, lefts, rights, strict=True) if a != b]
         return Regions(list(zip(numbers, polygons, strict=False)), edges)
@@ -225,18 +250,33 @@ class InputPlane:
 input_plane = lru_cache(4)(InputPlane)
 
 
-def _conditions(problem: Problem, sums: Floats) -> Iterator[Floats]:
-    """From a row of sums for each unit: for each class, rows that are all above 0 where it wins."""
+def _conditions(
+    problem: Problem, sums: Floats, one: Floats | float, rounding: Floats | float
+) -> Iterator[Floats]:
+    """From a row of sums for each unit: for each class, rows that are all above 0 where it wins.
+
+    The sums count from their `edge_of`, and `one` is a sum of 1. One within `rounding` of a tie is
+    a tie.
+    """
+    unit = problem.scenario.unit
     if problem.classes.scheme == "each":
-        return (own - np.delete(sums, unit, axis=0) for unit, own in enumerate(sums))
-    return (signs[:, None] * sums[: len(signs)] for signs in class_signs(problem))
+        lead = float(unit.band) * one + rounding
+        return (own - np.delete(sums, place, axis=0) - lead for place, own in enumerate(sums))
+    band = edge_of(unit)[1] * one
+    return (
+        signs * sums[: len(signs)] - band + np.where(signs == unit.tie_sign, 1, -1) * rounding
+        for signs in class_signs(problem)[:, :, None]
+    )
 
 
-def _inner_sides(polygon: Floats, frame: Frame) -> Iterator[Floats]:
-    """The sides that do not lie along the frame. Of two polygons that share one, one gives it."""
-    corners = [(x, y) for x, y in polygon.tolist()]
-    for start, end in zip(corners, [*corners[1:], corners[0]], strict=True):
-        upright = start[0] == end[0] and start[0] in (frame.left, frame.right)
-        level = start[1] == end[1] and start[1] in (frame.bottom, frame.top)
-        if start < end and not upright and not level:
-            yield np.array([start, end])
+def _inner_sides(polygons: list[Floats], frame: Frame) -> list[Floats]:
+    """The sides that do not lie along the frame. One that two polygons share is given once."""
+    sides: dict[frozenset[tuple[float, ...]], Floats] = {}
+    for polygon in map(closed, polygons):
+        shares = ((polygon - (frame.left, frame.bottom)) / (frame.width, frame.height)).round(9)
+        for place, (start, end) in enumerate(pairwise(map(tuple, shares.tolist()))):
+            if start != end and not any(
+                a == b and a in (0, 1) for a, b in zip(start, end, strict=True)
+            ):
+                sides[frozenset((start, end))] = polygon[place : place + 2]
+    return list(sides.values())

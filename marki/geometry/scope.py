@@ -105,9 +105,10 @@ class Oscillogram:
             yield f"w{knob}", knob_names(problem)[knob], "good"
 
     def _channel(self, signal: str, name: str, ink: Ink, middle: float) -> Channel:
-        values = np.clip(np.nan_to_num(self._signals[signal]), -1e100, 1e100)
+        values = np.nan_to_num(self._signals[signal])
         least, most = float(values.min()), float(values.max())
-        heights = (2 * values - least - most) / (most - least or 1)
+        # By halves, so that nothing overflows
+        heights = (values - (least / 2 + most / 2)) / (most / 2 - least / 2 or 1)
         # Points in the middle of a level stretch add nothing.
         changes = np.diff(heights) != 0
         kept = np.append(changes, True) | np.append(True, changes)

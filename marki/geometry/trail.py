@@ -7,14 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from marki.exact.scaled import Floats, Scaled
-from marki.geometry.polygons import clamped
 from marki.runs.passage import Passage
 from marki.runs.state import State
 from marki.runs.step import Step
 from marki.scenario.problem import Problem
 
 _MOST_WEIGHTS = 2_000_000  # in one series
-_VAST = 1e60  # weights on their way to overflow are drawn no further out
+LARGEST_DRAWN = 1e90  # of weights: the squares of their sums, added up, are still floats
 _STOPS = 80  # waypoints on the way to a far step
 
 
@@ -31,7 +30,12 @@ class Waypoint:
     @cached_property
     def weights(self) -> Floats:
         """The knobs as floats."""
-        return drawable(self.knobs)
+        return self.knobs.floats()
+
+    @cached_property
+    def too_large(self) -> bool:
+        """Some weight is past `LARGEST_DRAWN`, or is no number."""
+        return not abs(self.weights).max() <= LARGEST_DRAWN
 
 
 class Series:
@@ -153,8 +157,3 @@ def waypoint_of(problem: Problem, state: State) -> Waypoint:
     """Where a run stands in this state."""
     epochs = state.epoch + state.place / max(problem.epoch_length, 1)
     return Waypoint(state.step, epochs, state.corrections, state.knobs)
-
-
-def drawable(knobs: Scaled) -> Floats:
-    """Weights as floats whose squares and products cannot overflow."""
-    return clamped(knobs.floats(), _VAST)

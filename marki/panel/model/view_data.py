@@ -8,9 +8,10 @@ import numpy as np
 from marki.errors import InputError
 from marki.exact.scaled import Array, Scaled
 from marki.geometry.moment import LIVE, Moment
+from marki.geometry.polygons import clamped
 from marki.geometry.sample import Sample, sample_of
 from marki.geometry.scope import Oscillogram
-from marki.geometry.trail import Trail, Waypoint, drawable, waypoint_of
+from marki.geometry.trail import LARGEST_DRAWN, Trail, Waypoint, waypoint_of
 from marki.language import current
 from marki.panel.model.actions import RawRecord, SetRecord
 from marki.panel.model.latest import Latest
@@ -42,7 +43,7 @@ class ViewData:
         self.trail = Trail(problem, timeline.setup.state, LIVE.waypoints)
         self.oscillogram: Oscillogram | None = None
         foreseeable = problem.knobs <= _MOST_KNOBS_FORESEEN and len(problem.records) > 0
-        self._foreseen = drawable(Scaled(reach)) if foreseeable else None
+        self._foreseen = clamped(reach, LARGEST_DRAWN) if foreseeable else None
         self._moment_key: object = None  # what the moment was made from
         self._scope_key: object = None  # likewise for the oscillogram
         self._moment_age = self._scope_age = 0.0  # seconds
@@ -115,8 +116,8 @@ class ViewData:
             foreseen=self._foreseen,
             record=scene.record if shown else None,
             shown=shown,
-            before=None if scene.turned_from is None else drawable(Scaled(scene.turned_from)),
-            turn=None if scene.turn is None else drawable(scene.turn),
+            before=scene.turned_from,
+            turn=None if scene.turn is None else scene.turn.floats(),
             turned=turned,
             hurried=scene.averaged,
             finished=finished,

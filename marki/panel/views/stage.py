@@ -9,7 +9,8 @@ from marki.geometry.boundary import boundary
 from marki.geometry.charts import Maker, makers
 from marki.geometry.cube import cube
 from marki.geometry.moment import Moment
-from marki.geometry.shapes import Chart
+from marki.geometry.polygons import Frame
+from marki.geometry.shapes import NO_AXIS, Chart
 from marki.language import N_, _
 from marki.panel.box import Box, Point
 from marki.panel.hotspots import Hotspot
@@ -72,6 +73,10 @@ _makers = lru_cache(4)(makers)
 
 
 def _made(maker: Maker, moment: Moment, aspect: float) -> Chart:
+    if moment.too_large:
+        return Chart(
+            _("The weights are too large to draw"), Frame(0, 1, 0, 1), NO_AXIS, NO_AXIS, []
+        )
     with np.errstate(all="ignore"):
         return maker(moment, aspect)
 
@@ -93,7 +98,7 @@ def _places(box: Box, charts: int) -> list[Box]:
 
 def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> DrawnChart:
     moment, viewing = context.instruments.view_data.moment, context.panel.viewing
-    editable = maker is boundary and context.hands_on
+    editable = maker is boundary and context.hands_on and not moment.too_large
     spare = screen.finger + 8 if editable else 0
     afresh = partial(draw_chart, screen, box, partial(_made, maker, moment), maker, spare=spare)
     drawn = screen.unless_changed((maker, box, spare), moment, afresh)
