@@ -79,17 +79,17 @@ class Potentiometers:
             moves = travel.tobytes() != self._no_travel  # a fifth of the time of `any`
             return moves, moves
         knobs, slack = self._after(self._turning() if self._stop or self._play else ())
-        new_knobs, new_slack = self._follow(knobs, slack, travel)
+        new_knobs, new_slack = self.follow(knobs, slack, travel)
         moves = bool(np.count_nonzero(new_knobs != knobs))
         return moves, moves or bool(np.count_nonzero(new_slack != slack))
 
     def _after(self, legs: Iterable[Array]) -> tuple[Array, Array]:
         knobs, slack = self.knobs, self.slack
         for travel in legs:
-            knobs, slack = self._follow(knobs, slack, travel)
+            knobs, slack = self.follow(knobs, slack, travel)
         return knobs, slack
 
-    def _follow(self, knobs: Array, slack: Array, travel: Array) -> tuple[Array, Array]:
+    def follow(self, knobs: Array, slack: Array, travel: Array) -> tuple[Array, Array]:
         """The gears take up their slack first, and what travel is left turns the knobs."""
         if self._play:
             taken_up = np.clip(slack + travel, -self._play, self._play)

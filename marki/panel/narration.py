@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from marki.exact.numerals import MINUS, short
+from marki.exact.numerals import short
 from marki.language import _, ngettext
 from marki.machine.timer import Beat
 from marki.panel.model.scene import Scene
 from marki.panel.rigs import RigLayout
+from marki.panel.working import filled_in, gives
 from marki.report.names import class_name, scenario_about, unit_names
 from marki.report.wording import level
-from marki.rules import Factor, When
+from marki.rules import When
 
 
 def narrate(scene: Scene, layout: RigLayout, *, running: bool) -> str:
@@ -120,19 +121,20 @@ def _correction(scene: Scene, layout: RigLayout, turned: int) -> str:
         return _("No motor turns.")
     if training.batch:
         return _("The epoch's changes, added up, now turn the knobs.")
-    if problem.rivalrous:
+    if problem.rivalrous and sum(scene.turns_of_units()) == 2:
         return _("The right unit gains and its strongest rival loses.")
     too_near = training.rule.when == When.MARGIN and not scene.wrong_lamps
-    too_many_to_work_out = layout.association_units or problem.units > 1
+    one_sum = problem.units == 1 and not layout.association_units
+    worked_out = one_sum and gives(scene, slice(None), shrinking=True)
     if layout.association_units and not too_near and (sentence := _one_source_set(scene, turned)):
         return sentence
-    if too_many_to_work_out and too_near:
+    if too_near and not worked_out:
         sentence = ngettext(
             "It is too near the line, so the motors turn {number:,} knob.",
             "It is too near the line, so the motors turn {number:,} knobs.",
             turned,
         )
-    elif too_many_to_work_out:
+    elif not worked_out:
         sentence = ngettext(
             "The motors turn {number:,} knob.", "The motors turn {number:,} knobs.", turned
         )
@@ -145,7 +147,7 @@ def _correction(scene: Scene, layout: RigLayout, turned: int) -> str:
             sentence = _("Each motor turns its knob by {formula}, so that the sum will fall.")
     else:
         sentence = _("Each motor turns its knob by {formula}.")
-    formula = _filled_in_formula(scene).replace(" ", "\N{NO-BREAK SPACE}")
+    formula = filled_in(scene).replace(" ", "\N{NO-BREAK SPACE}") if worked_out else ""
     return sentence.format(number=turned, formula=formula)
 
 
@@ -183,18 +185,3 @@ def announcement(scene: Scene, position: int) -> str:
     return _("Damage: {dead:,} of the {knobs:,} knobs get no signal any more").format(
         dead=int(scene.dead.sum()), knobs=scene.problem.knobs
     )
-
-
-def _filled_in_formula(scene: Scene) -> str:
-    """The rule's formula with the rate in it and, for a threshold rule, the first t and y."""
-    problem, training = scene.problem, scene.problem.scenario.training
-    formula = training.rule.formula.replace("η", short(training.rate))
-    if not (scene.wanted and scene.lamps and training.rule.taught) or training.rule.smooth:
-        return formula
-    t, y = (
-        level(problem.scenario.unit, scene.wanted[0]),
-        level(problem.scenario.unit, scene.lamps[0]),
-    )
-    if training.rule.factor == Factor.SIDE:
-        t = f"{scene.wanted[0]:+}".replace("-", MINUS)
-    return formula.replace("·t·", f"·({t})·").replace("t − y", f"{t} − ({y})")

@@ -70,10 +70,15 @@ def _teaching(problem: Problem) -> RigLayout:
 
     one_for_each_cell = problem.knobs == rows.width + problem.rig.bias_entries
     knob_picture = picture if one_for_each_cell else None
+    rule = rule_statement(problem.scenario)
+    return RigLayout(sensors, picture, knobs, knob_picture, rule, _rate(problem))
+
+
+def _rate(problem: Problem) -> str:
+    """η, and the value that it moves to if it does not stay."""
     training = problem.scenario.training
-    return RigLayout(
-        sensors, picture, knobs, knob_picture, rule_statement(training), short(training.rate)
-    )
+    rates = training.rate, training.final_rate
+    return " → ".join(short(rate) for rate in rates if rate is not None)
 
 
 def _hidden(problem: Problem) -> RigLayout:
@@ -84,7 +89,7 @@ def _mark1(problem: Problem) -> RigLayout:
     training, side = problem.scenario.training, problem.rig.retina_side(problem.scenario)
     assert side
     if training.rule.smooth:
-        rule = rule_statement(training)
+        rule = rule_statement(problem.scenario)
     elif training.rule.name == "hebbian":
         rule = _("{system} system · error correction").format(
             system=pgettext(SYSTEM, training.system)
@@ -99,7 +104,7 @@ def _mark1(problem: Problem) -> RigLayout:
         knobs="wall",
         knob_picture=None,
         rule=rule,
-        rate=short(training.rate) if training.rule.smooth else "",
+        rate=_rate(problem) if training.rule.smooth else "",
         association_units=True,
         lamps_show_bits=True,
     )

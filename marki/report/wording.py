@@ -11,9 +11,10 @@ from marki.exact.numerals import MINUS, Number, pretty, subscript
 from marki.exact.scaled import Scaled
 from marki.language import _
 from marki.report.names import label_name, unit_names
-from marki.rules import When
+from marki.rules import Factor, When
 from marki.scenario.problem import Problem
-from marki.scenario.settings import Training, Unit
+from marki.scenario.scenario import Scenario
+from marki.scenario.settings import Unit
 
 _LONGEST_EQUATION = 12  # terms
 _ORDERS = {"shuffle": "shuffled order", "mistakes": "a wrong record at random"}
@@ -54,11 +55,20 @@ def knob_names(problem: Problem) -> list[str]:
     return [f"{unit} {name}" for unit in unit_names(problem) for name in names]
 
 
-def rule_statement(training: Training) -> str:
+def rule_formula(scenario: Scenario) -> str:
+    """What Δw is, where t and y stand at the coding's own levels, as tables and lamps show them."""
+    training, rule = scenario.training, scenario.training.rule
+    formula = "η·((t − o)·x − λ·w/N)" if training.prior else rule.formula
+    if scenario.unit.coding == "bipolar" and rule.squashes:  # it aims at 0 or 1
+        formula = formula.replace("t", "(t + 1)/2")
+    if scenario.unit.coding == "binary" and rule.factor in (Factor.SIDE, Factor.RESPONSE):  # ±1
+        formula = formula.replace("t", "(2·t − 1)").replace("y", "(2·y − 1)")
+    return f"{formula} − {pretty(training.decay)}·w" if training.decay else formula
+
+
+def rule_statement(scenario: Scenario) -> str:
     """The rule as an equation, and when it acts: `Δw = η·t·x on a mistake`."""
-    formula = "η·((t − o)·x − λ·w/N)" if training.prior else training.rule.formula
-    if training.decay:
-        formula += f" − {pretty(training.decay)}·w"
+    training, formula = scenario.training, rule_formula(scenario)
     statements = {
         When.MISTAKE: _("Δw = {formula} on a mistake"),
         When.MARGIN: _("Δw = {formula} inside the margin {margin}"),
@@ -84,14 +94,12 @@ def conventions(problem: Problem) -> list[str]:
 
 def _rule_line(problem: Problem) -> str:
     training = problem.scenario.training
-    parts = [f"Rule {training.rule.name}: {rule_statement(training)}"]
+    parts = [f"Rule {training.rule.name}: {rule_statement(problem.scenario)}"]
     parts.append(f"η = {pretty(training.rate)}")
     if training.final_rate is not None:
         parts.append(f"moving to {pretty(training.final_rate)} by the last epoch")
     if training.prior:
         parts.append(f"λ = {pretty(training.prior)}")
-    if training.rule.squashes and problem.scenario.unit.coding == "bipolar":
-        parts.append("t read as 0 or 1")
     if training.batch:
         parts.append("added up over each epoch")
     if not training.quantised:

@@ -6,9 +6,10 @@ import numpy as np
 
 from marki import limits
 from marki.errors import InputError, quote
-from marki.exact.numerals import to_json
+from marki.exact.numerals import plain, to_json
 from marki.exact.scaled import Array
 from marki.language import Languages, _
+from marki.panel.model.hand_turns import HandTurn, with_turns
 from marki.panel.tours.packing import unpacked
 from marki.report.names import scenario_title
 from marki.runs.setup import Setup, set_up
@@ -154,11 +155,16 @@ class Tab:
         header = worked_columns(self.panel.problem)
         lines, most = [",".join(header)], max(_TABLE_CELLS // len(header), 1)
         remark = _("Downloaded the worked table as marki-table.csv.")
-        for step in self.panel.transport.timeline.replayed():
+        for row in with_turns(None, self.panel.transport.timeline.replayed(), None):
             if len(lines) > most:
                 remark = _("Downloaded the first {most:,} steps as marki-table.csv.")
                 break
-            lines.append(",".join(csv_row(step)))
+            if isinstance(row, HandTurn):
+                numbers = [*map(plain, (*row.changes, *row.after.numbers()))]
+                cells = ["", "hand", *[""] * (len(header) - len(numbers) - 2), *numbers]
+            else:
+                cells = csv_row(row)
+            lines.append(",".join(cells))
         self.driver.host.download("marki-table.csv", "\n".join(lines) + "\n")
         self.panel.say(remark.format(most=most))
 

@@ -246,6 +246,12 @@ def test_the_table_is_the_commands_and_follows_a_turned_knob(cli):
     assert table(tab) == cli("run", "or", "--format", "csv").out
     tab.panel.manual.turn_to(0, 0.25)
     assert table(tab) == cli("run", "or", "--start", "0.25,0,0", "--format", "csv").out
+    tab.panel.transport.seek(1)
+    tab.panel.manual.turn_to(2, 2)
+    first, turn, second = table(tab).splitlines()[1:4]
+    assert first.endswith(",-0.25,0.5,0.5")
+    assert turn == ",hand,,,,,,,0,0,1.5,-0.25,0.5,2"
+    assert second == "1,2,1,-1,1,1,1.25,1,0,0,0,-0.25,0.5,2"
 
 
 @pytest.mark.parametrize(

@@ -111,7 +111,7 @@ def _working_lines(procedure: Procedure, rule_step: RuleStep) -> list[str]:
         f"w = {vector(before)}, x = {cells['x']}{target}",
         f"sum = {total}",
         f"output = {cells['output']}{judgement}",
-        f"{wording.rule_statement(training)}, with η = {pretty(rate)}: {cells['Δw']}",
+        f"{wording.rule_statement(problem.scenario)}, with η = {pretty(rate)}: {cells['Δw']}",
         f"w after = {cells['w after']}",
     ]
 

@@ -182,7 +182,7 @@ class Instruments:
         steps = [step for step in list(self.timeline.recent)[-_STEPS_RECALLED:] if step.moved]
         if not steps or scene.averaged or scene.touched or scene.turn is not None:
             return None
-        return kept if kept and kept.step is steps[-1] else looking_back(scene, steps[-1])
+        return kept if kept and kept.step is steps[-1] else looking_back(self.timeline, steps[-1])
 
     def _count_wrong(self, knobs: Scaled) -> int | None:
         problem = self.timeline.problem

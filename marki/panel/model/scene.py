@@ -46,6 +46,7 @@ class Scene:
     dead: Array  # for each knob, whether its unit is dead
     wiring: Wiring | None  # as worn, on a rig that has association units
     averaged: bool  # the machine outruns the eye, so lamps and needles show averages
+    rate: Fraction  # η in the record's epoch
     feedback: float | None = None  # the level on the feedback wire, if there is one
     touched: bool = False  # the meters follow the operator's hand, and nothing is being learnt
     beat: Beat = Beat.REST
@@ -171,6 +172,7 @@ def scene_of(timeline: Timeline, held: RawRecord | None, *, averaged: bool) -> S
     An `averaged` scene shows the last finished record, and not the beats of the next.
     """
     circuit, signals = timeline.machine.circuit, timeline.machine.signals()
+    last = timeline.recent[-1] if timeline.recent else None
     scene = Scene(
         problem=timeline.problem,
         knobs=Scaled(circuit.pots.knobs, circuit.scale.per_weight),
@@ -178,9 +180,9 @@ def scene_of(timeline: Timeline, held: RawRecord | None, *, averaged: bool) -> S
         dead=circuit.plugboard.dead,
         wiring=circuit.plugboard.wiring,
         averaged=averaged,
+        rate=timeline.rate_for(last if timeline.resting else None),
         feedback=signals.feedback,
     )
-    last = timeline.recent[-1] if timeline.recent else None
     if timeline.resting and (held or (timeline.just_acted and not timeline.by_hand)):
         _show_touched(scene, timeline, held)
     elif last and (timeline.resting or averaged):
@@ -192,9 +194,12 @@ def scene_of(timeline: Timeline, held: RawRecord | None, *, averaged: bool) -> S
     return scene
 
 
-def looking_back(present: Scene, step: Step) -> Scene:
+def looking_back(timeline: Timeline, step: Step) -> Scene:
     """A scene of the same machine that tells of an earlier step. It has no sensors' levels."""
-    scene = Scene(step.problem, step.knobs, step.knobs.floats(), present.dead, None, averaged=False)
+    dead, rate = timeline.machine.circuit.plugboard.dead, timeline.rate_for(step)
+    scene = Scene(
+        step.problem, step.knobs, step.knobs.floats(), dead, None, averaged=False, rate=rate
+    )
     _show_finished(scene, step, np.zeros(0))
     scene.answer = _answer(step.problem, tuple(step.sums))
     return scene
@@ -272,7 +277,10 @@ def _show_under_way(scene: Scene, timeline: Timeline, signals: Signals) -> None:
         scene.x = Scaled(circuit.bus.held, circuit.scale.per_signal)
     if signals.beat == Beat.TURN and (drive := circuit.store.drive):
         scene.turned_from = scene.knobs.floats()
-        scene.turn = Scaled(circuit.motors.travel_for(drive.travel), scene.knobs.per)
+        pots, travel = circuit.pots, circuit.motors.travel_for(drive.travel)
+        scene.turn = Scaled(
+            pots.follow(pots.knobs, pots.slack, travel)[0] - pots.knobs, scene.knobs.per
+        )
 
 
 def _show_touched(scene: Scene, timeline: Timeline, raw: RawRecord | None) -> None:

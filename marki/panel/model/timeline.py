@@ -11,10 +11,11 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from marki.errors import InputError
-from marki.exact.scaled import Array
+from marki.exact.scaled import Array, Scaled
 from marki.machine.machine import Machine
 from marki.machine.timer import Beat
 from marki.numeric.engine import Numeric
@@ -161,6 +162,19 @@ class Timeline:
     def state(self) -> State:
         """As at the end of the last record."""
         return self._origin.state if self.by_hand else self.machine.state()
+
+    @property
+    def left_by_hand(self) -> Scaled | None:
+        """The knobs as the operator left them, if the last action has come since the last step."""
+        acted = self._acted.get(self.position)
+        return acted.state.knobs if acted else None
+
+    def rate_for(self, step: Step | None) -> Fraction:
+        """η for a recent step, or with None for the record under way."""
+        problem, epoch = (
+            (step.problem, step.epoch - 1) if step else (self.problem, self.machine.log.epoch)
+        )
+        return self._origin.state.rate(problem.scenario.training, epoch)
 
     @property
     def unbroken_since(self) -> int:

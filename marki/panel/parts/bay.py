@@ -10,6 +10,7 @@ from marki.panel.parts.wires import Terminals
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
 from marki.panel.theme import mix
+from marki.report.wording import rule_formula
 
 
 def inlets(box: Box, context: Context) -> list[float] | None:
@@ -166,7 +167,7 @@ def _working(screen: Screen, box: Box, context: Context, knob: int) -> None:
         return
     if box.h > 50:
         symbols, box = box.grid(2, 1, 0)
-        rule = f"Δw = {scene.problem.scenario.training.rule.formula}"
+        rule = f"Δw = {rule_formula(scene.problem.scenario)}"
         if steps and screen.fits(rule, symbols, 22):
             screen.text(rule, symbols, 22, theme.dim)
     equation(screen, box, [*steps, "Δw"], turn, 24)

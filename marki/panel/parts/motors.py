@@ -1,9 +1,6 @@
 """A knob's motor and gears, and the working that says how far it turns."""
 
-import math
-from fractions import Fraction
-
-from marki.exact.numerals import Number
+from marki.exact.numerals import Number, short
 from marki.language import _
 from marki.machine.timer import Beat
 from marki.panel.box import Box, Point, polar
@@ -16,7 +13,7 @@ from marki.panel.parts.knobs import degrees_of
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
 from marki.panel.theme import BRASS, INK, STEEL, Colour, mix
-from marki.rules import Factor
+from marki.panel.working import factor, gives
 
 TOOTH = 30  # degrees
 _GEARING = 2  # turns of the gears for one of the knob
@@ -86,20 +83,6 @@ def working(scene: Scene, knob: int) -> tuple[str, ...]:
 
     There are none unless it comes to the knob's turn, which batches, decay and wear can prevent.
     """
-    training, level = scene.problem.scenario.training, scene.problem.level
-    if scene.x is None or not scene.wanted or not scene.lamps or scene.turn is None:
+    if scene.x is None or not gives(scene, slice(knob, knob + 1), shrinking=False):
         return ()
-    t, y = level(scene.wanted[0]), level(scene.lamps[0])
-    factors: dict[Factor, Number] = {
-        Factor.TARGET: t,
-        Factor.DIFFERENCE: t - y,
-        Factor.SIDE: Fraction(scene.wanted[0]),
-        Factor.RESPONSE: Fraction(scene.lamps[0]),
-    }
-    x = entry(scene.x, knob)
-    factor = factors.get(training.rule.factor)
-    if training.rule.fits_sums and scene.sums:
-        factor = t - scene.sums[0]
-    if factor is None or not math.isclose(training.rate * factor * x, turn_of(scene, knob)):
-        return ()
-    return product_forms(signed(training.rate).removeprefix("+"), "·", factor, x)
+    return product_forms(short(scene.rate), "·", factor(scene), entry(scene.x, knob))

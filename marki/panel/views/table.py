@@ -7,6 +7,7 @@ from marki.exact.numerals import short
 from marki.language import N_, Language, _, current
 from marki.language.lines import cells
 from marki.panel.box import Box
+from marki.panel.model.hand_turns import HandTurn, with_turns
 from marki.panel.model.scene import next_record
 from marki.panel.parts.context import Context, steady
 from marki.panel.parts.explanations import explain_on_press
@@ -14,7 +15,7 @@ from marki.panel.screen import Screen
 from marki.panel.theme import Colour
 from marki.report.worked import WIDEST, WorkedTable
 from marki.results.scoring import answer
-from marki.runs.step import Step
+from marki.runs.step import Step, by_unit
 from marki.scenario.problem import Problem
 
 _LARGE_SIZES, _LARGE_LINE = (34, 30, 26), 52
@@ -62,9 +63,15 @@ def _table(screen: Screen, box: Box, context: Context) -> dict[str, int]:
     table = WorkedTable(scene.problem, brief=scene.problem.knobs > WIDEST, show=short)
     count = max(int(inside.h / (_LARGE_LINE if large else _LINE)), 2)
     top, *lines = inside.grid(count, 1, 0)
-    steps = list(timeline.recent)
-    last_steps = steps[max(len(steps) - (len(lines) - 1), 0) :]  # one line is for the next record
-    rows = [_finished(step, table.brief, current()) for step in last_steps]
+    steps = list(timeline.recent)[-len(lines) :]
+    start = timeline.setup.state.knobs if len(steps) == timeline.position - timeline.first else None
+    done = list(with_turns(start, steps, timeline.left_by_hand))
+    rows = [
+        _finished(each, table.brief, current())
+        if isinstance(each, Step)
+        else _turned(table, scene.problem, each)
+        for each in done[max(len(done) - (len(lines) - 1), 0) :]  # one line is for the next record
+    ]
     on_show = None  # the row of the record on the sensors
     if scene.levels is not None and not scene.touched:
         on_show = len(rows) if scene.step is None else len(rows) - 1
@@ -88,6 +95,15 @@ def _table(screen: Screen, box: Box, context: Context) -> dict[str, int]:
             screen.fill(line.inset(-6, 1), theme.raised, 5)
         coming = number == len(rows) - 1 and number != on_show
         _write(screen, line, row, columns, size, theme.dim if coming else theme.text)
+        if "epoch" not in row:  # a turn by hand is named across the columns that it leaves empty
+            pitch, empty = (
+                _pitch(screen, size),
+                sum(columns[name] for name in columns if name not in row),
+            )
+            left = line.centre[0] - pitch * sum(columns.values()) / 2
+            screen.text(
+                _("turned by hand"), line._replace(x=left, w=pitch * empty), size, theme.good
+            )
     return widths
 
 
@@ -120,6 +136,12 @@ def _finished(step: Step, brief: bool, _language: Language) -> Cells:
     output = answer(step.problem, step.sums) if table.brief else step.answers
     row["output"] = _marked(table, step.problem, output, step.wanted)
     return row
+
+
+def _turned(table: WorkedTable, problem: Problem, turn: HandTurn) -> Cells:
+    if table.brief:
+        return {"knobs turned": str(sum(map(bool, turn.changes)))}
+    return {"w after": " ".join(map(table.vector, by_unit(problem, turn.after)))}
 
 
 def _under_way(table: WorkedTable, context: Context) -> Cells:
