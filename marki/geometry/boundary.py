@@ -47,7 +47,7 @@ def boundary(moment: Moment, aspect: float) -> Chart:
         else:
             moment = by_readout(moment)[0]
             regions = plane.regions(moment.weights)
-        lines += [Polyline(edge, "good", 3.5, name=name) for edge in regions.edges]
+        lines = [Polyline(edge, "good", 3.5, name=name) for edge in regions.edges] + lines
 
     shapes = [*shaded_regions(moment, regions), *_unit_lines(plane, frame)]
     if one_line and moment.before is not None and not moment.hurried:

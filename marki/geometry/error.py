@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from marki.exact.scaled import Floats, Scaled
+from marki.geometry.boundary import readout_name
 from marki.geometry.curves import axis_end, bar_outline, resting_between
 from marki.geometry.moment import Moment
 from marki.geometry.polygons import Frame
@@ -17,6 +18,7 @@ from marki.geometry.shapes import Area, Axis, Chart, Markers, Polyline, Shape
 from marki.geometry.trail import Waypoint
 from marki.language import _
 from marki.report.wording import percent
+from marki.results.accuracy import baseline
 from marki.results.progress import loss
 from marki.rules import When
 
@@ -34,7 +36,10 @@ def error_curve(moment: Moment, aspect: float) -> Chart:
     shapes = list(_correction_bars(moment))
     if problem.test and not problem.scenario.unit.feedback:  # those would have to run free
         tests = _curve(moment, _percent_wrong, testing=True)
-        name = _("test: {share} wrong").format(share=percent(tests[-1, 1] / 100))
+        guess = baseline(problem, problem.test.targets)
+        name = _("test: {share} wrong, baseline {baseline}").format(
+            share=percent(tests[-1, 1] / 100), baseline=percent(guess.wrong / guess.records)
+        )
         shapes += [Polyline(tests, "good", name=name), Markers(tests[-1:], "good", "triangle", 7)]
     points = _curve(moment, _percent_wrong)
     wrong = round(points[-1, 1] / 100 * sample.in_all)
@@ -47,7 +52,8 @@ def error_curve(moment: Moment, aspect: float) -> Chart:
         Markers(points[-1:], "change", "disc", 7),
     ]
     frame = Frame(*_epochs_shown(moment), -3, 103)
-    return Chart(_("Records wrong"), frame, _epoch_axis(moment), Axis(ticks=_PERCENTS), shapes)
+    title = _("Records that the knobs get wrong") if readout_name(moment) else _("Records wrong")
+    return Chart(title, frame, _epoch_axis(moment), Axis(ticks=_PERCENTS), shapes)
 
 
 def loss_curve(moment: Moment, aspect: float) -> Chart:

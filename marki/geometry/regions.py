@@ -8,7 +8,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from marki.data.scaling import STEPS
 from marki.exact.scaled import Array, Floats, Scaled
 from marki.geometry.contours import Contours
 from marki.geometry.moment import LIVE, Detail
@@ -131,17 +130,6 @@ class InputPlane:
     def _to_levels(self) -> Floats:
         return levels_map(self._problem, self._inputs)
 
-    @cached_property
-    def _is_linear(self) -> bool:
-        """Whether no sensor reaches a stop within the frame. If one does, it does at a corner."""
-        if not (ranges := self._problem.ranges):
-            return True
-        corners = np.column_stack([np.ones(4), self._frame.corners])
-        values = Scaled(corners @ _values_map(self._problem, self._inputs))
-        return np.allclose(
-            ranges.levels(values).floats(), corners @ self._to_levels, atol=1 / STEPS
-        )
-
     def regions(self, weights: Floats, *, rough: bool = False) -> Regions:
         """Where these weights give each answer. `rough` ones, for a moving line, are quicker."""
         return self._regions(weights.tobytes(), rough)
@@ -149,9 +137,10 @@ class InputPlane:
     @lru_cache(2)  # noqa: B019
     def _regions(self, packed: bytes, rough: bool) -> Regions:
         weights = np.frombuffer(packed)
-        if self._is_linear and self._problem.rig.weighs_columns:
+        straight = not self._problem.saturates  # a line bends where a sensor stops
+        if straight and self._problem.rig.weighs_columns:
             return straight_regions(self._problem, self.planes(weights), self._frame)
-        if self._is_linear and 0 < len(self.unit_planes) <= MOST_EXACT_UNITS:
+        if straight and 0 < len(self.unit_planes) <= MOST_EXACT_UNITS:
             return self._piece_by_piece(weights)
         fine, coarse = self._grids
         return self._from_grid(self._leads(coarse if rough else fine, weights))

@@ -218,3 +218,18 @@ def test_the_panel_says_when_the_weights_are_too_large_to_draw(view):
     for step, drawn in ((400, True), (1500, False)):
         user.panel.transport.seek(step)
         assert ("too large to draw" not in user.words()) == drawn
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("rig", [{}, {"hidden": {"units": 5}}], ids=["straight", "in pieces"])
+def test_the_colours_bend_where_a_sensor_saturates(rig, classes):
+    rows = np.random.default_rng(classes).uniform(0, 1, (60, 2)).round(2)
+    labels = (rows.sum(axis=1) * classes // 2).astype(int)
+    rows[0, 0], rows[1, 1] = 5000, -900
+    result, charts = both_charts(
+        marki.Scenario(rows, labels, prepare=True, epochs=2, **rig), "boundary"
+    )
+    for chart in charts:
+        assert max(chart.frame.width, chart.frame.height) < 5
+        points = points_in(chart.frame)
+        assert agreement(classes_at(chart, points), result.predict(points)) >= 0.98

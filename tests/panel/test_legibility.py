@@ -1,5 +1,7 @@
 """Words keep off the plots and the fittings, and no mark says what the machine does not do."""
 
+import re
+
 import pygame
 import pytest
 from operating import Operator
@@ -152,4 +154,5 @@ def test_no_tick_of_a_small_knob_runs_through_its_name():
 
 def test_a_formula_is_never_broken_over_two_lines():
     for shown in in_each_size(at_step("adaline", 10)):
-        assert any("1/17·(t − a)·x" in " ".join(text.split()) for text, _box in shown.words)
+        lines = (" ".join(text.split()) for text, _box in shown.words)
+        assert any(re.search(r"1/17·\(\S+ − \S+\)·x", line) for line in lines)

@@ -116,3 +116,33 @@ def test_a_hurried_machine_gives_one_count_of_its_mistakes():
         counts.add(int(wrong))
     assert min(counts) == 0
     assert max(counts) > 10  # the damage has struck
+
+
+def words_after_testing(inputs, targets, **settings):
+    """The words at the end of OR, which is learnt without a fault, with these test records."""
+    user = Operator(size=(1920, 1080), test={"inputs": inputs, "targets": targets}, **settings)
+    user.panel.transport.run()
+    return user.wait().words().replace(" | ", " ")
+
+
+def test_a_test_score_stands_beside_the_baseline_and_apart_from_repeats():
+    new, old = [[3, 3], [-3, -3], [-4, -4]], [[1, 1], [-1, -1]]
+    words = words_after_testing(new, [1, -1, 1])
+    assert "The knobs get 2 of 3 test records right. Always answering “1” gets 2." in words
+    assert "repeat" not in words
+    assert "Without repeats of training records: 2 of 3." in words_after_testing(
+        new + old, [1, -1, 1, 1, -1]
+    )
+    assert "Always answering “1” gets 1. They all repeat training records." in words_after_testing(
+        old, [1, -1]
+    )
+
+
+def test_where_a_read_out_answers_the_knobs_figures_are_called_the_knobs():
+    user = Operator("averaged", (1920, 1080), steps=9)
+    result = marki.run("averaged", steps=9)
+    user.panel.viewing.choose("error")
+    user.panel.transport.seek(len(result.steps))
+    words = user.words()
+    assert f"knobs get {result.wrong_now} wrong" in words
+    assert "Records that the knobs get wrong" in words

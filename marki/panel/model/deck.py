@@ -8,6 +8,7 @@ import numpy as np
 from marki.exact.scaled import Array
 from marki.geometry.sample import Sample
 from marki.panel.model.latest import Latest
+from marki.results.accuracy import ScoresOnTest, scores_on_test
 from marki.results.readout import Classifier
 from marki.runs.committee import Committee
 from marki.runs.state import State
@@ -22,7 +23,7 @@ class Deck(NamedTuple):
     records: Records
     places: range  # of the sample among the records
     right: Array | None  # None where there is no target or no teacher
-    test_score: int | None = None  # for test records: how many of them all are right
+    scores: ScoresOnTest | None = None  # for test records: of them all
     readout: str = ""  # the read-out that answered them, if it is not the knobs themselves
 
 
@@ -42,7 +43,8 @@ class DeckScorer:
         The `readout` answers the test records, or without one the knobs do. Returns None for a rig
         without a retina, until there are test records to show.
         """
-        test = problem.test if trained and problem.classes.labels else None
+        scorable = problem.classes.labels and not problem.classes.are_amounts  # as right or wrong
+        test = problem.test if trained and scorable else None
         if not test and not problem.rig.has_retina:
             return None
         key = problem, state.step >= problem.scenario.hardware.damage_step, test, readout
@@ -73,7 +75,9 @@ def named_readout(classifier: Classifier) -> str:
 def _tested(classifier: Classifier, test: Records) -> Deck:
     outputs, name = classifier.outputs(test, noisy=True), named_readout(classifier)
     right, places = (outputs == test.targets).all(axis=1), _sample(test)
-    return Deck(test, places, right[:: places.step], int(right.sum()), name)
+    return Deck(
+        test, places, right[:: places.step], scores_on_test(classifier.problem, outputs), name
+    )
 
 
 def _sample(records: Records) -> range:

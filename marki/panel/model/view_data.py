@@ -82,7 +82,9 @@ class ViewData:
         hurried = bool(self._moment_key) and self.moment.hurried and scene.averaged
         renewing = not (hurried and still_fresh)
         if renewing:
-            self._refresh_moment(scene, viewing, held, with_readout=view in ("boundary", "hidden"))
+            self._refresh_moment(
+                scene, viewing, held, with_readout=view in ("boundary", "hidden", "error")
+            )
         # Where frames are few, as in a film, all is drawn in each of them.
         if not (hurried and renewing and seconds < _HURRIED_MOMENT):
             self.lamps_edition = object()

@@ -41,7 +41,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     field = Box.around(field.centre, pitch * columns, pitch * _TALL * rows)
     cells = cell_centres(field, (rows, columns), np.arange(count))
     centres = cells - np.array([0, 0.22 * pitch])
-    record = None if scene.averaged or deck.test_score is not None else scene.record
+    record = None if scene.averaged or deck.scores else scene.record
     if record is not None and record in deck.places:
         here = tuple(centres[deck.places.index(record)])
         screen.fill(Box.around(here, 1.08 * pitch, 1.16 * pitch), theme.good, 4)
@@ -57,13 +57,12 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
 
 def _title(deck: Deck) -> str:
     total = len(deck.records)
-    if deck.test_score is not None:
-        words = _("Test cards: {right:,} of {total:,} right")
-    elif len(deck.places) < total:
-        words = _("The deck: {shown} of {total:,} cards")
-    else:
-        words = _("The deck")
-    return words.format(right=deck.test_score, total=total, shown=len(deck.places))
+    if scores := deck.scores:
+        words = _("Test cards: {right:,} of {total:,} right, baseline {baseline:,}")
+        return words.format(right=scores.score.right, total=total, baseline=scores.baseline.right)
+    if len(deck.places) < total:
+        return _("The deck: {shown} of {total:,} cards").format(shown=len(deck.places), total=total)
+    return _("The deck")
 
 
 @lru_cache(2)

@@ -44,7 +44,8 @@ def _strip(screen: Screen, box: Box, context: Context, news: str, news_face: Col
             screen.text(line, rule, 22, faint)
     else:
         left = 0.23 if news and screen.form == "square" else 0.27
-        corner = 0.34 if layout.note else 0.3
+        narrowed = 0.8 * screen.width_of(f"{layout.rule}    η = {layout.rate}", screen.least_type)
+        corner = min(max(narrowed / inside.w, 0.34), 0.46) if layout.note else 0.3
         name, banner, rule = inside.columns(left * inside.w, None, corner * inside.w, gap=14)
         crowded = news and screen.form == "sideways"  # then the rule gives way to the news
         if crowded:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from marki.errors import cut_short
 from marki.language import _, pgettext
 from marki.panel.box import Box
 from marki.panel.model.answers import Answers
@@ -9,7 +10,9 @@ from marki.panel.narration import narrate
 from marki.panel.parts import answers, trainer
 from marki.panel.parts.context import Context, steady
 from marki.panel.screen import Screen
-from marki.report.names import READOUT, scenario_about
+from marki.report.names import READOUT, class_name, scenario_about
+
+_LONGEST_NAME = 20  # letters
 
 
 @steady()
@@ -67,14 +70,27 @@ def _with_answers(
 
 
 def _test_score(context: Context) -> str:
-    deck = context.instruments.deck
-    if not deck or deck.test_score is None:
+    """The score, then the baseline, and if some test records are repeats the score without them."""
+    deck, problem = context.instruments.deck, context.problem
+    if not deck or not (scores := deck.scores):
         return ""
     score = _("The knobs get {right:,} of {total:,} test records right.")
     if deck.readout:
         score = _("The {name} read-out gets {right:,} of {total:,} test records right.")
     name = pgettext(READOUT, deck.readout)
-    return score.format(name=name, right=deck.test_score, total=len(deck.records))
+    words = [
+        score.format(name=name, right=scores.score.right, total=scores.score.records),
+        _("Always answering “{answer}” gets {right:,}.").format(
+            answer=cut_short(class_name(problem, problem.commonest.tolist()), _LONGEST_NAME),
+            right=scores.baseline.right,
+        ),
+    ]
+    if not scores.unseen.records:
+        words.append(_("They all repeat training records."))
+    elif scores.repeats:
+        without = _("Without repeats of training records: {right:,} of {total:,}.")
+        words.append(without.format(right=scores.unseen.right, total=scores.unseen.records))
+    return " ".join(words)
 
 
 def _aside(context: Context) -> str:

@@ -56,7 +56,9 @@ def counters(instruments: Instruments, between: str = " · ") -> str:
         _("corrections {number:,}").format(number=state.corrections),
     ]
     if instruments.wrong_now is not None:
-        figures.append(_("wrong now {number}").format(number=wrong_figure(instruments)))
+        knobs_answer = timeline.problem.scenario.training.readout in (None, "last")
+        words = _("wrong now {number}") if knobs_answer else _("knobs get {number} wrong")
+        figures.append(words.format(number=wrong_figure(instruments)))
     return between.join(figures)
 
 
