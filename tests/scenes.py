@@ -115,7 +115,7 @@ def answers(languages):
     with TemporaryDirectory() as folder:
         path = Path(folder, "1.csv")
         path.write_text("0,0,0\n0,1,1\n1,0,1\n1,1,0\n" + "1,2,?\n" * 200)
-        panel = opened(path, languages, readout="averaged", epochs=2)
+        panel = opened(path, languages, target=3, readout="averaged", epochs=2)
     panel.title = "1"
     finish(panel)
     yield "answers", panel

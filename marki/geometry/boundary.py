@@ -36,7 +36,8 @@ def boundary(moment: Moment, aspect: float) -> Chart:
     if undistorted := frame.nearly_square:
         frame = frame.widened(aspect)
     plane = input_plane(problem, inputs, frame, moment.detail, wear_at(problem, moment.now.step))
-    regions = plane.regions(moment.weights, rough=moment.hurried or 0 < moment.turned < 1)
+    moving = moment.hurried or 0 < moment.turned < 1
+    regions = plane.regions(moment.weights, rough=moving, filled=not moment.hurried)
     names = [column_names(problem)[i] for i in inputs]
     one_line = problem.rig.weighs_columns and problem.units == 1
     lines: list[Shape] = [Polyline(edge, "text", 4 if one_line else 2.5) for edge in regions.edges]

@@ -130,12 +130,15 @@ class InputPlane:
     def _to_levels(self) -> Floats:
         return levels_map(self._problem, self._inputs)
 
-    def regions(self, weights: Floats, *, rough: bool = False) -> Regions:
-        """Where these weights give each answer. `rough` ones, for a moving line, are quicker."""
-        return self._regions(weights.tobytes(), rough)
+    def regions(self, weights: Floats, *, rough: bool = False, filled: bool = True) -> Regions:
+        """Where these weights give each answer.
+
+        `rough` ones, for a moving line, are quicker. So are those that need not be `filled`.
+        """
+        return self._regions(weights.tobytes(), rough, filled)
 
     @lru_cache(2)  # noqa: B019
-    def _regions(self, packed: bytes, rough: bool) -> Regions:
+    def _regions(self, packed: bytes, rough: bool, filled: bool) -> Regions:
         weights = np.frombuffer(packed)
         straight = not self._problem.saturates  # a line bends where a sensor stops
         if straight and self._problem.rig.weighs_columns:
@@ -143,7 +146,7 @@ class InputPlane:
         if straight and 0 < len(self.unit_planes) <= MOST_EXACT_UNITS:
             return self._piece_by_piece(weights)
         fine, coarse = self._grids
-        return self._from_grid(self._leads(coarse if rough else fine, weights))
+        return self._from_grid(self._leads(coarse if rough else fine, weights), filled=filled)
 
     @lru_cache(2)  # noqa: B019
     def by_vote(self, readout: Classifier) -> Regions:
@@ -192,19 +195,20 @@ class InputPlane:
         conditions = _conditions(self._problem, sums, 1 / scale, rounding)
         return np.array([each.min(axis=0) for each in conditions])
 
-    def _from_grid(self, leads: Floats) -> Regions:
-        areas: list[tuple[int | None, Floats]] = []
-        edges: list[Floats] = []
+    def _from_grid(self, leads: Floats, *, filled: bool = True) -> Regions:
         best = leads.max(axis=0)
         two = len(leads) == 2 and best.min() > 0  # classes, which then share one boundary
-        for number, lead in enumerate(leads[:1] if two else leads):
-            if two or lead.max() > 0:
-                contours = Contours(lead, self._frame)
-                edges += contours.lines(0)
-                areas += [(number, outline) for outline in contours.between(0, np.inf)]
-                if two:
-                    areas += [(1, outline) for outline in contours.between(-np.inf, 0)]
-        if best.min() <= 0:  # a tie, or a code that names no class
+        numbers = [0] if two else np.flatnonzero(leads.max(axis=1) > 0).tolist()
+        traced = {number: Contours(leads[number], self._frame) for number in numbers}
+        edges = [line for contours in traced.values() for line in contours.lines(0)]
+        if not filled:
+            return Regions([], edges)
+        areas: list[tuple[int | None, Floats]] = []
+        for number, contours in traced.items():
+            areas += [(number, outline) for outline in contours.between(0, np.inf)]
+        if two:
+            areas += [(1, outline) for outline in traced[0].between(-np.inf, 0)]
+        elif best.min() <= 0:  # a tie, or a code that names no class
             areas += [
                 (None, outline) for outline in Contours(best, self._frame).between(-np.inf, 0)
             ]
