@@ -113,6 +113,21 @@ def test_a_hint_says_how_to_work_the_cell(seed):
     assert "needs a correction" in view_of(sheet)["rows"][at]["slip"]
 
 
+@pytest.mark.parametrize("settings", COURSES)
+def test_a_dropped_minus_in_a_weight_is_a_sign_slip_as_soon_as_it_is_typed(settings):
+    slips = []
+    for seed in range(3):
+        sheet, _, exercise = begun(settings, seed)
+        for number, row in enumerate(students.work(exercise).rows[:4]):
+            for column, text in enumerate(cells_of(row)):
+                if column >= 2 and text.startswith("−"):
+                    slips.append(enter(sheet, number, column, text[1:])["rows"][number]["slip"])
+                enter(sheet, number, column, text)
+    assert {slip[3:] for slip in slips} == {
+        "is wrong. It looks like a sign slip in the new weights."
+    }
+
+
 def test_the_outcome_names_the_cell_and_tells_only_what_the_table_proves():
     sheet, _, exercise = begun()
     work = students.work(exercise)

@@ -239,6 +239,12 @@ def test_a_tab_that_slept_through_newer_work_does_not_overwrite_it(student):
     assert (student.row(16), student.text("#tally")) == (student.rows[-1], "1 solved")
 
 
+def test_a_dropped_minus_is_called_a_sign_slip(student):
+    student.cell(1, "sum").tap()
+    student.enter(*student.rows[0][:3], student.rows[0][3].removeprefix("−"))
+    assert student.hints == ["w₁ is wrong. It looks like a sign slip in the new weights."]
+
+
 def test_a_retyped_value_keeps_its_colour(student):
     student.has_typed([[student.rows[0][0], "7", "", "", ""]])
     student.cell(1, "sum").tap()
