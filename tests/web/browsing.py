@@ -9,6 +9,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
@@ -31,6 +32,12 @@ _DROP = """([name, bytes]) => {
   const drop = new DragEvent("drop", { dataTransfer, bubbles: true });
   document.querySelector("canvas").dispatchEvent(drop);
 }"""
+
+
+def require_browser():
+    if MISSING:
+        reason = f"The browser tests need {' and '.join(MISSING)}."
+        (pytest.fail if os.environ.get("MARKI_NEEDS_BROWSER") else pytest.skip)(reason)
 
 
 def write_page(*arguments):

@@ -1,13 +1,12 @@
 """The page in Chromium, from the disk, with the network off. The tests share one page."""
 
 import io
-import os
 
 import numpy as np
 import pygame
 import pytest
 from PIL import Image, ImageDraw
-from web.browsing import MISSING, PHONE, Visitor, chromium, write_page
+from web.browsing import PHONE, Visitor, chromium, require_browser, write_page
 
 import marki
 from marki.desktop.canvas import PygameCanvas
@@ -27,9 +26,7 @@ TABLE = f"fur,purrs,kind\n1,1,{LABEL}\n1,0,dog\n0,0,dog\n"
 
 @pytest.fixture(scope="module")
 def browser():
-    if MISSING:
-        reason = f"The browser tests need {' and '.join(MISSING)}."
-        (pytest.fail if os.environ.get("MARKI_NEEDS_BROWSER") else pytest.skip)(reason)
+    require_browser()
     with chromium() as running:
         yield running
 

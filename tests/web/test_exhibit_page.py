@@ -1,13 +1,12 @@
 """An exhibit's page in Chromium, with a made-up camera that shows cards on a table."""
 
-import os
 
 import numpy as np
 import pytest
 from hands import sloppy
 from photographs import drawn_card, on_a_table
 from PIL import Image
-from web.browsing import MISSING, Visitor, chromium, write_page
+from web.browsing import Visitor, chromium, require_browser, write_page
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("exhibit")]
 TOUR = """
@@ -64,9 +63,7 @@ def write_stream(path):
 
 @pytest.fixture(scope="module")
 def shared_visitor(tmp_path_factory):
-    if MISSING:
-        reason = f"The browser tests need {' and '.join(MISSING)}."
-        (pytest.fail if os.environ.get("MARKI_NEEDS_BROWSER") else pytest.skip)(reason)
+    require_browser()
     folder = tmp_path_factory.mktemp("exhibit")
     Image.new("RGB", (400, 300), (200, 30, 60)).save(folder / "red.png")
     (folder / "tour.toml").write_text(TOUR)

@@ -1,13 +1,12 @@
 """The practice page, worked by touch in Chromium. The tests of each rule share one page."""
 
 import json
-import os
 from itertools import combinations
 from pathlib import Path
 
 import pytest
 import students
-from web.browsing import MISSING, PHONE, Visitor, chromium, write_page
+from web.browsing import PHONE, Visitor, chromium, require_browser, write_page
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
 STORED = json.loads(Path(__file__).with_name("practice-storage.json").read_text())
@@ -75,9 +74,7 @@ class Student(Visitor):
 
 @pytest.fixture(scope="module")
 def browser():
-    if MISSING:
-        reason = f"The browser tests need {' and '.join(MISSING)}."
-        (pytest.fail if os.environ.get("MARKI_NEEDS_BROWSER") else pytest.skip)(reason)
+    require_browser()
     with chromium() as running:
         yield running
 
