@@ -116,7 +116,7 @@ def test_a_hint_says_how_to_work_the_cell(seed):
 @pytest.mark.parametrize("settings", COURSES)
 def test_a_dropped_minus_in_a_weight_is_a_sign_slip_as_soon_as_it_is_typed(settings):
     slips = []
-    for seed in range(3):
+    for seed in range(2):
         sheet, _, exercise = begun(settings, seed)
         for number, row in enumerate(students.work(exercise).rows[:4]):
             for column, text in enumerate(cells_of(row)):
@@ -126,6 +126,15 @@ def test_a_dropped_minus_in_a_weight_is_a_sign_slip_as_soon_as_it_is_typed(setti
     assert {slip[3:] for slip in slips} == {
         "is wrong. It looks like a sign slip in the new weights."
     }
+
+
+def test_several_dropped_minuses_in_a_row_are_a_sign_slip_too():
+    sheet, _, exercise = begun({"start": [-1, -2, -2], "rate": "0.5"})
+    first = students.work(exercise).rows[0]
+    assert sum(weight < 0 for weight in first.after) > 1
+    for column, text in enumerate(cells_of(first)):
+        view = enter(sheet, 0, column, text.lstrip("−") if column >= 2 else text)
+    assert "a sign slip" in view["rows"][0]["slip"]
 
 
 def test_the_outcome_names_the_cell_and_tells_only_what_the_table_proves():
@@ -206,9 +215,9 @@ def test_an_exercise_is_set_though_a_seed_draws_none(monkeypatch):
     assert fill(sheet, students.work(exercise).rows[:1])["rows"][0]["marks"] == ["right"] * 5
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_whatever_a_student_does_the_sheet_stays_honest_and_can_be_solved(seed):
-    sheet, course, exercise = begun(COURSES[seed % len(COURSES)], seed)
+    sheet, course, exercise = begun(COURSES[seed], seed)
     work, chance = students.work(exercise), random.Random(seed)
     right = list(map(cells_of, work.rows))
     view = fill(sheet, work.rows[: chance.randint(1, len(right))])

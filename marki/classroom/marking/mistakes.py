@@ -70,7 +70,9 @@ def _sign_slip_in_sum(step: HandStep) -> Iterator[Working]:
 
 
 def _sign_slip_in_weights(step: HandStep) -> Iterator[Working]:
-    for w in _with_one_negated(step.right["w"]):
+    """One weight has the wrong sign, or every minus is dropped."""
+    right = step.right["w"]
+    for w in (*_with_one_negated(right), [max(w, -w) for w in right]):
         yield step.right | {"w": w}
 
 
