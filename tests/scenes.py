@@ -5,13 +5,13 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
+from marki.exhibit.camera import Camera
+from marki.exhibit.drawings import CIRCLE, CROSS, TRIANGLE
+from marki.exhibit.exhibit import Exhibit
+from marki.exhibit.tours.reading import bundled_tour, read_tour
 from marki.panel.model.panel import Panel
 from marki.panel.model.viewing import offered
 from marki.panel.parts.explanations import EXPLANATIONS, explain
-from marki.panel.tours.reading import bundled_tour, read_tour
-from marki.panel.visitor.camera import Camera
-from marki.panel.visitor.drawings import CIRCLE, CROSS, TRIANGLE
-from marki.panel.visitor.exhibit import Exhibit
 from marki.report.names import scenario_about
 from marki.runs.setup import set_up
 from marki.scenario.catalogue import TOPICS

@@ -4,12 +4,12 @@ from hands import sloppy
 
 from marki.desktop.canvas import PygameCanvas
 from marki.desktop.host import DesktopHost
+from marki.exhibit.exhibit import Exhibit
+from marki.exhibit.tours.tour import Stop, Tour
 from marki.panel import layout
 from marki.panel.calls import CallList
 from marki.panel.model.events import EventHandler, Key, Move, Press, Release
 from marki.panel.model.panel import Panel
-from marki.panel.tours.tour import Stop, Tour
-from marki.panel.visitor.exhibit import Exhibit
 from marki.runs.setup import set_up
 
 

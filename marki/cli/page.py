@@ -18,7 +18,7 @@ from marki.runs.setup import Setup, set_up
 from marki.scenario.catalogue import is_bundled
 
 if TYPE_CHECKING:
-    from marki.panel.tours.tour import Tour
+    from marki.exhibit.tours.tour import Tour
 
 _WIDE, _UPRIGHT = (1920, 1048), (585, 1200)  # pixels of the first pictures
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from marki import limits
+from marki.charts.catalogue import require
 from marki.cli.options import FILE, input_paths, read, scenario_options
 from marki.cli.output import check_file, notice, progress
 from marki.cli.panel_options import (
@@ -22,7 +23,6 @@ from marki.cli.panel_options import (
 from marki.cli.tours import checked_tour
 from marki.errors import InputError
 from marki.files import PICTURE_KINDS, FileKind, check_distinct
-from marki.geometry.catalogue import require
 
 if TYPE_CHECKING:
     from marki.desktop.takes import Take
@@ -135,8 +135,8 @@ def command(**given: Any) -> None:
     options.check()
 
     from marki.desktop.takes import RunTake, filmed_panel
+    from marki.exhibit.tours.reading import is_tour
     from marki.panel.model.pacing import StepRange
-    from marki.panel.tours.reading import is_tour
 
     if is_tour(options.scenario):
         _film_tour(options)

@@ -14,7 +14,7 @@ from marki.scenario.catalogue import bundled_file, is_bundled
 def command(name: str) -> None:
     """Print a bundled scenario as TOML, to copy and edit. The NAME `tour` prints the tour."""
     if name.casefold() == "tour":
-        from marki.panel.tours.reading import BUNDLED_FILE
+        from marki.exhibit.tours.reading import BUNDLED_FILE
 
         file = BUNDLED_FILE
     elif not is_bundled(name) and os.path.exists(name):  # noqa: PTH110 (a Path may raise)

@@ -9,8 +9,8 @@ from marki.report.typefaces import lacking
 from marki.runs.setup import Setup
 
 if TYPE_CHECKING:
-    from marki.panel.tours.reading import TourFile
-    from marki.panel.tours.tour import Tour
+    from marki.exhibit.tours.reading import TourFile
+    from marki.exhibit.tours.tour import Tour
 
 
 def named_tour(
@@ -20,7 +20,7 @@ def named_tour(
 
     Raises InputError as `checked_tour` does, or if it comes with other scenarios or with settings.
     """
-    from marki.panel.tours.reading import is_tour
+    from marki.exhibit.tours.reading import is_tour
 
     if not any(map(is_tour, names)):
         return None
@@ -37,7 +37,7 @@ def checked_tour(name: str, *, drawn_here: bool) -> "TourFile":
     If it is to be `drawn_here`, words that this computer has no font for are a fault. A stop that
     is too short for its run is no fault, but gets a notice.
     """
-    from marki.panel.tours.reading import read_tour
+    from marki.exhibit.tours.reading import read_tour
 
     with progress("Trying the tour"):
         if drawn_here:
@@ -54,7 +54,7 @@ def checked_tour(name: str, *, drawn_here: bool) -> "TourFile":
 
 def tour_of(setups: Sequence[Setup], view: str | None = None, *, alone: bool = False) -> "Tour":
     """A tour that stops at each set-up. Raises InputError, now, if a run cannot be shown."""
-    from marki.panel.tours.tour import Stop, Tour
+    from marki.exhibit.tours.tour import Stop, Tour
 
     tour = Tour(tuple(Stop(setup, view=view, alone=alone) for setup in setups))
     with progress("Trying the tour"):

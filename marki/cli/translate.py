@@ -19,9 +19,9 @@ def command(file: Path) -> None:
     translation. A FILE that is already there is checked, keeps all its translations, and gains any
     messages that it lacks.
     """
+    from marki.cli.template import template
     from marki.language.offer import BUNDLED, FOLDER
     from marki.language.po_file import new_catalogue, read_catalogue, read_language, write_catalogue
-    from marki.panel.template import template
 
     if file.suffix.casefold() != ".po":
         raise InputError(f"Cannot write a translation as {file}. Name it as in fr.po.")

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from marki.charts.catalogue import require
 from marki.cli.options import read, scenario_options
 from marki.cli.output import notice
 from marki.cli.panel_options import (
@@ -18,7 +19,6 @@ from marki.cli.panel_options import (
 )
 from marki.cli.tours import named_tour, tour_of
 from marki.errors import InputError
-from marki.geometry.catalogue import require
 
 
 @click.command("watch")
@@ -89,7 +89,7 @@ def command(
     ).panel(host)
     panel.transport.running = not paused
     if tour:
-        from marki.panel.visitor.exhibit import Exhibit
+        from marki.exhibit.exhibit import Exhibit
 
         Exhibit(panel, tour)
     if sound:

@@ -7,11 +7,11 @@ from PIL import Image
 
 from marki.desktop.canvas import PygameCanvas
 from marki.desktop.host import DesktopHost
+from marki.exhibit.exhibit import Exhibit
+from marki.exhibit.tours.tour import Tour
 from marki.language import ENGLISH, Language, Languages
 from marki.panel import layout
 from marki.panel.model.panel import Panel
-from marki.panel.tours.tour import Tour
-from marki.panel.visitor.exhibit import Exhibit
 from marki.report.typefaces import lacking
 from marki.runs.setup import Setup
 

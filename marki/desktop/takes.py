@@ -4,6 +4,8 @@ import math
 from typing import Protocol
 
 from marki.desktop.host import DesktopHost
+from marki.exhibit.exhibit import Exhibit
+from marki.exhibit.tours.tour import Tour
 from marki.language import Languages, current
 from marki.language.lines import reading_seconds
 from marki.panel.model.pacing import Pacing, StepRange, suits_time_lapse
@@ -11,8 +13,6 @@ from marki.panel.model.panel import Panel
 from marki.panel.model.playback import Playback
 from marki.panel.model.staging import Staging
 from marki.panel.theme import Theme
-from marki.panel.tours.tour import Tour
-from marki.panel.visitor.exhibit import Exhibit
 from marki.report.names import scenario_about, scenario_title
 from marki.runs.setup import set_up
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marki.charts.polygons import Point as Point
 from marki.exact.scaled import Array
-from marki.geometry.polygons import Point as Point
 
 _GAP = 10
 

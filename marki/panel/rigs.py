@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from marki.charts.weights import sensor_grid
 from marki.exact.numerals import short
-from marki.geometry.weights import sensor_grid
 from marki.language import Language, _, current, pgettext
 from marki.report.names import RULE, SYSTEM
 from marki.report.wording import rule_statement

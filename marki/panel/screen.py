@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from marki.charts.shapes import Align
 from marki.exact.scaled import Array
-from marki.geometry.shapes import Align
 from marki.language import current
 from marki.panel.box import Box, Point
 from marki.panel.canvas import Canvas, Dot, Face, Plate, PushButton, Rect, Sprite

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from marki.exhibit.camera import Camera
 from marki.language import Language, Languages
 from marki.panel import layout, sounds
 from marki.panel.calls import CallList
@@ -16,7 +17,6 @@ from marki.panel.model.commands import COMMANDS
 from marki.panel.model.events import Event, EventHandler, Key, Move, Press, Release, Wheel
 from marki.panel.model.panel import LONGEST_FRAME, Panel
 from marki.panel.screen import Screen
-from marki.panel.visitor.camera import Camera
 from marki.runs.setup import Setup
 from marki.web import speech
 from marki.web.encoder import Encoder

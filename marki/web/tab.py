@@ -8,9 +8,9 @@ from marki import limits
 from marki.errors import InputError, quote
 from marki.exact.numerals import plain, to_json
 from marki.exact.scaled import Array
+from marki.exhibit.tours.packing import unpacked
 from marki.language import Languages, _
 from marki.panel.model.hand_turns import HandTurn, with_turns
-from marki.panel.tours.packing import unpacked
 from marki.report.names import scenario_title
 from marki.runs.setup import Setup, set_up
 from marki.runs.step import by_unit, worked_columns
@@ -76,7 +76,7 @@ class Tab:
 
     def begin_exhibit(self) -> None:
         """Lock the panel and play the tour, whose pictures must have been taken."""
-        from marki.panel.visitor.exhibit import Exhibit
+        from marki.exhibit.exhibit import Exhibit
 
         assert self._tour
         camera, pixels = self.driver.camera, self._pixels
@@ -84,8 +84,8 @@ class Tab:
 
     def play(self) -> None:
         """Put the drawing game in front of the panel, which waits as it is."""
-        from marki.panel.visitor.game import Game
-        from marki.panel.visitor.game_front import GameFront
+        from marki.exhibit.game import Game
+        from marki.exhibit.game_front import GameFront
 
         self.driver.job = None
         game = Game(camera=self.driver.camera)

@@ -17,8 +17,8 @@ from figure import Figure
 sys.path.append(str(Path(__file__).parent.parent))
 from hands import SHAPES, sloppy
 
-from marki.panel.visitor.drawings import Drawing
-from marki.panel.visitor.learner import Learner
+from marki.exhibit.drawings import Drawing
+from marki.exhibit.learner import Learner
 
 _HOURS, _FRAME = int(os.environ.get("MARKI_HOURS", 12)), 3
 _MARKS = sorted({1, *(max(_HOURS * quarter // 4, 1) for quarter in (1, 2, 3, 4))})
@@ -101,10 +101,10 @@ def desktop_day() -> Iterator[Figure]:
 
     from marki.desktop.host import DesktopHost
     from marki.desktop.window import Window
+    from marki.exhibit.exhibit import Exhibit
+    from marki.exhibit.tours.reading import bundled_tour
     from marki.language.offer import offer
     from marki.panel.model.panel import Panel
-    from marki.panel.tours.reading import bundled_tour
-    from marki.panel.visitor.exhibit import Exhibit
     from marki.runs.setup import set_up
 
     def native(event):

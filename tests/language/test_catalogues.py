@@ -7,6 +7,7 @@ from gettext import c2py
 
 import pytest
 
+from marki.cli.template import template
 from marki.errors import InputError
 from marki.language import ENGLISH, Languages, _, message_key, ngettext
 from marki.language.lines import cells, unbreakable
@@ -19,7 +20,6 @@ from marki.language.po_file import (
     read_language,
     write_catalogue,
 )
-from marki.panel.template import template
 from marki.report.names import class_name, scenario_title
 from marki.report.verdicts import headline
 from marki.results.run import Run

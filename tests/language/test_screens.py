@@ -9,6 +9,7 @@ import pytest
 import scenes
 from scripts import needs_chinese
 
+from marki.cli.template import template
 from marki.desktop.fonts import text_width
 from marki.language import ENGLISH, Language, Languages, message_key
 from marki.language.offer import BUNDLED, bundled
@@ -17,7 +18,6 @@ from marki.panel import layout
 from marki.panel.box import Box
 from marki.panel.calls import CallList
 from marki.panel.screen import Screen
-from marki.panel.template import template
 from marki.panel.theme import DARK
 from marki.report.typefaces import lacking
 from marki.scenario.catalogue import bundled_names

@@ -7,8 +7,8 @@ from operating import Operator
 from PIL import Image
 
 import marki
-from marki.geometry.catalogue import VIEWS
-from marki.geometry.error import error_curve
+from marki.charts.catalogue import VIEWS
+from marki.charts.error import error_curve
 
 
 def showing(view, named="or", **settings):

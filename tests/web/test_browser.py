@@ -9,9 +9,9 @@ from PIL import Image, ImageDraw
 from web.browsing import PHONE, Visitor, chromium, require_browser, write_page
 
 import marki
+from marki.charts.catalogue import offered
 from marki.desktop.canvas import PygameCanvas
 from marki.desktop.host import DesktopHost
-from marki.geometry.catalogue import offered
 from marki.panel import layout
 from marki.panel.model.commands import command_for
 from marki.panel.model.panel import Panel

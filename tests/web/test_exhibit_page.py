@@ -1,6 +1,5 @@
 """An exhibit's page in Chromium, with a made-up camera that shows cards on a table."""
 
-
 import numpy as np
 import pytest
 from hands import sloppy

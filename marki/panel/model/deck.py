@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marki.charts.sample import Sample
 from marki.exact.scaled import Array
-from marki.geometry.sample import Sample
 from marki.panel.model.latest import Latest
 from marki.results.accuracy import ScoresOnTest, scores_on_test
 from marki.results.readout import Classifier

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marki.charts.sample import Sample, sample_of, wear_at
 from marki.errors import InputError
 from marki.exact.scaled import Array, Scaled
-from marki.geometry.sample import Sample, sample_of, wear_at
 from marki.language import current
 from marki.panel.model import scales
 from marki.panel.model.actions import RawRecord

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marki.charts.sample import contents
 from marki.exact.numerals import Number
 from marki.exact.scaled import Array, Scaled
-from marki.geometry.sample import contents
 from marki.machine.machine import Machine
 from marki.machine.signals import Signals
 from marki.machine.timer import Beat

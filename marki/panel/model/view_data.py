@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from marki.charts.moment import LIVE, Moment
+from marki.charts.polygons import clamped
+from marki.charts.sample import Sample, sample_of
+from marki.charts.scope import Oscillogram
+from marki.charts.trail import LARGEST_DRAWN, Trail, Waypoint, waypoint_of
 from marki.errors import InputError
 from marki.exact.scaled import Array, Scaled
-from marki.geometry.moment import LIVE, Moment
-from marki.geometry.polygons import clamped
-from marki.geometry.sample import Sample, sample_of
-from marki.geometry.scope import Oscillogram
-from marki.geometry.trail import LARGEST_DRAWN, Trail, Waypoint, waypoint_of
 from marki.language import current
 from marki.panel.model.actions import RawRecord, SetRecord
 from marki.panel.model.latest import Latest

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from marki.geometry import catalogue
-from marki.geometry.moment import AxisChoice
+from marki.charts import catalogue
+from marki.charts.moment import AxisChoice
 from marki.scenario.problem import Problem
 
 _TURN, _STEEPEST = 15, 80  # degrees

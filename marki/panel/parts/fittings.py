@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from marki.charts.polygons import clamped
 from marki.exact.numerals import MINUS
 from marki.exact.scaled import Array
-from marki.geometry.polygons import clamped
 from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.canvas import Lamp

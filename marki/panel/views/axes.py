@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
+from marki.charts.polygons import Frame, round_step
+from marki.charts.shapes import Align, Axis
 from marki.exact.numerals import pretty, short
-from marki.geometry.polygons import Frame, round_step
-from marki.geometry.shapes import Align, Axis
 from marki.language.lines import cells
 from marki.panel.box import Box, Point
 from marki.panel.replay import remembered

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marki.geometry.shapes import Area, Chart, Markers, Polyline
+from marki.charts.shapes import Area, Chart, Markers, Polyline
 from marki.panel.box import Box
 from marki.panel.screen import Screen
 from marki.panel.views.axes import ChartAxes, draw_grid, write_names, write_ticks

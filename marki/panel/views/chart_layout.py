@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from marki.geometry.polygons import Frame
-from marki.geometry.shapes import Axis, Chart
+from marki.charts.polygons import Frame
+from marki.charts.shapes import Axis, Chart
 from marki.panel.box import Box
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marki.exact.scaled import Array
-from marki.geometry.polygons import Frame, clamped
-from marki.geometry.shapes import (
+from marki.charts.polygons import Frame, clamped
+from marki.charts.shapes import (
     LARGE_MARKER,
     Align,
     Annotation,
@@ -20,6 +19,7 @@ from marki.geometry.shapes import (
     Polyline,
     Shape,
 )
+from marki.exact.scaled import Array
 from marki.panel.box import Box, Point
 from marki.panel.canvas import Face, Marker
 from marki.panel.parts.fittings import signed_colours

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from marki.geometry.boundary import inputs_on_show
-from marki.geometry.markers import class_markers
-from marki.geometry.moment import Moment
-from marki.geometry.sample import class_signs
+from marki.charts.boundary import inputs_on_show
+from marki.charts.markers import class_markers
+from marki.charts.moment import Moment
+from marki.charts.sample import class_signs
 from marki.language import _
 from marki.panel.box import Box, Point, nearest
 from marki.panel.hotspots import Hotspot

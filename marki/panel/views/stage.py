@@ -5,12 +5,12 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from marki.geometry.boundary import boundary
-from marki.geometry.charts import Maker, makers
-from marki.geometry.cube import cube
-from marki.geometry.moment import Moment
-from marki.geometry.polygons import Frame
-from marki.geometry.shapes import NO_AXIS, Chart
+from marki.charts.boundary import boundary
+from marki.charts.charts import Maker, makers
+from marki.charts.cube import cube
+from marki.charts.moment import Moment
+from marki.charts.polygons import Frame
+from marki.charts.shapes import NO_AXIS, Chart
 from marki.language import N_, _
 from marki.panel.box import Box, Point
 from marki.panel.hotspots import Hotspot

@@ -11,10 +11,10 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
+from marki.exhibit.tours.packing import packed
+from marki.exhibit.tours.tour import Tour
 from marki.files import FileKind
 from marki.language import Languages
-from marki.panel.tours.packing import packed
-from marki.panel.tours.tour import Tour
 from marki.runs.setup import Setup
 from marki.web import bundle
 from marki.web.links import page_contents, word_for_setup

@@ -1,4 +1,4 @@
-// The device's camera, for marki/panel/visitor/camera.py. Its pictures go to the page's own Python.
+// The device's camera, for marki/exhibit/camera.py. Its pictures go to the page's own Python.
 
 import { pixelsOf } from "./files.js";
 

@@ -1,0 +1,34 @@
+"""What the charts of a quantity over time share."""
+
+import math
+
+import numpy as np
+
+from marki.charts.polygons import round_step
+from marki.exact.scaled import Floats
+
+
+def resting_between(times: Floats, values: Floats, ramp: float = 1) -> tuple[Floats, Floats]:
+    """A curve's times and values, with points added so that it stays level between changes.
+
+    Each change then takes only the `ramp` of time before its end.
+    """
+    held_until = np.maximum(np.ceil(times[1:] / ramp - 1e-6) * ramp - ramp, times[:-1])
+    both = np.repeat(times, 2)[:-1]
+    both[1::2] = held_until
+    return both, np.repeat(values, 2, axis=0)[:-1]
+
+
+def axis_end(first: float, last: float, least: float) -> float:
+    """Where an axis ends that must reach `last`, and be `least` long.
+
+    The end moves in round steps, so that a growing curve is seldom rescaled.
+    """
+    span = max(last - first, least)
+    stretch = round_step(span / 4)
+    return first + 1.02 * math.ceil(span / stretch) * stretch
+
+
+def bar_outline(edges: Floats, heights: Floats) -> Floats:
+    """One polygon for bars that stand side by side on 0, between these edges."""
+    return np.column_stack([np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])])

@@ -1,0 +1,93 @@
+"""Records as markers: a symbol and a colour for each class, and a badge on those that are wrong."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from marki.charts.moment import Moment
+from marki.charts.sample import MOST_COLUMNS_TOLD_APART, Sample, class_signs
+from marki.charts.shapes import LARGE_MARKER, Markers, Symbol
+from marki.exact.scaled import Array, Floats
+from marki.language import _
+from marki.report.names import class_name
+from marki.report.wording import level
+
+_SYMBOLS: tuple[Symbol, ...] = ("square", "disc", "triangle", "diamond")
+_RADII = ((8, 19), (40, 10), (300, 6), (1200, 4.5), (np.inf, 2.5))  # for up to so many records
+_MOST_NAMED = 12  # classes in a key
+
+
+def class_markers(points: Floats, number: int, radius: float, *, signed: bool) -> Markers:
+    """The markers of one class. Large ones of two `signed` classes bear a minus or a plus."""
+    sign = 2 * number - 1 if signed and radius >= LARGE_MARKER else 0
+    return Markers(points, number, _SYMBOLS[number % len(_SYMBOLS)], radius, sign)
+
+
+def record_markers(
+    moment: Moment,
+    places: Callable[[Sample], Floats],
+    behind: Callable[[Sample], Array] | None = None,
+) -> list[Markers]:
+    """The test and training records at their `places`, and a ring round the one on show.
+
+    Those that lie `behind` something are paler.
+    """
+    training, tests = moment.drawn, moment.drawn_tests
+    radius = _radius(len(training) + len(tests or ()))
+    markers: list[Markers] = []
+    badges: list[Markers] = []
+    for sample in filter(None, (tests, training)):
+        points, testing = places(sample), sample is tests
+        layers: list[tuple[float, Array | slice]] = [(1, slice(None))]
+        if behind:
+            pale = behind(sample)
+            layers = [(0.62, pale), (1, ~pale)]
+        for shade, chosen in layers:
+            for each in _by_class(moment, points[chosen], sample.classes[chosen], radius):
+                name = "" if testing else each.name
+                markers.append(each._replace(shade=shade, hollow=testing, name=name))
+        if not moment.hurried and (wrong := moment.wrong(sample)).any():
+            name = _("wrong") if radius < LARGE_MARKER else ""
+            badges.append(Markers(points[wrong], "change", "wrong", radius, name=name))
+    if tests:  # only for the key
+        markers.append(
+            Markers(np.zeros((0, 2)), "dim", "disc", radius, hollow=True, name=_("test"))
+        )
+    if moment.shown and not moment.hurried:
+        markers.append(Markers(places(moment.shown), "text", "ring", 1.4 * radius + 8))
+    return markers + badges
+
+
+def sampling_note(moment: Moment) -> str:
+    """A sentence that says how many records are drawn, if that is not all of them."""
+    sample = moment.drawn
+    if len(sample) == sample.in_all:
+        return ""
+    return _("{drawn:,} of {all:,} records are drawn.").format(drawn=len(sample), all=sample.in_all)
+
+
+def saturation_note(moment: Moment) -> str:
+    """A sentence for a chart in the user's units, if a sensor saturates."""
+    return _("Far outliers are drawn at the edge.") if moment.problem.saturates else ""
+
+
+def _by_class(moment: Moment, points: Floats, classes: Array, radius: float) -> list[Markers]:
+    problem = moment.problem
+    if not problem.classes.labels:
+        return [Markers(points, "dim", "disc", radius)]
+    signs, signed = class_signs(problem), problem.units == 1
+    signs_say_it = signed and not problem.classes.named(problem.scenario.unit.low)
+    too_many = len(signs) > _MOST_NAMED or len(problem.classes.labels) > MOST_COLUMNS_TOLD_APART
+    markers = []
+    for number in np.flatnonzero(np.bincount(classes)).tolist():
+        each = class_markers(points[classes == number], number, radius, signed=signed)
+        if signs_say_it and not each.sign:
+            each = each._replace(name=level(problem.scenario.unit, 2 * number - 1))
+        elif not signs_say_it and not too_many:
+            each = each._replace(name=class_name(problem, signs[number].astype(int).tolist()))
+        markers.append(each)
+    return markers
+
+
+def _radius(records: int) -> float:
+    return next(radius for most, radius in _RADII if records <= most)

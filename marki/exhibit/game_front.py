@@ -1,0 +1,121 @@
+"""The drawing game in front of a panel, with the keys that work it."""
+
+from collections.abc import Callable
+
+from marki.exhibit.game import Game
+from marki.exhibit.parts import game_screen
+from marki.language import _
+from marki.panel.box import Box
+from marki.panel.hotspots import hotspot_at
+from marki.panel.model.commands import command_for
+from marki.panel.model.events import Event, Key, Move, Press, Release
+from marki.panel.model.panel import Noticed, Panel
+from marki.panel.model.transport import Transport
+from marki.panel.screen import Screen
+
+
+class GameFront:
+    """A `Front` that fills the screen with a game. The panel waits behind it, paused.
+
+    Given a way to `leave` for the panel, or to `resume` a tour, it has a button for that.
+    `warning` is a line, already translated, that takes the prompt's place.
+    """
+
+    covers = True
+
+    def __init__(
+        self,
+        panel: Panel,
+        game: Game,
+        leave: Callable[[], object] | None = None,
+        resume: Callable[[], object] | None = None,
+    ) -> None:
+        self._panel, self.game, self._leave, self._resume = panel, game, leave, resume
+        self.warning = ""
+        self._on_pad = False  # a finger is down there
+        panel.transport.pause()
+        panel.close_dialog()
+
+    @property
+    def moving(self) -> bool:
+        """The game needs frames."""
+        return self.game.moving
+
+    @property
+    def transport(self) -> Transport | None:
+        """That of the game's machine."""
+        return self.game.learner.transport
+
+    @property
+    def sentence(self) -> str:
+        """The prompt, and any answer."""
+        game = self.game
+        if self.warning or game.answer is None:
+            return self.warning or _(game.prompt)
+        return _("It says “{name}”. Is it right?").format(name=game.classes[game.answer].shown)
+
+    @property
+    def state(self) -> dict[str, object]:
+        """The `game`: its count of `cards`, its `answer`, and whether the retina is `lit`."""
+        game = self.game
+        answer = None if game.answer is None else game.classes[game.answer].name
+        cards, lit = len(game.learner.cards), game.drawing is not None
+        return {"game": {"cards": cards, "answer": answer, "lit": lit}}
+
+    def tick(self, seconds: float) -> bool:
+        """Let time pass. Returns whether the picture has changed."""
+        return self.game.tick(seconds)
+
+    def notice(self, event: Event, screen: Screen) -> Noticed:
+        """Let the pointer through to the game's hotspots, and nothing to the panel behind."""
+        match event:
+            case Press(point):
+                if self._on_pad:  # a finger that only rested there was not drawing
+                    self.game.pad.take_back_dot()
+                under = hotspot_at(screen.hotspots, point)
+                self._on_pad = event.primary and under is not None and under.name == "pad"
+                return "pass"
+            case Move():
+                return "pass"
+            case Release():
+                self._on_pad = False
+                return "used" if self.game.guess() else "pass"
+            case Key(system=False, control=False):
+                self._key(event, screen)
+        return "used"
+
+    def draw(self, screen: Screen) -> Box:
+        """Draw the game. Nothing is left for the panel."""
+        game_screen.draw(
+            screen,
+            self.game,
+            self._panel.languages,
+            self.warning,
+            leave=self._leave,
+            resume=self._resume,
+        )
+        return Box(0, 0, 0, 0)
+
+    def _key(self, key: Key, screen: Screen) -> None:
+        game, pointer, naming = self.game, self._panel.pointer, self.game.dialog == "naming"
+        pointer.hotspots = screen.hotspots
+        if naming and (key.name == "space" or (len(key.name) == 1 and key.name.isalnum())):
+            game.type(" " if key.name == "space" else key.name)
+        elif naming and key.name == "backspace":
+            game.rub_out()
+        elif key.name == "backspace":
+            game.undo()
+        elif naming and key.name == "return" and game.typed and not pointer.point:
+            game.add_typed()
+        elif key.name == "escape":
+            if self._leave and not game.dialog and not pointer.point:
+                self._leave()
+            game.open(None)
+            pointer.put_away()
+        elif not pointer.point:
+            pointer.go_to("pad")
+            pointer.next(0)
+        elif (command := command_for(self._panel, key.name, shift=key.shift)) and (
+            command.needs == "pointer"
+        ):
+            command.run(self._panel)

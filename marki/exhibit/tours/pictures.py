@@ -1,0 +1,38 @@
+"""A tour's picture, from the user's file to one that every host can show. This needs Pillow."""
+
+import io
+import warnings
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from marki import limits
+from marki.data.pictures.images import opened
+from marki.decoding import read_bytes
+from marki.exhibit.tours.tour import PictureFile
+
+_LONGEST_SIDE = 2560  # pixels: a larger picture is scaled down
+
+
+def read_picture(path: Path) -> PictureFile:
+    """The picture upright, without the camera's notes of time and place.
+
+    Raises InputError if the file is missing, damaged, too large or of another format.
+    """
+    file = io.BytesIO(read_bytes(path, limits.FILE_BYTES))
+    with warnings.catch_warnings(action="ignore"), opened(path, file) as image:
+        return _encoded(image)
+
+
+def _encoded(image: Image.Image) -> PictureFile:
+    kind = "JPEG" if image.format in ("JPEG", "MPO") else "PNG"
+    image.draft("RGB", (_LONGEST_SIDE, _LONGEST_SIDE))
+    image = ImageOps.exif_transpose(image)
+    if image.mode.startswith("I"):  # Pillow would clip these greys, not scale them
+        image = image.convert("I").point(lambda grey: grey / 257)
+    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), Image.Resampling.LANCZOS)
+    image.info.clear()
+    content = io.BytesIO()
+    image.save(content, kind, quality=90)
+    return PictureFile(content.getvalue(), f"image/{kind.lower()}", *image.size)
