@@ -42,7 +42,7 @@ def decode(source: str, data: bytes, encoding: str | None = None) -> Decoded:
     if encoding:
         refusal = (
             f"{source} cannot be read as {quote(encoding)}. "
-            "Give --encoding another name, such as utf-8, cp1252 or gbk."
+            "Name another encoding, such as utf-8, cp1252 or gbk."
         )
     if not chosen:
         raise InputError(refusal)

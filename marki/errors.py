@@ -16,11 +16,10 @@ class Choice(dict[str, Any]):
         self.label = label
 
 
-class InputError(ValueError):
-    """Bad input. The `message` names the file, the place and the mend.
+class _WithChoices(Exception):  # noqa: N818
+    """A `message` that names no option, with the `choices` that would have things otherwise.
 
-    Where the input can be read in several ways, the message asks which, and each of the `choices`
-    settles it. The message names no option, so that every interface can offer them in its own way.
+    Each interface words them in its own way: the command as options, and Python as keywords.
     """
 
     def __init__(self, message: str, choices: Iterable[Choice] = ()) -> None:
@@ -31,6 +30,21 @@ class InputError(ValueError):
         """With the choices as Python's keywords."""
         lines = [f"  {dict(choice)}: {choice.label}" for choice in self.choices]
         return "\n".join([self.message, *lines])
+
+
+class InputError(_WithChoices, ValueError):
+    """Bad input. The `message` names the file, the place and the mend.
+
+    Where the input can be read in several ways, the message asks which, and each of the `choices`
+    settles it.
+    """
+
+
+class InputWarning(_WithChoices, UserWarning):
+    """A notice that something in the input was left out or guessed.
+
+    The label of each of its `choices` completes "To …", as "read the second sheet" does.
+    """
 
 
 class Terminated(KeyboardInterrupt):
@@ -51,14 +65,10 @@ def exit_status(interruption: KeyboardInterrupt) -> int:
     return 128 + signal.SIGINT
 
 
-class InputWarning(UserWarning):
-    """Something in the input was left out or guessed. The message says what."""
-
-
-def warn(notices: Iterable[str]) -> None:
-    """Give each notice as an `InputWarning`, from the line that called marki."""
+def warn(notices: Iterable[InputWarning]) -> None:
+    """Give each notice as a warning, from the line that called marki."""
     for notice in notices:
-        warnings.warn(notice, InputWarning, stacklevel=4)
+        warnings.warn(notice, stacklevel=4)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marki.analysis.separability import all_separable, unit_groups
-from marki.errors import InputError
+from marki.errors import Choice, InputError
 from marki.exact.numerals import Number
 from marki.exact.scaled import Scaled, magnitude, widened
 from marki.results.engines import quickest
@@ -48,7 +48,8 @@ class Analysis:
         if problem.classes.values:
             raise InputError(
                 f"{problem.scenario.source}: the delta rule takes these targets as values, so "
-                "there are no classes to separate. To take them as classes, give --rule hebbian."
+                "there are no classes to separate.",
+                [Choice("Take them as classes", {"rule": "hebbian"})],
             )
         self.groups = list(unit_groups(problem))
         self.run = Run(_shortened(setup), quickest(problem))

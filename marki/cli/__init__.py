@@ -16,6 +16,7 @@ from marki.cli.output import notice
 from marki.cli.signals import raising_terminated
 from marki.errors import InputError, InputWarning, exit_status, quote, suggest
 from marki.report import escaping
+from marki.report.options import with_options
 
 COMMANDS = (
     "watch",
@@ -122,7 +123,7 @@ def _set_encodings() -> None:
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     """As a plain notice: a file's name and line would mean nothing to the user."""
-    notice(str(message))
+    notice(with_options(message) if isinstance(message, InputWarning) else str(message))
 
 
 def _drop_output() -> None:

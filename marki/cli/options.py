@@ -10,6 +10,7 @@ import click
 
 from marki.cli.output import notice, progress
 from marki.errors import InputError, InputWarning, quote
+from marki.report.options import with_options
 from marki.runs.setup import Setup, set_up
 from marki.scenario.catalogue import own_path, parse_toml
 
@@ -104,7 +105,7 @@ def read(
     with progress("Reading"), warnings.catch_warnings(action="ignore", category=InputWarning):
         setup = set_up(scenario, settings, deck=deck, may_prepare=may_prepare)
     if not quiet:
-        notice(*setup.problem.what_was_read())
+        notice(*map(with_options, setup.problem.what_was_read()))
     return setup
 
 

@@ -1,15 +1,14 @@
 """An error's choices at the command line: as a question in a terminal, and otherwise as options."""
 
-import json
 import shlex
 import sys
 from collections.abc import Sequence
-from typing import Any
 
 import click
 
 from marki.cli.output import notice
 from marki.errors import Choice, InputError
+from marki.report.options import as_options
 
 
 def can_ask() -> bool:
@@ -35,26 +34,3 @@ def ask(error: InputError) -> list[str]:
 def offers(choices: Sequence[Choice]) -> list[str]:
     """A line for each choice, with its options ready for a shell."""
     return [f"  {shlex.join(as_options(choice))}  # {choice.label}" for choice in choices]
-
-
-def as_options(choice: Choice) -> list[str]:
-    """A key such as `id_column` is an option, and one such as `records.header` goes to --set."""
-    words = []
-    for key, value in choice.items():
-        option = f"--{key.replace('_', '-')}"
-        if "." in key:
-            words += ["--set", f"{key}={json.dumps(value, ensure_ascii=False)}"]
-        elif value is True:
-            words.append(option)
-        else:
-            words += [option, _as_typed(value)]
-    return words
-
-
-def _as_typed(value: Any) -> str:
-    """A list has commas between its items, or is TOML where those would not give it back."""
-    if not isinstance(value, list):
-        return str(value)
-    if all(isinstance(item, str) and not set(item) & set(",[") for item in value):
-        return ",".join(value)
-    return json.dumps(value, ensure_ascii=False)

@@ -11,7 +11,7 @@ import numpy as np
 
 from marki import limits
 from marki.data.labels import Label, LabelColumn, distinct, in_order, places_of
-from marki.errors import InputError, first_of, quote
+from marki.errors import Choice, InputError, first_of, quote
 from marki.exact.numerals import plain, pretty
 from marki.exact.scaled import Array, Signs
 
@@ -56,7 +56,8 @@ class Classes:
         if any(isinstance(x.value, Fraction) and x.value.denominator > 1 for x in labels):
             raise InputError(
                 f"the targets look like measurements, not classes: {_sample(labels)}. "
-                "Name the column that holds the classes with --target."
+                "Make the column that holds the classes the target.",
+                [] if valued else [Choice("Fit them as amounts", {"rule": "delta"})],
             )
         what = f"classes for {RESPONSE_UNITS} response units to code" if coded else "classes"
         limits.refuse_over(2**RESPONSE_UNITS if coded else limits.CLASSES, len(labels), what)

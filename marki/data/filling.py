@@ -11,7 +11,7 @@ from marki import limits
 from marki.data.labels import Label, LabelColumn, distinct, in_order, places_of, says_unknown
 from marki.data.rows import Rows
 from marki.data.tables.values import read_value
-from marki.errors import quote
+from marki.errors import InputWarning, quote
 from marki.exact.numerals import count
 from marki.exact.scaled import Array, Scaled, narrowed, widened
 
@@ -34,7 +34,7 @@ def filled(rows: Rows, low: int, trained: Rows | None = None) -> Rows:
             lit, strange = _one_input_a_word(rows.word_cells[column], words[column])
             blocks.append(np.array([low * per, per], counts.dtype)[lit.astype(np.intp)])
             if strange:
-                notices.append(_about_strange_words(strange))
+                notices.append(InputWarning(_about_strange_words(strange)))
             continue
         if column in rows.gaps:
             median = medians[column] * per
@@ -42,7 +42,9 @@ def filled(rows: Rows, low: int, trained: Rows | None = None) -> Rows:
         blocks.append(counts[:, column : column + 1])
     if gaps := sum(int(gaps.sum()) for gaps in rows.gaps.values()):
         or_no_word = ", or with no word" if set(rows.gaps) & set(rows.word_cells) else ""
-        notices.append(f"Filled {count(gaps, 'gap')} with the column's median{or_no_word}.")
+        notices.append(
+            InputWarning(f"Filled {count(gaps, 'gap')} with the column's median{or_no_word}.")
+        )
     whole = np.hstack(blocks)
     values = Scaled(whole if rows.values.continuous else narrowed(whole), per)
     return replace(rows, values=values, words=words, word_cells={}, gaps={}, notices=tuple(notices))

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from marki.data.labels import IndexedLabels, LabelColumn, unlabelled
+from marki.errors import InputWarning
 from marki.exact.numerals import count
 from marki.exact.scaled import Array, Scaled
 
@@ -36,7 +37,7 @@ class Rows:
     shape: tuple[int, int] | None = None  # of a card
     names: Sequence[str] = ()  # of image files
     reading: Reading | None = None  # of a table
-    notices: tuple[str, ...] = ()  # what was dropped or guessed on the way in
+    notices: tuple[InputWarning, ...] = ()  # what was dropped or guessed on the way in
     # For each column, the words that have an input each; empty where no column holds words
     words: tuple[tuple[str, ...], ...] = ()
     yes_no: tuple[int, ...] = ()  # the columns, from 0, that were written as yes and no
@@ -80,10 +81,6 @@ class Rows:
             name = name or f"column {column + 1}"
             names += [f"{name}={word}" for word in words] or [name]
         return tuple(names)
-
-    def account(self) -> list[str]:
-        """What was read, if these are a table's rows, and then the notices."""
-        return [self.reading.summary, *self.notices] if self.reading else list(self.notices)
 
     def pick(self, rows: Sequence[int]) -> Self:
         """Only these rows, which are in rising order."""

@@ -28,5 +28,5 @@ def held_out(
         size = min(round(share * seen) - len(chosen), len(members) - 1)
         chosen += rng.permutation(members)[: max(size, 0)].tolist()
     if not chosen:
-        raise InputError("there are too few records to hold any out. Raise --split, or add some.")
+        raise InputError("there are too few records to hold any out. Raise the split, or add some.")
     return sorted(chosen)

@@ -16,6 +16,7 @@ from marki.exact.scaled import Scaled
 from marki.report import preparation, verdicts, wording
 from marki.report.confusion import confusion_table
 from marki.report.document import Block, Grid, Heading, Lines
+from marki.report.options import with_options
 from marki.report.worked import WIDEST, WorkedTable
 from marki.results.accuracy import Score, baseline
 from marki.results.progress import loss
@@ -46,7 +47,7 @@ def document(
     """
     problem = run.problem
     yield Heading(problem.scenario.title)
-    if read := [*problem.what_was_read(), *preparation.account(problem)]:
+    if read := [*map(with_options, problem.what_was_read()), *preparation.account(problem)]:
         yield Lines(read)
     yield Lines([*wording.conventions(problem), *labels(run), *_start(run)])
     if steps and run.steps:

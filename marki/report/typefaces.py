@@ -8,7 +8,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from marki.errors import warn
+from marki.errors import InputWarning, warn
 
 _INVISIBLE = ("Cf", "Cc", "Zs")  # Unicode's categories of joiners, controls and spaces
 _chosen: list[Path] = []  # so that the letters of one script all come from one font
@@ -35,7 +35,8 @@ def fonts_for(text: str) -> list[Path]:
         _reported.update(missing)
         name = f"{missing[0]} (U+{ord(missing[0]):04X})"
         advice = "Install one that has it, such as Noto."
-        warn([f"No font on this computer has {name}, so it is drawn as a box. {advice}"])
+        message = f"No font on this computer has {name}, so it is drawn as a box. {advice}"
+        warn([InputWarning(message)])
     return [font for font in dict.fromkeys(found.values()) if font and font != dejavu()]
 
 

@@ -10,7 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from marki import limits
-from marki.errors import InputError
+from marki.errors import Choice, InputError
 from marki.exact.scaled import Array, Scaled, narrowed, product
 from marki.results.scoring import Scorer
 from marki.runs.committee import Committee
@@ -179,7 +179,8 @@ class Voted(Gatherer):
         if len(self._votes) * trail.counts.shape[1] > limits.VOTED_WEIGHTS:
             raise InputError(
                 f"The voted read-out would keep over {limits.VOTED_WEIGHTS:,} weights. "
-                "Use --readout averaged, which answers much alike, or run fewer epochs."
+                "Run fewer epochs, or use another read-out.",
+                [Choice("The averaged weights answer much alike", {"readout": "averaged"})],
             )
         compact = trail.counts.copy() if trail.continuous else narrowed(trail.counts)
         self._stacks.append(Scaled(compact, trail.per))

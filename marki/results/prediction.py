@@ -10,7 +10,7 @@ from typing import Any
 from marki.data.pictures.lighting import as_drawn, lighting_of
 from marki.data.rows import Rows
 from marki.data.yes_no import check_coding
-from marki.errors import InputError, naming, warn
+from marki.errors import InputError, InputWarning, naming, warn
 from marki.scenario import checks
 from marki.scenario.card_rows import card_rows
 from marki.scenario.problem import Problem, Records
@@ -83,5 +83,5 @@ def _read(problem: Problem, path: Path, table: Source) -> Rows:
     if rows.reading and (lines := rows.reading.lines_between):
         where = f"line {lines[0]}" + (f" and {len(lines) - 1:,} more" if lines[1:] else "")
         notice = f"{path} has no record on {where}, so the answers after it move up."
-        rows = replace(rows, notices=(*rows.notices, notice))
+        rows = replace(rows, notices=(*rows.notices, InputWarning(notice)))
     return rows

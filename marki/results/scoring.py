@@ -9,9 +9,8 @@ import numpy as np
 
 from marki.chance import Stream
 from marki.exact.numerals import Number
-from marki.exact.scaled import ROOM, Array, Scaled, Signs, exact_float, product, widened
+from marki.exact.scaled import Array, Scaled, Signs, exact_float, product, widened
 from marki.machine.faults import dead_knobs, mirror, misreadings, worn_wiring
-from marki.numeric import ties
 from marki.numeric.inputs import input_vectors
 from marki.numeric.ties import (
     TieLimits,
@@ -112,7 +111,11 @@ class Scorer:
     def outputs_of_batch(self, batch: Scaled) -> Signs:
         """The answers of a stack of weight vectors: records × vectors × response units."""
         w = self.weight_matrix(batch)
-        blocks = [self._answers(rows, w) for rows in self._blocks()]
+        sums = (self._sums(rows, w) for rows in self._blocks())
+        blocks = [
+            compare(self.problem, Scaled(a.counts.reshape(-1, self.problem.units), a.per))
+            for a in sums
+        ]
         return np.concatenate(blocks).reshape(len(self.x), len(batch), self.problem.units)
 
     def wrong(self, outputs: Signs) -> Array:
@@ -170,33 +173,6 @@ class Scorer:
         if (kind := exact_float(reach)) and self.x.counts.size <= _ENTRIES_KEPT:
             counts = self._counts_as(kind)[rows]
         return Scaled(product(counts, w.counts, reach), x.per * w.per)
-
-    def _answers(self, rows: slice, w: Scaled) -> Signs:
-        """Records and vectors × response units. Long numbers are tried in floats first."""
-        problem, units = self.problem, self.problem.units
-        whole = not (w.continuous or self.x.continuous or problem.classes.values)
-        if whole and (reach := self._reach(w)) >= ROOM:
-            limits = tie_limits(problem.scenario.unit, self.x.per * w.per)
-            if max(reach, ties.extent(limits)).bit_length() < 2 * ties.MOST_BITS:
-                return self._answers_of_long_numbers(rows, w, limits)
-        sums = self._sums(rows, w)
-        return compare(problem, Scaled(sums.counts.reshape(-1, units), sums.per))
-
-    def _answers_of_long_numbers(self, rows: slice, w: Scaled, exact: TieLimits) -> Signs:
-        problem, units, limits = self.problem, self.problem.units, ties.in_floats(exact)
-        doubt = ties.doubt_of(exact, len(w), self._reach(w))
-        a = (self._counts_as(np.float64)[rows] @ w.counts.astype(float)).reshape(-1, units)
-        answers = compare(problem, Scaled(a), limits)
-        if problem.classes.scheme == "each":
-            doubtful = ties.near_rivals(limits, a.T, doubt)
-        else:
-            doubtful = ties.near_threshold(limits, a, doubt).any(axis=1)
-        doubtful = doubtful.reshape(-1, w.counts.shape[1] // units)
-        for vector in np.flatnonzero(doubtful.any(axis=0)).tolist():
-            records = np.flatnonzero(doubtful[:, vector])
-            sums = self._sums(records + rows.start, w[:, vector * units : (vector + 1) * units])
-            answers[records * doubtful.shape[1] + vector] = compare(problem, sums)
-        return answers
 
     def _counts_as(self, kind: type) -> Array:
         if kind not in self._in_floats:

@@ -71,7 +71,7 @@ class Trace:
             if entries > limits.TRACED_VALUES:
                 raise InputError(
                     "The trace is too long to hold as arrays. Ask for its first steps, as in "
-                    "trace(steps=100), or write all of it with `marki run --trace`."
+                    "trace(steps=100), or have `marki run` write all of it to a file."
                 )
             if len(rows) == 1000:
                 blocks.append(np.array(rows))

@@ -141,7 +141,7 @@ def parse_saved(text: str, path: str, *, check: Callable[[Scenario], None] | Non
 
 
 def _foreign(path: Path | str) -> InputError:
-    return InputError(f"{path} is not a saved machine. Make one with `marki run --save`.")
+    return InputError(f"{path} is not a saved machine. Train one, and save it.")
 
 
 def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:

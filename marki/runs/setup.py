@@ -107,7 +107,9 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
         problem = replace(old, scenario=scenario)
         return Setup(problem, state.extended(problem), saved.committee)
     if "test.split" in changed and "training.start" not in changed and state.step:
-        raise InputError(f"{path} has seen all its records, so none can be held out. Use --test.")
+        raise InputError(
+            f"{path} has seen all its records, so none can be held out. Test it on others."
+        )
     rows = old.records.rows
     if scenario.unit.coding != old.scenario.unit.coding and (rows.words or rows.yes_no):
         raise InputError(
@@ -121,8 +123,8 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
         return Setup.fresh(problem)
     was, now = ([folded(name) for name in p.records.rows.input_names] for p in (old, problem))
     if was and now and was != now:
-        wanted = ",".join(old.records.rows.input_names).replace("'", r"'\''")
-        raise InputError(f"{path} was trained on other columns. Choose them: --columns '{wanted}'")
+        its_own = Choice("Read those", {"columns": list(old.records.rows.input_names)})
+        raise InputError(f"{path} was trained on other columns.", [its_own])
     fits = problem.bounds == old.bounds and problem.classes == old.classes
     if not fits or (state.step and not _knobs_mean_the_same(old, problem)):
         start = "zeros" if scenario.training.rule.taught else "random"
@@ -178,5 +180,5 @@ def _require_readout(
     if wanted in need_history and wanted != kept and saved.state.step:
         raise InputError(
             f"{path} holds the {kept} read-out, and {wanted} needs the whole run. "
-            f"Train afresh with --readout {wanted}."
+            f"Train afresh with that read-out."
         )

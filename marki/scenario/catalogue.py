@@ -16,7 +16,7 @@ _PACKAGE = Path(__file__).parent.parent
 FOLDER = (
     _PACKAGE / "scenarios" if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent / "scenarios"
 )
-_A_TOUR = "this is a tour, not a scenario. Give it to `marki watch --exhibit`, `record` or `page`."
+_A_TOUR = "this is a tour, not a scenario. An exhibit plays it, as do `marki record` and `page`."
 DEMOS = ("or", "and", "xor", "t-or-j", "xor-solved", "alphabet", "e-or-x", "damage", "draw")
 # Every bundled scenario under its topic, in teaching order
 TOPICS: dict[str, tuple[str, ...]] = {

@@ -11,6 +11,7 @@ from marki.data.tables.columns import columns_of
 from marki.data.tables.headings import names_an_id
 from marki.data.tables.left_out import why_left_out
 from marki.data.tables.matching import match_names, match_roles
+from marki.errors import InputWarning
 from marki.scenario.typed import typed_table
 
 
@@ -19,7 +20,7 @@ class Chosen(NamedTuple):
 
     inputs: Any
     names: tuple[str, ...]
-    notices: tuple[str, ...] = ()
+    notices: tuple[InputWarning, ...] = ()
 
 
 def matched_columns(inputs: Any, names: Sequence[str], trained: Rows) -> Chosen:
@@ -50,7 +51,10 @@ def frame_inputs(inputs: Any, names: Sequence[str], *, prepared: bool) -> Chosen
     kept = [column for column in range(len(names)) if column not in reasons]
     if not reasons or not kept:
         return Chosen(inputs, tuple(names))
-    notices = [f"Left out: column {names[c]!r}, which {reason}." for c, reason in reasons.items()]
+    notices = [
+        InputWarning(f"Left out: column {names[c]!r}, which {reason}.")
+        for c, reason in reasons.items()
+    ]
     return Chosen(_only(inputs, kept), tuple(names[column] for column in kept), tuple(notices))
 
 

@@ -14,7 +14,7 @@ from marki.chance import Stream, generator
 from marki.data.classes import Classes
 from marki.data.rows import Rows
 from marki.data.scaling import Ranges
-from marki.errors import InputError
+from marki.errors import InputError, InputWarning
 from marki.exact.numerals import count
 from marki.exact.scaled import Array, Floats, Scaled, Signs, narrowed, widened
 from marki.rules import When
@@ -179,12 +179,21 @@ class Problem:
         sources = (self.scenario.records, self.scenario.test or self.scenario.records)
         return [path for source in sources for path in (source.file, source.images) if path]
 
-    def what_was_read(self) -> list[str]:
-        """Sentences on the columns of each table, and on anything dropped or guessed."""
-        lines = self.records.rows.account()
-        for which, records in (("Test records", self.test), ("Unlabelled rows", self.unlabelled)):
-            lines += [f"{which}: {line}" for line in records.rows.account()] if records else []
-        return lines
+    def what_was_read(self) -> list[InputWarning]:
+        """Notices of the columns of each table, and of anything dropped or guessed."""
+        told = []
+        parts = {
+            "": self.records,
+            "Test records: ": self.test,
+            "Unlabelled rows: ": self.unlabelled,
+        }
+        for which, records in parts.items():
+            if records is None:
+                continue
+            if reading := records.rows.reading:
+                told.append(InputWarning(which + reading.summary))
+            told += [InputWarning(which + n.message, n.choices) for n in records.rows.notices]
+        return told
 
     def start(self) -> Scaled:
         """The first weights. Random ones are whole hundredths, within ±1 and any end stop."""

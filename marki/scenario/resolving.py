@@ -116,10 +116,10 @@ def _lacks_targets(training: Rows, unseen: Rows) -> InputError:
     if has_spare_columns and not unseen.labels and any(training.target_names):
         message += (
             f"The test table has no column {quote(training.target_names[0])}. If its targets have "
-            "another name, give that with --set test.target=NAME. "
+            "another name, give that as test.target. "
         )
     return InputError(
-        f"{message}To classify records that have none, --save the machine and give them to "
+        f"{message}To classify records that have none, save the machine and give them to "
         "`marki predict`."
     )
 
@@ -204,7 +204,7 @@ def _check_order(problem: Problem) -> None:
     if problem.leaves_records_out and not training.fixed_length:
         raise InputError(
             f"training.order must name each record {which}, or the run can reach no verdict. "
-            "To leave some out, fix its length with --steps or --epochs."
+            "To leave some out, fix its length with training.steps or training.epochs."
         )
 
 

@@ -11,7 +11,7 @@ from marki.data.labels import Label, as_classes, distinct
 from marki.data.percentages import check_percentages
 from marki.data.rows import Rows
 from marki.data.yes_no import as_trained
-from marki.errors import Choice, InputError, naming
+from marki.errors import Choice, InputError, InputWarning, naming
 from marki.exact.numerals import count
 from marki.scenario.card_rows import read_cards
 from marki.scenario.point_rows import point_rows
@@ -38,12 +38,13 @@ def read_rows(source: Source, scenario: Scenario, trained: Rows | None = None) -
     Any words and gaps are left for `numbers_only`, and a choice of lighting for `resolve`.
     """
     if source.file:
+        prefix = "test." if source is scenario.test else ""
         try:
             rows = _table(source.file, source, scenario, trained)
         except InputError as error:
-            if source is scenario.test:
-                error.choices = list(map(_for_the_test_table, error.choices))
+            _prefix_choices(prefix, error)
             raise
+        _prefix_choices(prefix, *rows.notices)
     elif source.gate:
         inputs, outputs = truth_table(source.gate, source.width)
         targets = [1 if output else scenario.unit.low for output in outputs]
@@ -107,8 +108,13 @@ def _table(path: Path, source: Source, scenario: Scenario, trained: Rows | None)
     )
 
 
-def _for_the_test_table(choice: Choice) -> Choice:
-    return Choice(choice.label, {f"test.{key}": value for key, value in choice.items()})
+def _prefix_choices(prefix: str, *told: InputError | InputWarning) -> None:
+    """The reader of tables offers `sheet`, where the test table's is `test.sheet`."""
+    for each in told:
+        each.choices = [
+            Choice(choice.label, {prefix + key: value for key, value in choice.items()})
+            for choice in each.choices
+        ]
 
 
 def _input_rows(
@@ -163,7 +169,7 @@ def _typed(source: Source, scenario: Scenario, trained: Rows | None) -> Rows:
 
 def _chosen_columns(
     source: Source, scenario: Scenario, trained: Rows | None
-) -> tuple[Any, tuple[str, ...], tuple[str, ...]]:
+) -> tuple[Any, tuple[str, ...], tuple[InputWarning, ...]]:
     inputs, names = source.inputs, source.names
     if source.words:  # a saved machine's rows, which are chosen and spelt out already
         return inputs, names, ()

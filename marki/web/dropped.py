@@ -46,8 +46,8 @@ def open_files(panel: Panel, files: list[File], buffers: Sequence[bytes]) -> Non
             panel.open(_picture_scenario(pictures))
         else:
             _open_documents(panel, files)
-    if account := " ".join(panel.problem.what_was_read()):
-        panel.say(with_way_out(account))
+    if account := panel.problem.what_was_read():
+        panel.say(with_way_out(*account))
 
 
 def refuse_paths(scenario: Scenario, allowed: Sequence[str] = ()) -> None:

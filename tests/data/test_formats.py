@@ -94,7 +94,7 @@ def test_later_sheets_with_numbers_are_named_and_can_be_chosen(cli):
         for row in rows:
             sheet.append(row)
     book.save("t.xlsx")
-    with pytest.warns(marki.InputWarning, match="t.xlsx: the numbers on '2026'. To read one"):
+    with pytest.warns(marki.InputWarning, match=r"t.xlsx: the numbers on '2026'.\s+.'sheet'"):
         assert marki.run("t.xlsx").reading["records"] == 4
     for sheet in ("2026", 5, "5"):  # openpyxl begins a workbook with an empty sheet
         assert marki.run("t.xlsx", sheet=sheet).reading["records"] == 2

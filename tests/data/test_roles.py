@@ -345,7 +345,7 @@ def test_a_line_that_gets_no_answer_is_named(run, tmp_path, gap):
 
 def test_other_gates_come_with_the_option_that_leaves_them_out(run):
     gates = rows("A,B,AND,XOR 0,0,0,0 0,1,0,1 1,0,0,1 1,1,1,0")
-    assert "To learn without them, give only A, B as --columns." in str(run(gates))
+    assert "To learn without them, give --columns A,B." in str(run(gates))
 
 
 @pytest.mark.parametrize(("low", "high"), [("F", "T"), ("n", "Y"), ("off", "ON")])

@@ -113,6 +113,6 @@ def test_the_adalines_curve_is_as_the_history_page_gives_it(steps, shuffled, dra
 
 
 def test_values_are_not_analysed_as_if_they_were_signs():
-    with pytest.raises(marki.InputError, match="--rule hebbian"):
+    with pytest.raises(marki.InputError, match="'rule': 'hebbian'"):
         marki.analyze("adaline")
     assert marki.analyze("adaline", rule="hebbian").separable

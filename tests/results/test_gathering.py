@@ -57,7 +57,7 @@ def test_no_read_out_replays_the_run(monkeypatch, engine, name):
 
 def test_a_vote_too_large_to_hold_is_refused_as_it_grows(monkeypatch):
     monkeypatch.setattr(limits, "VOTED_WEIGHTS", 30)
-    with pytest.raises(marki.InputError, match="--readout averaged"):
+    with pytest.raises(marki.InputError, match="'readout': 'averaged'"):
         marki.run("xor", epochs=100, readout="voted")
 
 

@@ -35,7 +35,7 @@ def test_an_order_that_leaves_records_out_gets_no_verdict(engine, tmp_path):
     further = marki.run(tmp_path / "saved.json", engine=engine)
     assert (further.verdict, further.corrections, further.epochs) == ("stopped", 7, 2)
     assert "leaves records out" in str(further)
-    with pytest.raises(marki.InputError, match="--steps"):
+    with pytest.raises(marki.InputError, match=r"training\.steps"):
         marki.run(THREE_POINTS, order=[1, 3])
 
 

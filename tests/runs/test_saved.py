@@ -140,7 +140,7 @@ def test_weights_edited_by_hand_lose_their_verdict(tmp_path):
 def test_what_a_saved_machine_cannot_honour_is_refused(tmp_path):
     (tmp_path / "t.csv").write_text("width,length,kind\n0.2,1.5,cat\n1.1,2.5,dog")
     pets, table = FIXTURES / "pets-format-1.json", {"file": tmp_path / "t.csv"}
-    with pytest.raises(marki.InputError, match="--columns 'length,width'"):
+    with pytest.raises(marki.InputError, match=r"'columns': \['length', 'width'\]"):
         marki.run(pets, records=table)
     assert marki.run(pets, records=table, columns=["length", "width"], epochs=0).wrong_now == 0
     with pytest.raises(marki.InputError, match="averaged needs the whole run"):

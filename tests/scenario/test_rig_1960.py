@@ -113,7 +113,7 @@ def test_a_figure_that_differs_only_in_hue_lights_the_retina_under_uneven_light(
         Image.fromarray(pixels.astype(np.uint8)).save(tmp_path / name / "1.png")
     result = marki.run(tmp_path, as_typed=True)
     assert result.problem.records.inputs.counts[1].sum() == pytest.approx(np.pi * 36, rel=0.2)
-    assert "blank/1.png" in result.problem.records.rows.notices[0]
+    assert "blank/1.png" in str(result)
     assert "a card leaves the retina dark" in str(result)
 
 

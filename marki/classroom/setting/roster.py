@@ -8,7 +8,7 @@ from typing import NamedTuple
 from marki import limits
 from marki.classroom.setting.class_list import IDS, LOGINS, SCHOOL_ID, ClassList
 from marki.classroom.setting.student import Register, Student, bare_id
-from marki.errors import Choice, InputError, quote, warn
+from marki.errors import Choice, InputError, InputWarning, quote, warn
 
 _FULL_NAME = "name|fullname|student|studentname"
 _FIRST_NAME = "firstname|givenname|forename|first|vorname"
@@ -81,7 +81,7 @@ def read_roster(
         raise InputError(f"{source} has no students below its headings. Add a row for each.")
     if len(notices) > _MOST_NOTICES:
         notices[_MOST_NOTICES:] = [f"{source}: {len(notices):,} rows were left out or mended."]
-    warn(notices)
+    warn([InputWarning(notice) for notice in notices])
     named = " and ".join(quote(table.header[c]) for c in names) or "no column"
     reading = f"{source}: the ids are from {quote(table.header[ids])}, and the names from {named}."
     return Roster([student for _, student in found.values()], reading)

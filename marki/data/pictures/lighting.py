@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from marki.data.pictures.framing import framed
 from marki.data.rows import Rows
+from marki.errors import InputWarning
 from marki.exact.scaled import Scaled
 
 METHODS = ("framed", "whole", "brightness")
@@ -76,7 +77,10 @@ def cell_values(cells: NDArray[np.bool_]) -> Scaled:
     return Scaled(cells.reshape(cards, height * width).view(np.int8))
 
 
-def blank_notices(names: Sequence[str], cells: NDArray[np.bool_]) -> tuple[str, ...]:
-    """A sentence for each of the first few pictures that light no cell."""
+def blank_notices(names: Sequence[str], cells: NDArray[np.bool_]) -> tuple[InputWarning, ...]:
+    """A notice for each of the first few pictures that light no cell."""
     blank = [name for name, card in zip(names, cells, strict=False) if not card.any()]
-    return tuple(f"No figure was found in {name}: the retina stays dark." for name in blank[:10])
+    return tuple(
+        InputWarning(f"No figure was found in {name}: the retina stays dark.")
+        for name in blank[:10]
+    )

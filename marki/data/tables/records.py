@@ -14,7 +14,7 @@ from marki.data.tables.grid import Table
 from marki.data.tables.inputs import StrayWordsError, has_stray_words
 from marki.data.tables.matching import match_roles
 from marki.data.tables.roles import Roles, assign_roles
-from marki.errors import Choice, InputError, quote
+from marki.errors import Choice, InputError, InputWarning, quote
 from marki.exact.numerals import count
 
 _GATE = re.compile(r"\b(n?and|n?or|xn?or)\b", re.IGNORECASE)
@@ -65,7 +65,8 @@ def table_rows(
         rows = read_inputs(table, roles.inputs, len(table.cells) - int(unlabelled))
     except StrayWordsError as error:
         choices = _without_stray_words(table, roles) if trained is None else []
-        raise InputError(" ".join([str(error), *_encoding_notices(table)]), choices) from None
+        guesses = [notice.message for notice in _encoding_notices(table)]
+        raise InputError(" ".join([error.message, *guesses]), choices) from None
     reading = _reading(table, roles, layout)
     notices = _notices(table, roles)
     if trained is not None:
@@ -112,48 +113,45 @@ def _lines_between(table: Table) -> list[int]:
     return list(np.setdiff1d(np.arange(first, last), table.lines).tolist())
 
 
-def _notices(table: Table, roles: Roles) -> list[str]:
+def _notices(table: Table, roles: Roles) -> list[InputWarning]:
     """What marki dropped or guessed, and how to have it otherwise."""
     notices = [
-        f"Left out of {table.source}: {table.title(column)}, which {reason}."
+        InputWarning(f"Left out of {table.source}: {table.title(column)}, which {reason}.")
         for column, reason in sorted(roles.reasons.items())
     ]
     plain = [column for column in roles.inputs if not _GATE.search(table.names[column])]
     learns_a_gate = any(_GATE.search(table.names[column]) for column in roles.targets)
     if learns_a_gate and 1 < len(plain) < len(roles.inputs):
-        notices.append(
-            "Other gates' outputs are among the inputs. "
-            f"To learn without them, give only {listed(table, plain)} as --columns."
-        )
+        without = choice_of("learn without them", table, columns=plain)
+        notices.append(InputWarning("Other gates' outputs are among the inputs.", [without]))
     if skipped := table.skipped_lines:
         lines = shortened(spans(skipped, " to "))
         what = f"line {lines}, as a note" if len(skipped) == 1 else f"lines {lines}, as notes"
-        notices.append(f"Left out of {table.source}: {what}.")
+        notices.append(InputWarning(f"Left out of {table.source}: {what}."))
     if others := table.other_sheets:
-        notices.append(
-            f"Left out of {table.source}: the numbers on {shortened(list(map(quote, others)))}. "
-            "To read one of those, name it with --sheet."
-        )
+        what = f"the numbers on {shortened(list(map(quote, others)))}"
+        first = Choice(f"read {quote(others[0])}", {"sheet": others[0]})
+        notices.append(InputWarning(f"Left out of {table.source}: {what}.", [first]))
     return [*notices, *_encoding_notices(table)]
 
 
-def _about_a_bias_column(table: Table, inputs: Sequence[int]) -> list[str]:
+def _about_a_bias_column(table: Table, inputs: Sequence[int]) -> list[InputWarning]:
     """A notice if just one input is always +1, or always −1. Several are a pattern's margin."""
     first, last = table.values.floats[table.cells[[0, -1]][:, inputs]]
     likely = np.compress((abs(first) == 1) & (first == last), inputs).tolist()
     constant = [i for i in likely if (table.cells[:, i] == table.cells[0, i]).all()]
     if len(constant) != 1:
         return []
-    return [
+    message = (
         f"In {table.source}, {table.title(constant[0])} is constant, so its knob is a second bias. "
         "A book's bias input is the setting unit.bias_input: make that 0 to use only this column."
-    ]
+    )
+    return [InputWarning(message)]
 
 
-def _encoding_notices(table: Table) -> list[str]:
-    if not table.guessed_encoding:
+def _encoding_notices(table: Table) -> list[InputWarning]:
+    if not (guess := table.guessed_encoding):
         return []
-    return [
-        f"{table.source} is not Unicode, so its code page was guessed: {table.guessed_encoding}. "
-        "If its words look wrong, give another, such as --encoding cp1252."
-    ]
+    message = f"{table.source} is not Unicode, so its code page was guessed: {guess}."
+    other = Choice("name another, if its words look wrong", {"encoding": "cp1252"})
+    return [InputWarning(message, [other])]

@@ -241,7 +241,7 @@ class Panel:
             setup = set_up(named, deck=False)
         except InputError as error:
             if isinstance(named, Path) and named.is_file():
-                raise InputError(with_way_out(error.message, asks=bool(error.choices))) from None
+                raise InputError(with_way_out(error)) from None
             raise
         self.save_edits()
         self.load(setup)

@@ -168,7 +168,7 @@ class Rig(ABC):
     @property
     def cure_for_no_signal(self) -> str:
         """What to try when a record sends no signal to any knob, as the object of "Try"."""
-        return "a bias knob: --set unit.bias_input=1"
+        return "a bias knob: unit.bias_input = 1"
 
     def saved_settings(self) -> dict[str, dict[str, Any]]:
         """The keys, by table, that a saved machine needs to get this very rig back."""
