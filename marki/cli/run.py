@@ -96,7 +96,11 @@ def command(
     if plot:
         from marki.report import plots
 
-        plots.write(result.plot(*views), plot)
+        try:
+            plots.write(result.plot(*views), plot)
+        except InputError:  # the report tells why, if the weights were too large to draw
+            report(result, style, steps=False)
+            raise
     if trace and signals:
         from marki.report.vcd import write_vcd
 

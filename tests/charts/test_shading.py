@@ -1,6 +1,7 @@
 """Every shaded region against the machine's own answers, at seeded random points."""
 
 import itertools
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -233,3 +234,10 @@ def test_the_colours_bend_where_a_sensor_saturates(rig, classes):
         assert max(chart.frame.width, chart.frame.height) < 5
         points = points_in(chart.frame)
         assert agreement(classes_at(chart, points), result.predict(points)) >= 0.98
+
+
+def test_a_run_that_cannot_be_plotted_is_still_reported(cli):
+    status, out, err = cli("run", "or", "--rule=delta", "--rate=1", "--epochs=200", "--plot=b.png")
+    assert (status, Path("b.png").exists()) == (2, False)
+    assert "Boundary:" in out
+    assert "too large to draw" in err
