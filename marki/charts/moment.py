@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -143,7 +144,8 @@ class Moment:
         by_step = {point.step: point for point in trail.turns.up_to(step)}
         if not by_step or self.problem.scenario.hardware.faults:  # knobs can drift between turns
             by_step |= {point.step: point for point in trail.ends.up_to(step)}
-        return [trail.start, *(by_step[at] for at in sorted(by_step)), self.now]
+        between = [*by_step.values(), *(point for point in trail.handled if point.step <= step)]
+        return [trail.start, *sorted(between, key=attrgetter("step")), self.now]
 
     @cached_property
     def path(self) -> Floats:

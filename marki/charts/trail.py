@@ -65,13 +65,15 @@ class Series:
 class Trail:
     """A run's `start`, its `turns` (after corrections) and the `ends` of its epochs.
 
-    Each series holds fewer than `most` waypoints.
+    Each series holds fewer than `most` waypoints. `handled` has one for each step at which the
+    operator acted.
     """
 
     def __init__(self, problem: Problem, state: State, most: int) -> None:
         most = 2 * max(min(most, _MOST_WEIGHTS // problem.knobs) // 2, 2)
         self.start = waypoint_of(problem, state)
         self.turns, self.ends = Series(most), Series(most)
+        self.handled: list[Waypoint] = []
         self._at_epoch_start = state.corrections
         self.go_on_from(problem, state)
 
@@ -79,8 +81,11 @@ class Trail:
         """Forget what came after this state, since the run is to take another way."""
         self.turns.drop_after(state.step)
         self.ends.drop_after(state.step)
+        self.handled = [point for point in self.handled if point.step < state.step]
         if state.step == self.start.step:
             self.start = waypoint_of(problem, state)
+        else:
+            self.handled.append(waypoint_of(problem, state))
         if not state.place or state.corrections < self._at_epoch_start:
             last_end = (self.ends.up_to(state.step) or [self.start])[-1]
             self._at_epoch_start = max(last_end.corrections, state.corrections - state.place)

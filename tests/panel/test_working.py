@@ -132,3 +132,11 @@ def test_what_worn_parts_do_is_not_put_down_to_a_hand(fault):
     for _ in range(30):
         user.panel.tick(0.25)
         assert table_of(user)[1] == 0
+
+
+def test_the_path_of_the_weights_keeps_a_turn_by_hand_apart_from_the_next_correction():
+    user = Operator().step()
+    user.panel.manual.turn_to(0, -2)
+    user.step().look()
+    path = user.panel.instruments[0].view_data.moment.path.tolist()
+    assert path[:4] == [[0, 0, 0], [-0.5, 0.5, 0.5], [-2, 0.5, 0.5], [-1.5, 0, 1]]
