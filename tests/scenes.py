@@ -99,7 +99,7 @@ def by_hand(languages):
     panel.manual.flip(0)
     yield "held up", panel
     for part in EXPLANATIONS:
-        explain(panel, part)
+        explain(panel.say, part)
         yield part, panel
     for name in ("or", "e-or-x"):
         panel = opened(name, languages)

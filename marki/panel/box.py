@@ -82,6 +82,20 @@ class Box(NamedTuple):
         lines, widths = _rows(self, (None,) * rows, gap), (None,) * columns
         return [cell for line in lines for cell in _columns(line, widths, gap)]
 
+    def cells(self, count: int, aspect: float = 1, gap: float = _GAP) -> list["Box"]:
+        """So many equal boxes, row by row, in the grid that suits things of this aspect."""
+        return self.grid(*shape_for(count, self, aspect), gap)[:count]
+
+
+def shape_for(count: int, box: Box, aspect: float = 1) -> tuple[int, int]:
+    """The rows and columns in which so many things of this width to height come out largest."""
+
+    def height_with(rows: int) -> float:
+        return min(box.h / rows, box.w / math.ceil(count / rows) / aspect)
+
+    rows = max(range(1, count + 1), key=height_with)
+    return rows, math.ceil(count / rows)
+
 
 def polar(centre: Point, radius: float, degrees: float) -> Point:
     """The point at this distance from a centre, at an angle clockwise from the top."""

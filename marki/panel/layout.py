@@ -4,6 +4,7 @@ from marki.language import _
 from marki.panel.box import Box
 from marki.panel.canvas import Canvas
 from marki.panel.forms import Form
+from marki.panel.model.instruments import Instruments
 from marki.panel.model.panel import Panel
 from marki.panel.parts import (
     answer_plate,
@@ -21,6 +22,7 @@ from marki.panel.parts import (
     unit,
 )
 from marki.panel.parts.context import Context
+from marki.panel.rigs import rig_layout
 from marki.panel.screen import Screen
 from marki.panel.views.stage import draw_view
 
@@ -55,7 +57,7 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
     if panel.front and panel.front.covers:
         controls.pointer(screen, panel)
         return screen
-    contexts = [Context.of(panel, instruments) for instruments in panel.instruments]
+    contexts = [_context(panel, instruments) for instruments in panel.instruments]
     first, (strip_height, words_height) = contexts[0], _BANDS[screen.form]
     room = whole.inset(8) if screen.is_phone else whole.inset(16, 12)
     if panel.captioned and panel.viewing.alone:
@@ -64,25 +66,25 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
         strip, below = room.rows(strip_height, None, gap=_GAP)
         left, column = below.columns(None, _COLUMN, gap=12)
         stage, words = left.rows(None, words_height, gap=_GAP)
-        name_strip.draw(screen, strip, first)
-        controls.in_a_column(screen, column, first)
+        name_strip.draw(screen, strip, first, panel)
+        controls.in_a_column(screen, column, first, panel)
     else:
         foot_height = _COUNTERS if panel.captioned else controls.height(screen)
         strip, stage, words, foot = room.rows(
             strip_height, None, words_height, foot_height, gap=_GAP
         )
-        name_strip.draw(screen, strip, first)
+        name_strip.draw(screen, strip, first, panel)
         if panel.captioned:
             status.without_controls(screen, foot, first)
         else:
-            controls.draw(screen, foot, first)
+            controls.draw(screen, foot, first, panel)
     if panel.comparing:
         halves = stage.grid(2, 1, 12) if stage.h > stage.w else stage.grid(1, 2, 20)
         for half, context in zip(halves, contexts, strict=True):
             _one_of_two(screen, half, context)
     else:
         _stage(screen, stage, first)
-    sentences.draw(screen, words, first)
+    sentences.draw(screen, words, first, panel)
     if panel.transport.cut:
         cut.draw(screen, whole, panel.transport.cut)
     if panel.dialog:
@@ -91,14 +93,33 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
     return screen
 
 
+def _context(panel: Panel, instruments: Instruments) -> Context:
+    scene, manual = instruments.scene, panel.manual
+    controls = (
+        instruments.knob_scale,
+        (panel.comparing, panel.captioned, panel.remark, panel.transport.running),
+        (manual, manual.picked, manual.photocell, manual.held),
+    )
+    return Context(
+        scene,
+        instruments,
+        rig_layout(scene.problem),
+        manual,
+        panel.viewing,
+        panel.say,
+        panel.comparing,
+        panel.captioned,
+        controls,
+    )
+
+
 def _stage(screen: Screen, box: Box, context: Context) -> None:
-    panel = context.panel
-    if screen.form == "phone" and not panel.captioned:  # the machine and the view take turns
+    if screen.form == "phone" and not context.captioned:  # the machine and the view take turns
         box, switch = box.rows(None, screen.finger, gap=_GAP)
         tabs.machine_or_view(screen, switch, context)
-    if panel.viewing.alone and screen.is_phone:
+    if context.viewing.alone and screen.is_phone:
         draw_view(screen, box, context, context.view)
-    elif panel.viewing.alone:
+    elif context.viewing.alone:
         tabs.chosen_view(screen, box, context)
     elif context.layout.association_units:
         _with_cabinet(screen, box, context)
@@ -111,7 +132,7 @@ def _with_circuit(screen: Screen, box: Box, context: Context) -> None:
         circuit.draw(screen, box, context)
         return
     machine, beside = _machine_and_view(screen, box)
-    shallow = context.layout.knobs == "large" and not context.problem.rig.hidden
+    shallow = context.layout.knobs == "large" and not context.scene.problem.rig.hidden
     if screen.form == "square" and shallow:  # its response goes under it, to widen the view
         machine, beside = box.columns(min(0.57 * box.w, circuit.WIDEST_STACK), None, gap=_GAP)
     circuit.draw(screen, machine, context)
@@ -133,7 +154,7 @@ def _with_cabinet(screen: Screen, box: Box, context: Context) -> None:
     if screen.form == "phone":
         machine, below = box.rows(None, 136, gap=_GAP)
         cabinet.draw(screen, machine, context)
-        part = deck if context.panel.manual.picked is None else unit
+        part = deck if context.manual.picked is None else unit
         part.draw(screen, below, context)
         return
     if screen.form == "upright":
@@ -168,7 +189,7 @@ def _one_of_two(screen: Screen, box: Box, context: Context) -> None:
     label, answer = top.inset(4, 0).columns(None, 0.36 * top.w)
     screen.text(_(context.instruments.label), label, 30, align="left", face="bold")
     screen.text(answer_plate.in_words(context), answer, 26, align="right", face="bold")
-    if context.panel.viewing.alone:
+    if context.viewing.alone:
         draw_view(screen, middle, context, context.view)
     elif screen.form == "sideways":
         bay.draw(screen, middle, context)

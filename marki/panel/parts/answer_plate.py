@@ -16,7 +16,7 @@ _LONGEST_NAME = 16
 
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the plate. With named classes it gives the answer too."""
-    scene, problem = context.scene, context.problem
+    scene, problem = context.scene, context.scene.problem
     mistake = None if scene.averaged else scene.mistake
     named = problem.units > 1 or scene.names_classes
     if not named or scene.answer is None or scene.averaged:
@@ -47,7 +47,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
 
 def in_words(context: Context) -> str:
     """The answer and whether it is right; or, when records pass too fast, how many are wrong."""
-    scene, problem = context.scene, context.problem
+    scene, problem = context.scene, context.scene.problem
     if scene.averaged:
         if not problem.scenario.training.rule.taught or context.instruments.wrong_now is None:
             return ""

@@ -15,7 +15,7 @@ from marki.report.wording import rule_formula
 
 def inlets(box: Box, context: Context) -> list[float] | None:
     """The x at which each entry of x comes down into a bay. None if they come in one cable."""
-    problem, layout = context.problem, context.layout
+    problem, layout = context.scene.problem, context.layout
     if layout.knobs == "large":
         return [cell.centre[0] for cell in _inside(box).grid(1, problem.knobs, 0)]
     if layout.knobs == "tiles" and problem.units > 1:

@@ -14,7 +14,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
         left, right = box.rows(None, 184, gap=6)
     else:
         width = 340 if box.w > 1150 else 264
-        if context.problem.units > 1:
+        if context.scene.problem.units > 1:
             width += 30
         left, right = box.columns(None, width, gap=6)
     top, below = left.rows(sensors.height(left, context), None, gap=6)

@@ -16,7 +16,7 @@ def draw(screen: Screen, wall: Box, context: Context, knob: int, dial: Point) ->
 
     It lies over the half of the wall that the `dial` is not in. A wall too small has none.
     """
-    theme, manual, finger = screen.theme, context.panel.manual, screen.finger
+    theme, manual, finger = screen.theme, context.manual, screen.finger
     width, height = min(wall.w, 3 * finger + 190), 2 * finger + 3 * _GAP
     if width < 4.2 * finger or height > 0.5 * wall.h:
         return

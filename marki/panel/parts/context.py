@@ -6,44 +6,39 @@ from typing import Concatenate, NamedTuple
 
 from marki.panel.box import Box
 from marki.panel.model.instruments import Instruments
-from marki.panel.model.panel import Panel
+from marki.panel.model.manual import ManualControls
 from marki.panel.model.scene import Scene
+from marki.panel.model.viewing import Viewing
 from marki.panel.replay import Arguments, Returned
-from marki.panel.rigs import RigLayout, rig_layout
+from marki.panel.rigs import RigLayout
 from marki.panel.screen import Screen
-from marki.scenario.problem import Problem
 
 
 class Context(NamedTuple):
-    """What a part is given to draw one machine. It reads this, and only its hotspots change it."""
+    """What a part is given besides its box: one machine to show, and the actions that it may call.
 
-    panel: Panel
-    instruments: Instruments
+    A part only reads this while it draws. The actions are for its hotspots.
+    """
+
     scene: Scene
-    problem: Problem
+    instruments: Instruments
     layout: RigLayout
+    manual: ManualControls
+    viewing: Viewing
+    say: Callable[[str], None]  # shows a remark
+    comparing: bool  # the machine is one of two
+    captioned: bool  # it is in a film or a tour, which has no buttons
     controls: object  # the state of those that a part may show, in a form that can be compared
-
-    @classmethod
-    def of(cls, panel: Panel, instruments: Instruments) -> "Context":
-        """One of a panel's machines, as it was at the last refresh."""
-        scene, manual = instruments.scene, panel.manual
-        controls = (
-            instruments.knob_scale,
-            (panel.comparing, panel.captioned, panel.remark, panel.transport.running),
-            (manual, manual.picked, manual.photocell, manual.held),
-        )
-        return cls(panel, instruments, scene, scene.problem, rig_layout(scene.problem), controls)
 
     @property
     def view(self) -> str:
         """The view on show."""
-        return self.panel.viewing.current(self.problem)
+        return self.viewing.current(self.scene.problem)
 
     @property
     def hands_on(self) -> bool:
         """The machine can be worked by hand."""
-        return not self.panel.comparing and not self.panel.captioned
+        return not self.comparing and not self.captioned
 
 
 Part = Callable[Concatenate[Screen, Box, Context, Arguments], Returned]

@@ -24,9 +24,9 @@ def height(screen: Screen) -> float:
     return 2 * screen.finger + _GAP if screen.is_tall else screen.finger
 
 
-def draw(screen: Screen, box: Box, context: Context) -> None:
+def draw(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
     """Draw back, run, step, the speed, the timeline with its counters, and the menu's button."""
-    panel, finger, on_phone = context.panel, screen.finger, screen.form == "phone"
+    finger, on_phone = screen.finger, screen.form == "phone"
     if not screen.is_tall:
         buttons, speed, middle, menu = box.columns(400, 2 * finger + 72, None, 128, gap=14)
     else:
@@ -36,13 +36,13 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
         )
 
     _keys(screen, buttons, speed, panel)
-    _progress(screen, middle, context)
+    _progress(screen, middle, context, panel)
     command_button(screen, menu, panel, "menu", label="☰" if on_phone else "", size=24)
 
 
-def in_a_column(screen: Screen, box: Box, context: Context) -> None:
+def in_a_column(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
     """Draw the same controls from the bottom up, under the choice of the machine or a view."""
-    panel, finger = context.panel, screen.finger
+    finger = screen.finger
     top, views, middle, speed, buttons = box.rows(
         finger, finger, None, finger, 1.15 * finger, gap=_COLUMN_GAP
     )
@@ -56,7 +56,7 @@ def in_a_column(screen: Screen, box: Box, context: Context) -> None:
         screen.paragraph(lines, figures.inset(14, 0), 20, screen.theme.dim)
         middle, lamp = middle.columns(None, finger, gap=0)
         agreement_lamp(screen, lamp, context)
-    _timeline(screen, middle, middle.centre[1], context)
+    _timeline(screen, middle, middle.centre[1], context, panel)
 
 
 def pointer(screen: Screen, panel: Panel) -> None:
@@ -112,11 +112,11 @@ def _speed(screen: Screen, box: Box, panel: Panel) -> None:
 
 
 @steady()
-def _progress(screen: Screen, box: Box, context: Context) -> None:
+def _progress(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
     """The timeline, with the counters beside or above it, and the agreement lamp."""
-    panel, theme = context.panel, screen.theme
+    theme = screen.theme
     if panel.comparing:  # each machine has its own figures
-        _timeline(screen, box, box.centre[1], context)
+        _timeline(screen, box, box.centre[1], context, panel)
         return
     box, lamp = box.columns(None, LAMP_WIDTH if box.w > 800 else screen.finger, gap=12)
     agreement_lamp(screen, lamp, context)
@@ -126,10 +126,10 @@ def _progress(screen: Screen, box: Box, context: Context) -> None:
     else:
         figures, middle = box.inset(14, 0)._replace(h=28), box.bottom - 17
     screen.text(counters(context.instruments), figures, 22, theme.dim, "left")
-    _timeline(screen, box, middle, context)
+    _timeline(screen, box, middle, context, panel)
 
 
-def _timeline(screen: Screen, area: Box, middle: float, context: Context) -> None:
+def _timeline(screen: Screen, area: Box, middle: float, context: Context, panel: Panel) -> None:
     timeline, theme, box = context.instruments.timeline, screen.theme, area.inset(16, 0)
     # The track grows by whole stretches, so that its ticks do not creep at every step.
     stretch = max(min(2 * timeline.problem.epoch_length, 64), 1)
@@ -147,6 +147,6 @@ def _timeline(screen: Screen, area: Box, middle: float, context: Context) -> Non
 
     def seek(point: Point) -> None:
         share = max(0, min(1, (point[0] - box.x) / box.w))
-        context.panel.transport.seek(timeline.first + round(share * steps))
+        panel.transport.seek(timeline.first + round(share * steps))
 
     screen.hotspots.append(Hotspot(area, press=seek, drag=seek, name="timeline"))

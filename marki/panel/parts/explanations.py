@@ -1,10 +1,10 @@
 """What the panel says when a part is pressed."""
 
+from collections.abc import Callable
 from functools import partial
 
 from marki.language import N_, _
 from marki.panel.box import Box
-from marki.panel.model.panel import Panel
 from marki.panel.parts.context import Context
 from marki.panel.screen import Screen
 
@@ -35,11 +35,11 @@ EXPLANATIONS = {
 }
 
 
-def explain(panel: Panel, part: str) -> None:
+def explain(say: Callable[[str], None], part: str) -> None:
     """Say what a part, a key of `EXPLANATIONS`, is for."""
-    panel.say(_(EXPLANATIONS[part]))
+    say(_(EXPLANATIONS[part]))
 
 
 def explain_on_press(screen: Screen, box: Box, context: Context, part: str) -> None:
     """Have a press in a box explain a part."""
-    screen.touch(box, partial(explain, context.panel, part), part)
+    screen.touch(box, partial(explain, context.say, part), part)

@@ -7,7 +7,6 @@ from marki.exact.numerals import MINUS, short, subscript
 from marki.panel.box import Box, Point, polar
 from marki.panel.canvas import Grip, Knob
 from marki.panel.hotspots import Hotspot
-from marki.panel.model.panel import Panel
 from marki.panel.model.scene import Scene
 from marki.panel.parts.context import Context
 from marki.panel.parts.equations import equation, product_forms, signed
@@ -27,7 +26,7 @@ def degrees_of(context: Context, knob: int) -> float:
 
 def draw(screen: Screen, centre: Point, radius: float, context: Context, knob: int) -> None:
     """Draw a knob in its ring, with a dotted pointer where it stood before its turn."""
-    scene, scale, manual = context.scene, context.instruments.knob_scale, context.panel.manual
+    scene, scale, manual = context.scene, context.instruments.knob_scale, context.manual
     before = None
     if scene.turned_from is not None and not scene.averaged and radius > 30:
         before = max(-SWEEP, min(SWEEP, SWEEP * float(scene.turned_from[knob]) / scale))
@@ -36,15 +35,15 @@ def draw(screen: Screen, centre: Point, radius: float, context: Context, knob: i
     _position(screen, centre, radius, round(degrees_of(context, knob) * steps) / steps)
     if context.hands_on:
         side = max(2.3 * radius, screen.finger)
-        screen.hotspots.append(_hotspot(Box.around(centre, side, side), context.panel, knob, scale))
+        screen.hotspots.append(_hotspot(Box.around(centre, side, side), context, knob, scale))
 
 
-def _hotspot(area: Box, panel: Panel, knob: int, scale: float) -> Hotspot:
-    manual = panel.manual
+def _hotspot(area: Box, context: Context, knob: int, scale: float) -> Hotspot:
+    manual = context.manual
 
     def press(_point: Point) -> None:
         manual.pick(knob)
-        explain(panel, "knobs")
+        explain(context.say, "knobs")
 
     def drag(point: Point) -> None:
         manual.turn_to(knob, scale * share_of_scale(area.centre, point))
@@ -97,7 +96,7 @@ def scale_marks(screen: Screen, centre: Point, radius: float, end: float) -> Non
 
 def name(context: Context, knob: int) -> str:
     """A knob's w, with the subscript of its input."""
-    rig = context.problem.rig
+    rig = context.scene.problem.rig
     return f"w{subscript(rig.x_numbers[rig.knob_inputs[knob]])}"
 
 

@@ -22,7 +22,7 @@ def draw(screen: Screen, box: Box, context: Context, unit: int) -> None:
         scale *= 0.4  # with no figures, it may pin on a rare large sum and swing on the usual
     if min(box.w, box.h) >= screen.finger:
         explain_on_press(screen, box, context, "meter")
-    pivot, radius = _face(screen, box, context.problem, scale, large=large)
+    pivot, radius = _face(screen, box, context.scene.problem, scale, large=large)
     degrees = _degrees(float(context.instruments.glow.needles[unit]), scale)
     steps = max(radius, 1) / 30  # in a degree: the tip then moves by about half a pixel
     hub = 10 if large else min(5, box.h / 12)

@@ -4,6 +4,7 @@ from functools import partial
 
 from marki.language import _
 from marki.panel.box import Box
+from marki.panel.model.panel import Panel
 from marki.panel.narration import announcement
 from marki.panel.parts.context import Context
 from marki.panel.rigs import RigLayout
@@ -14,20 +15,22 @@ from marki.report.names import scenario_about, scenario_title
 _VERDICT_MARKS = {"settled": "✓", "cycling": "↻", "stuck": "■", "stopped": "■"}
 
 
-def draw(screen: Screen, box: Box, context: Context) -> None:
+def draw(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
     """Draw the machine's name, the scenario's title and the rule; and the verdict or any news."""
-    news = ("", PAPER) if context.panel.comparing else news_of(context)
-    version = context.panel, context.panel.title, context.problem, context.panel.comparing, news
-    screen.unless_changed((draw, box), version, partial(_strip, screen, box, context, *news))
+    news = ("", PAPER) if context.comparing else news_of(context)
+    version = panel, panel.title, context.scene.problem, context.comparing, news
+    screen.unless_changed((draw, box), version, partial(_strip, screen, box, context, panel, *news))
 
 
-def _strip(screen: Screen, box: Box, context: Context, news: str, news_face: Colour) -> None:
-    scenario, theme, layout = context.panel.described, screen.theme, context.layout
-    named = context.panel.title or scenario_title(scenario)
+def _strip(
+    screen: Screen, box: Box, context: Context, panel: Panel, news: str, news_face: Colour
+) -> None:
+    scenario, theme, layout = panel.described, screen.theme, context.layout
+    named = panel.title or scenario_title(scenario)
     face, ink = (PAPER, INK) if theme is DARK else (INK, PAPER)
     screen.fill(box, face)
     if scenario_about(scenario):
-        screen.touch(box, partial(context.panel.say, scenario_about(scenario)), "title")
+        screen.touch(box, partial(context.say, scenario_about(scenario)), "title")
     inside, faint = box.inset(20, 3), mix(ink, face, 0.2)
     if box.h > 70:  # two lines, of which the second gives way to the news
         title, rule = inside.grid(2, 1, 0)

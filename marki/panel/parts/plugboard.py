@@ -49,7 +49,7 @@ class _Board(NamedTuple):
 @steady(light, inputs_only=True)
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the board, with the wires of the followed unit or the picked photocell on top."""
-    scene, manual, wiring = context.scene, context.panel.manual, context.scene.wiring
+    scene, manual, wiring = context.scene, context.manual, context.scene.wiring
     assert wiring
     field, note = cabinet_front(screen, box, _("plugboard")).rows(None, 32, gap=2)
     explain_on_press(screen, box, context, "plugboard")
@@ -84,12 +84,12 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
 
 def _note(screen: Screen, box: Box, context: Context, wiring: Wiring, followed: int) -> str:
     wires, pulled = wiring.cells.size, int((wiring.signs == 0).sum())
-    if context.panel.manual.photocell is not None:
+    if context.manual.photocell is not None:
         words = ngettext("{number:,} wire from it", "{number:,} wires from it", followed)
         return words.format(number=followed)
     if pulled:
         return _("{pulled:,} of {wires:,} pulled").format(pulled=pulled, wires=wires)
-    association = context.problem.scenario.association
+    association = context.scene.problem.scenario.association
     at_random = _("{wires:,} wires, plugged at random").format(wires=wires)
     if association and association.wires is None and screen.fits(at_random, box, 21):
         return at_random
@@ -119,7 +119,7 @@ def _followed_wires(
     curves, signs = board.curves.reshape(-1, 4, 2)[wires], wiring.signs.ravel()[wires]
     unlit = Wires(board.all_wires.size, _packed(signs + 1, curves), _UNLIT, screen.pixels(2), None)
     screen.sprite(unlit, field.centre)
-    if scene.averaged or context.panel.comparing:
+    if scene.averaged or context.comparing:
         return
     lit = (context.instruments.glow.levels[wiring.cells.ravel()[wires]] > 0.5) & (signs != 0)
     for curve, sign in zip(curves[lit], signs[lit].tolist(), strict=True):

@@ -137,10 +137,10 @@ def _label_and_lamps(box: Box) -> list[Box]:
 
 
 def _answer_lamps(screen: Screen, box: Box, context: Context) -> None:
-    unit = context.problem.scenario.unit
+    unit = context.scene.problem.scenario.unit
     label, row = _label_and_lamps(box)
     screen.text(_("answer y"), label, 25, INK)
-    if context.problem.classes.values:
+    if context.scene.problem.classes.values:
         _value_lamp(screen, row, context.scene, context.scene.answer)
         return
     glows = dict(zip((-1, 0, 1), context.instruments.glow.lamps[0], strict=True))
@@ -148,7 +148,7 @@ def _answer_lamps(screen: Screen, box: Box, context: Context) -> None:
     below = Box(row.x + 6, row.bottom - 2, row.w - 12, 26)
     row = Box.around(row.centre, min(row.w, 96 * len(signs)), row.h)
     if context.scene.names_classes and box.bottom - row.bottom >= 10:
-        _class_names(screen, below, context.problem, reach=(row.w - row.w / len(signs)) / 2)
+        _class_names(screen, below, context.scene.problem, reach=(row.w - row.w / len(signs)) / 2)
     for sign, socket in zip(signs, row.grid(1, len(signs), 0), strict=True):
         radius, colour = 0.43 * min(socket.w, socket.h), _LAMP_COLOURS[sign]
         lamp(
@@ -169,7 +169,7 @@ def _class_names(screen: Screen, box: Box, problem: Problem, reach: float) -> No
 
 
 def _target_lamp(screen: Screen, box: Box, context: Context) -> None:
-    scene, problem = context.scene, context.problem
+    scene, problem = context.scene, context.scene.problem
     if not problem.classes.labels:
         return
     label, socket = _label_and_lamps(box)
@@ -195,7 +195,7 @@ def _value_lamp(screen: Screen, socket: Box, scene: Scene, ranks: list[int] | No
 
 def _changes_target(screen: Screen, box: Box, context: Context) -> None:
     if context.hands_on and (record := context.scene.record) is not None:
-        change = partial(context.panel.manual.next_target, record)
+        change = partial(context.manual.next_target, record)
         screen.touch(box.at_least(screen.finger), change, "target")
 
 
@@ -230,7 +230,7 @@ def _unit_row(
     screen: Screen, row: Box, context: Context, unit: int, name: str, *, short_names: bool
 ) -> Box:
     """One unit's name, meter, lamp and mark. Returns the meter's box."""
-    scene, problem = context.scene, context.problem
+    scene, problem = context.scene, context.scene.problem
     sums = None if scene.averaged else scene.sums
     if row.h > 104:
         heading, row = row.rows(32, None, gap=0)

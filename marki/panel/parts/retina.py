@@ -39,18 +39,18 @@ def with_camera(screen: Screen, box: Box, context: Context) -> None:
     cells, note = left.rows(None, 32, gap=2)
     draw(screen, cells, context, context.layout.picture)
     screen.text(_count(context.scene), note, 22, INK)
-    can_draw = context.hands_on and context.problem.takes_drawings
+    can_draw = context.hands_on and context.scene.problem.takes_drawings
     if can_draw and rest.h > screen.finger:
         rest, button = rest.rows(None, screen.finger, gap=6)
         button = Box.around(button.centre, max(button.w - 24, screen.finger), button.h)
-        screen.button(_("Draw"), button, context.panel.manual.clear, colours=CABINET_BUTTON)
+        screen.button(_("Draw"), button, context.manual.clear, colours=CABINET_BUTTON)
     if rest.h > 50:
         _camera(screen, rest.inset(2, 2).fitting(1.75), context.scene, context.layout.picture)
 
 
 def draw(screen: Screen, box: Box, context: Context, shape: GridSize) -> None:
     """Draw the photocells. A drag draws on them, and a press lights a photocell's wires."""
-    (rows, columns), scene, manual = shape, context.scene, context.panel.manual
+    (rows, columns), scene, manual = shape, context.scene, context.manual
     problem = scene.problem
     dark = 0 if problem.rig.has_retina or scene.levels is None else problem.scenario.unit.low
     lit = np.clip((context.instruments.glow.levels - dark) / (1 - dark), 0, 1)
@@ -97,7 +97,7 @@ def draw(screen: Screen, box: Box, context: Context, shape: GridSize) -> None:
 
 def _unframed_drawing(context: Context, shape: GridSize) -> Array | None:
     """The cells of the drawing that is held up, if the machine sees it through a frame."""
-    held, rows = context.panel.manual.held, context.problem.records.rows
+    held, rows = context.manual.held, context.scene.problem.records.rows
     if held is None or not held.drawn or lighting_of(rows).method != "framed":
         return None
     return np.array(held.values, bool).reshape(shape) if any(held.values) else None

@@ -30,10 +30,10 @@ _MOST_IN_ONE_ROW = 8  # sensors of a switchboard
 
 def height(box: Box, context: Context) -> float:
     """How much of a box the cabinet needs."""
-    hidden = min(0.15 * box.h, 124) if context.problem.rig.hidden else 0
+    hidden = min(0.15 * box.h, 124) if context.scene.problem.rig.hidden else 0
     if context.layout.sensors != "switches":
         return 0.27 * box.h + hidden
-    worded = any(" " in name for name in column_names(context.problem))
+    worded = any(" " in name for name in column_names(context.scene.problem))
     for_names = 22 if worded and not hidden else 0  # which may take two lines
     return hidden + for_names + (96 if hidden or box.h < 700 else 126)
 
@@ -44,7 +44,7 @@ def draw(screen: Screen, box: Box, context: Context, inlets: list[float] | None)
 
     Returns where the feedback wire is to arrive, if the rig has one.
     """
-    problem, switches = context.problem, context.layout.sensors == "switches"
+    problem, switches = context.scene.problem, context.layout.sensors == "switches"
     rig, inside = problem.rig, box.inset(30, 0)
     screen.plate(box, CABINET)
     explain_on_press(
@@ -64,7 +64,7 @@ def draw(screen: Screen, box: Box, context: Context, inlets: list[float] | None)
 
 def _outlets(screen: Screen, box: Box, context: Context, inlets: list[float] | None) -> None:
     """The wires that take x down to the bay."""
-    rig = context.problem.rig
+    rig = context.scene.problem.rig
     x = wires.signals(context.scene)[: rig.x_width]
     if inlets is None:
         wires.ribbon(screen, Box(box.x + 30, box.bottom - 16, box.w - 60, 36), x)
@@ -84,7 +84,7 @@ def _over_inlets(row: Box, inlets: list[float]) -> list[Box]:
 
 
 def _bias_lamp(screen: Screen, place: Box, context: Context, *, lines: int | None = None) -> None:
-    bias = context.problem.rig.bias_input
+    bias = context.scene.problem.rig.bias_input
     legend = short(Fraction(bias), signed=True)
     named_lamp.draw(
         screen, place, name="x₀", value=bias, legend=legend, note=_("bias"), lines=lines
@@ -102,7 +102,7 @@ def _switches(
     screen: Screen, places: list[Box], context: Context, *, with_bias: bool = False
 ) -> Point:
     """A level row of lamps for the last sensors, after any bias. Returns its right edge."""
-    scene, problem = context.scene, context.problem
+    scene, problem = context.scene, context.scene.problem
     names = column_names(problem)
     bias = places.pop(0) if with_bias and problem.rig.bias_input else None
     first = problem.rig.columns - len(places)
@@ -123,7 +123,7 @@ def _switches(
         if sensor >= len(names):
             explain_on_press(screen, named_lamp.touchable(screen, place), context, "feedback")
         elif context.hands_on:
-            flip = partial(context.panel.manual.flip, sensor)
+            flip = partial(context.manual.flip, sensor)
             screen.touch(named_lamp.touchable(screen, place), flip, f"sensor {sensor}")
     return edge
 
@@ -138,7 +138,7 @@ def _with_hidden_units(
     screen: Screen, box: Box, context: Context, inlets: list[float] | None
 ) -> Point:
     """The sensors, their fixed wires and the hidden units. Returns the last sensor's edge."""
-    scene, rig = context.scene, context.problem.rig
+    scene, rig = context.scene, context.scene.problem.rig
     assert rig.hidden
     bias, units = rig.bias_entries, len(rig.hidden)
     levels = wires.signals(scene)[bias : bias + units]
@@ -181,7 +181,7 @@ def _links(
     screen: Screen, starts: list[Point], ends: list[Point], context: Context, *, labelled: bool
 ) -> None:
     """A wire from each sensor to each hidden unit. A few bear their fixed weights."""
-    scene, layer = context.scene, context.problem.rig.hidden
+    scene, layer = context.scene, context.scene.problem.rig.hidden
     assert layer
     levels = np.zeros(len(starts)) if scene.averaged else context.instruments.glow.levels
     for start, level in zip(starts, levels, strict=True):
@@ -214,7 +214,7 @@ def _hidden_lamps(screen: Screen, box: Box, levels: Array) -> None:
 
 def _picture(screen: Screen, box: Box, context: Context) -> Point:
     """Many sensors in rows and columns, between the bias and any feedback. Returns their edge."""
-    problem = context.problem
+    problem = context.scene.problem
     sensors, bias = problem.records.rows.width, problem.rig.bias_input
     rows = math.ceil((sensors / _MOST_IN_ONE_ROW) ** 0.5)
     shape = context.layout.picture or (rows, math.ceil(sensors / rows))
@@ -236,7 +236,7 @@ def _picture(screen: Screen, box: Box, context: Context) -> Point:
 
 
 def _switchboard(screen: Screen, field: Box, context: Context, shape: GridSize) -> None:
-    (rows, columns), records = shape, context.problem.records
+    (rows, columns), records = shape, context.scene.problem.records
     largest = records.inputs.largest / records.inputs.per or 1
     values = context.instruments.glow.levels[: records.rows.width] / largest
     screen.fill(field.inset(-4), GLASS)
@@ -254,7 +254,7 @@ def _switchboard(screen: Screen, field: Box, context: Context, shape: GridSize) 
 
     def press(point: Point) -> None:
         nearest = min(cells, key=lambda cell: math.dist(cell.centre, point))
-        context.panel.manual.flip(cells.index(nearest))
+        context.manual.flip(cells.index(nearest))
 
     if context.hands_on:  # it can be dragged on, so that the keyboard's pointer goes cell by cell
         area = Box.around(field.centre, field.w, max(field.h, screen.finger))

@@ -43,7 +43,7 @@ def agreement_lamp(screen: Screen, box: Box, context: Context) -> None:
     explain_on_press(screen, box, context, "agreement")
     if disagreement:
         remark = _("The machine left the rule at {step_and_reason}")
-        say = partial(context.panel.say, remark.format(step_and_reason=disagreement))
+        say = partial(context.say, remark.format(step_and_reason=disagreement))
         screen.touch(box, say, "agreement")
 
 
@@ -74,6 +74,6 @@ def without_controls(screen: Screen, box: Box, context: Context) -> None:
     box = box.inset(4, 0)
     if box.w > 800:
         box, lamp = box.columns(None, LAMP_WIDTH)
-        if not context.panel.comparing:
+        if not context.comparing:
             agreement_lamp(screen, lamp, context)
     screen.text(counters(context.instruments), box, 23, screen.theme.dim, "left")

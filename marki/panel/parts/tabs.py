@@ -15,8 +15,8 @@ _PADDING = 13  # a button keeps 6 units clear on each side of its label, and pix
 
 def chosen_view(screen: Screen, box: Box, context: Context) -> None:
     """Draw the chosen view, under its tabs unless the panel is captioned."""
-    viewing, problem = context.panel.viewing, context.problem
-    if not context.panel.captioned:
+    viewing, problem = context.viewing, context.scene.problem
+    if not context.captioned:
         top, box = box.rows(screen.finger + 8, None, gap=0)
         screen.fill(top._replace(h=top.h + 20), screen.theme.pane)  # the view's ground joins it
         row, corner = top.inset(3, 4).lowered(4).columns(None, screen.finger, gap=_GAP)
@@ -28,10 +28,10 @@ def chosen_view(screen: Screen, box: Box, context: Context) -> None:
 
 def curve(screen: Screen, box: Box, context: Context) -> None:
     """Draw the error view in a low box, with a button beside it that brings the other views."""
-    if not context.panel.captioned:
+    if not context.captioned:
         screen.fill(box, screen.theme.pane)
         box, side = box.columns(None, screen.finger + 8, gap=0)
-        first = partial(context.panel.viewing.choose, offered(context.problem)[0])
+        first = partial(context.viewing.choose, offered(context.scene.problem)[0])
         place = Box(side.x, side.y + 8, screen.finger, screen.finger)
         screen.button("⇱", place, first, name="views")
     draw_view(screen, box, context, "error")
@@ -45,7 +45,7 @@ def machine_or_view(screen: Screen, box: Box, context: Context) -> None:
 
 def machine_and_stepper(screen: Screen, machine: Box, views: Box, context: Context) -> None:
     """Draw the two halves of that switch, each in its own box."""
-    viewing = context.panel.viewing
+    viewing = context.viewing
 
     def show_machine() -> None:
         viewing.alone = False
@@ -56,7 +56,7 @@ def machine_and_stepper(screen: Screen, machine: Box, views: Box, context: Conte
 
 def _tabs(screen: Screen, box: Box, context: Context) -> None:
     """A tab for each view, as wide as its name; or the stepper, if they would not fit."""
-    viewing, views = context.panel.viewing, offered(context.problem)
+    viewing, views = context.viewing, offered(context.scene.problem)
     names = [_(TAB_NAMES[view]) for view in views]
     widths = [screen.width_of(name, screen.least_type) for name in names]
     widths = [max(width + _PADDING, screen.finger) for width in widths]
@@ -72,7 +72,7 @@ def _tabs(screen: Screen, box: Box, context: Context) -> None:
 
 
 def _stepper(screen: Screen, box: Box, context: Context, *, fills_window: bool) -> None:
-    viewing, problem = context.panel.viewing, context.problem
+    viewing, problem = context.viewing, context.scene.problem
 
     def go(by: int) -> None:
         viewing.choose_next(problem, by)

@@ -59,7 +59,7 @@ def _gear(screen: Screen, knob: Point, radius: float, degrees: int) -> None:
 @steady()
 def _wired_tiles(screen: Screen, box: Box, context: Context) -> wires.Terminals:
     """All but the knobs and their values."""
-    scene, units, tiles = context.scene, context.problem.units, _tiles_of(box, context)
+    scene, units, tiles = context.scene, context.scene.problem.units, _tiles_of(box, context)
     powered = [scene.powered and bool(turns) for turns in scene.turns_of_units()]
     inputs = wires.signals(scene).tolist()
     for knob, tile in enumerate(tiles):
@@ -86,7 +86,7 @@ def _wired_tiles(screen: Screen, box: Box, context: Context) -> wires.Terminals:
 
 
 def _tiles_of(box: Box, context: Context) -> list[_Tile]:
-    problem, picture = context.problem, context.layout.knob_picture
+    problem, picture = context.scene.problem, context.layout.knob_picture
     if problem.units > 1:
         return _laid_out(box, problem.knobs, problem.units, crossbar=True)
     if picture:

@@ -5,6 +5,7 @@ from functools import partial
 
 from marki.language import _
 from marki.panel.box import Box
+from marki.panel.model.panel import Panel
 from marki.panel.parts.context import Context
 from marki.panel.screen import Screen
 from marki.report.names import label_name
@@ -15,16 +16,16 @@ _WIDEST = 190  # of a button
 
 def is_wanted(context: Context) -> bool:
     """A record is held up by hand, or there is none at all, and there are answers to give."""
-    panel, problem = context.panel, context.problem
-    waiting = panel.manual.held is not None or not len(problem.records)
+    problem = context.scene.problem
+    waiting = context.manual.held is not None or not len(problem.records)
     return context.hands_on and waiting and bool(problem.classes.labels)
 
 
-def draw(screen: Screen, box: Box, context: Context) -> None:
+def draw(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
     """Draw a button for each answer, or one that asks where there are many."""
-    problem, manual = context.problem, context.panel.manual
+    problem, manual = context.scene.problem, context.manual
     drawing, (labels, *other_columns) = problem.takes_drawings, problem.classes.labels
-    ask = partial(context.panel.toggle_dialog, "teach")
+    ask = partial(panel.toggle_dialog, "teach")
     names = [label_name(problem, label.text) for label in labels]
     if not (drawing or len(labels) > 2 or problem.classes.named(problem.scenario.unit.low)):
         names = [level(problem.scenario.unit, -1), level(problem.scenario.unit, 1)]

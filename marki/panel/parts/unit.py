@@ -18,8 +18,8 @@ from marki.scenario.rigs.wiring import Wiring
 @steady(dials, light)
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the followed unit. In a tall box its knob lies under its wires, and else beside them."""
-    knob = context.panel.manual.followed
-    unit = int(context.problem.rig.knob_inputs[knob])
+    knob = context.manual.followed
+    unit = int(context.scene.problem.rig.knob_inputs[knob])
     screen.fill(box, screen.theme.pane)
     explain_on_press(screen, box, context, "wires")
     inside = box.inset(14, 10)

@@ -58,7 +58,7 @@ def draw(screen: Screen, box: Box, context: Context) -> list[float]:
 
     Knobs too many for dials are coloured cells, under the dials of one response unit if those fit.
     """
-    problem, picture = context.problem, context.layout.knob_picture
+    problem, picture = context.scene.problem, context.layout.knob_picture
     everything = range(problem.knobs)
     if picture:
         places = _as_picture(box, picture, biased=bool(problem.rig.bias_input))
@@ -85,8 +85,8 @@ def _in_pixels(screen: Screen, places: _DialPlaces) -> int:
 
 def _one_unit_above(screen: Screen, box: Box, context: Context) -> Box:
     """The modules of the followed knob's response unit, if they fit. Returns the room left."""
-    problem = context.problem
-    unit = bisect_right(problem.bounds, context.panel.manual.followed) - 1
+    problem = context.scene.problem
+    unit = bisect_right(problem.bounds, context.manual.followed) - 1
     own = range(problem.bounds[unit], problem.bounds[unit + 1])
     name, modules, rest = box.rows(28, None, max(0.2 * box.h, screen.finger), gap=4)
     places = _in_modules(modules, min(len(own), _MOST_DIALS + 1))
@@ -117,7 +117,7 @@ def _marks_and_touch(
     screen: Screen, box: Box, context: Context, places: _DialPlaces, knobs: range
 ) -> None:
     """Crosses on faulty knobs, a ring round the followed one, and the hotspot that picks one."""
-    scene, manual, scale = context.scene, context.panel.manual, context.instruments.knob_scale
+    scene, manual, scale = context.scene, context.manual, context.instruments.knob_scale
     centres, size = places.centres, max(places.radius, 5)
     dead = np.flatnonzero(scene.dead[knobs.start : knobs.stop]).tolist()
     jammed = [knobs.index(knob) for knob in scene.problem.scenario.hardware.jammed if knob in knobs]
@@ -125,7 +125,7 @@ def _marks_and_touch(
         cross = TickOrCross(screen.pixels(0.8 * size), False, colour)
         screen.copies(cross, centres[faulty[:_MOST_CROSSES]])
     followed = manual.followed if context.layout.association_units else manual.picked
-    if followed is not None and followed in knobs and not context.panel.comparing:
+    if followed is not None and followed in knobs and not context.comparing:
         screen.ring(tuple(centres[knobs.index(followed)]), size + 5, GREEN, 3)
 
     def press(point: Point) -> None:
@@ -181,7 +181,7 @@ def _dials(screen: Screen, places: _DialPlaces, context: Context, own: slice) ->
 
 def _cells(screen: Screen, box: Box, context: Context) -> Array:
     """Knobs too many for dials, as coloured cells, in a band for each unit. Returns the middles."""
-    scene, problem = context.scene, context.problem
+    scene, problem = context.scene, context.scene.problem
     most, turns = math.ceil(problem.knobs / problem.units), scene.turns_of_units()
     rows = max(round((problem.knobs * box.h / box.w) ** 0.5 / problem.units), 1)
     columns = math.ceil(most / rows)

@@ -24,8 +24,8 @@ _REACH = 22  # panel units from a point within which a press takes it
 
 def pens(screen: Screen, box: Box, context: Context) -> None:
     """Draw a pen for each of the first classes, and the eraser, down a box or along it."""
-    panel, problem = context.panel, context.problem
-    classes, manual = problem.classes, panel.manual
+    problem = context.scene.problem
+    classes, manual = problem.classes, context.manual
     count = min(len(classes.codes), _MOST_PENS) if classes.labels else 1
     side = screen.finger
     count = max(min(count, int((max(box.w, box.h) + 5) / (side + 5)) - 1), min(count, 2))
@@ -37,9 +37,9 @@ def pens(screen: Screen, box: Box, context: Context) -> None:
     def choose(pen: int) -> None:
         manual.choose_pen(pen)
         if pen == ERASER:
-            panel.say(_("Press a point to remove it."))
+            context.say(_("Press a point to remove it."))
         else:
-            panel.say(_("Press the plot to add a point. Drag a point to move it."))
+            context.say(_("Press the plot to add a point. Drag a point to move it."))
 
     for pen, place in enumerate(places):
         screen.button("", place, partial(choose, pen), lit=manual.pen == pen, name=f"pen {pen}")
@@ -54,7 +54,7 @@ def pens(screen: Screen, box: Box, context: Context) -> None:
 
 def hotspot(field: PlotArea, moment: Moment, context: Context) -> Hotspot:
     """A press takes a point or erases it, or adds one with a pen. A drag then moves it."""
-    manual, inputs = context.panel.manual, inputs_on_show(moment)
+    manual, inputs = context.manual, inputs_on_show(moment)
     held: int | None = None
 
     def press(point: Point) -> None:
@@ -71,7 +71,7 @@ def hotspot(field: PlotArea, moment: Moment, context: Context) -> Hotspot:
         elif on_a_point:
             held = record
         elif manual.pen in (None, ERASER):
-            explain(context.panel, "boundary")
+            explain(context.say, "boundary")
         else:
             held = len(manual.problem.records)
             drag(point)

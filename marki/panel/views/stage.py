@@ -51,21 +51,21 @@ def draw_view(screen: Screen, box: Box, context: Context, view: str) -> None:
         table.draw(screen, box, context)
         return
     screen.fill(box, screen.theme.pane)
-    screen.touch(box, partial(context.panel.say, _(_EXPLANATIONS[view])), view)
+    screen.touch(box, partial(context.say, _(_EXPLANATIONS[view])), view)
     inside = box.inset(16, 10)
     if view == "scope":
         _scope(screen, inside, context)
         return
-    charts = _makers(view, context.problem)
+    charts = _makers(view, context.scene.problem)
     places = _places(inside, len(charts))
     if view == "hidden" and len(places) == 2:  # from the inputs to what the units make of them
         charts = charts[::-1]
-    viewing = context.panel.viewing
+    viewing = context.viewing
     paged = len(places) < len(charts) and view == context.view
     first = viewing.page % len(charts) if paged else 0
     for number, place in enumerate(places):
         drawn = _chart(screen, place, context, charts[(first + number) % len(charts)])
-    if paged and not drawn.layout.low and not context.panel.captioned:
+    if paged and not drawn.layout.low and not context.captioned:
         _pager(screen, drawn, context, f"{first + 1}/{len(charts)} ▸")
 
 
@@ -97,19 +97,19 @@ def _places(box: Box, charts: int) -> list[Box]:
 
 
 def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> DrawnChart:
-    moment, viewing = context.instruments.view_data.moment, context.panel.viewing
+    moment, viewing = context.instruments.view_data.moment, context.viewing
     editable = maker is boundary and context.hands_on and not moment.too_large
     spare = screen.finger + 8 if editable else 0
     afresh = partial(draw_chart, screen, box, partial(_made, maker, moment), maker, spare=spare)
     drawn = screen.unless_changed((maker, box, spare), moment, afresh)
     if editable:
         screen.hotspots.append(points.hotspot(drawn.field, moment, context))
-        manual, tools = context.panel.manual, drawn.layout.tools
+        manual, tools = context.manual, drawn.layout.tools
         pens = partial(points.pens, screen, tools, context)
         screen.unless_changed((points.pens, tools), (manual, manual.pen, moment.problem), pens)
     elif maker is cube:
         screen.hotspots.append(_turning(drawn.field.box, viewing))
-    if drawn.chart.across.choice and not context.panel.captioned:
+    if drawn.chart.across.choice and not context.captioned:
         screen.touch(
             drawn.across_name.at_least(screen.finger), partial(viewing.next_across, 1), "across"
         )
@@ -146,4 +146,4 @@ def _pager(screen: Screen, drawn: DrawnChart, context: Context, label: str) -> N
     place = Box(title.right - 3.4 * size, title.y, 3.4 * size, 1.4 * size)
     screen.fill(place, screen.theme.raised, 6)
     screen.text(label, place, size)
-    screen.touch(place.at_least(screen.finger), context.panel.viewing.next_page, "next chart")
+    screen.touch(place.at_least(screen.finger), context.viewing.next_page, "next chart")
