@@ -72,12 +72,15 @@ FORMATS = {
 }
 
 
-def page(title: str, sections: Iterable[Iterable[Block]], style: str) -> str:
-    """The text of a whole file in one of `FORMATS`."""
+def page(
+    title: str, sections: Iterable[Iterable[Block]], style: str, *, flows: bool = False
+) -> str:
+    """The text of a whole file in one of `FORMATS`. If it `flows`, a page may end anywhere."""
     form = FORMATS[style]
     parts = [form.opening.replace("TITLE", form.escape(title))]
     for blocks in sections:
-        parts.append(form.section.replace("BODY", "\n".join(render(blocks, style))))
+        body = "\n".join(render(blocks, style))
+        parts.append(body if flows else form.section.replace("BODY", body))
     if form.closing:
         parts.append(form.closing)
     return "\n\n".join(parts) + "\n"
