@@ -1,8 +1,7 @@
 """Whether a table works another student's exercise. It is said to only on strong evidence."""
 
-import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from marki.classroom.grading.exercise_index import ExerciseIndex, weights_trail
 from marki.classroom.marking.diagnosis import OTHER_CONVENTION
@@ -21,18 +20,17 @@ def copied_from(owner: str, marks_on: MarksOn, index: ExerciseIndex) -> str | No
     own = marks_on(owner)
     if own.score + _LEAST_LEAD > 1 or own.marking.mistakes_throughout:
         return None
-    stems = index.with_records(own.readings, owner)
-    if found := _first_scoring(stems, marks_on, least=math.nextafter(own.score, 1)):
-        return found
-    stems = index.likeliest(own.readings, owner)
-    if not stems or OTHER_CONVENTION in own.mistakes:
-        return None
-    if not any(row.shows("x", "sum") for row in own.marking.reading.rows):
-        # Weights alone, from a start that the class shares, may nearly fit another by chance.
-        if _is_one_slip(own):
-            return None
-        stems = [stem for stem in stems if len(marks_on(stem).marking.faults) <= 1]
-    return _first_scoring(stems, marks_on, least=max(_LEAST_SCORE, own.score + _LEAST_LEAD))
+    # Weights alone, from a start that the class shares, may nearly fit another by chance.
+    is_bare = not any(row.shows("x", "sum") for row in own.marking.reading.rows)
+    for stem, has_its_records in index.likeliest(own, owner).items():
+        other = marks_on(stem)
+        is_better = other.score >= max(_LEAST_SCORE, own.score + _LEAST_LEAD)
+        may_be_chance = is_bare and (_is_one_slip(own) or len(other.marking.faults) > 1)
+        if (has_its_records and other.score >= own.score) or (
+            is_better and not may_be_chance and OTHER_CONVENTION not in own.mistakes
+        ):
+            return stem
+    return None
 
 
 def clearly_worked(anyone: str, marks_on: MarksOn, index: ExerciseIndex) -> str | None:
@@ -41,10 +39,10 @@ def clearly_worked(anyone: str, marks_on: MarksOn, index: ExerciseIndex) -> str 
     A class's exercises are alike, so that of `anyone` serves to read the table.
     """
     try:
-        readings = marks_on(anyone).readings
+        stems = index.likeliest(marks_on(anyone), owner=None)
     except InputError:
         return None
-    return _first_scoring(index.likeliest(readings, owner=None), marks_on, least=_LEAST_SCORE)
+    return next((stem for stem in stems if marks_on(stem).score >= _LEAST_SCORE), None)
 
 
 def shared_tables(tables: Sequence[tuple[str, Marks]]) -> dict[Marks, tuple[str, Marks]]:
@@ -70,7 +68,3 @@ def shared_tables(tables: Sequence[tuple[str, Marks]]) -> dict[Marks, tuple[str,
 
 def _is_one_slip(marks: Marks) -> bool:
     return len(marks.marking.faults) + bool(marks.marking.steps_short) <= 1
-
-
-def _first_scoring(stems: Iterable[str], marks_on: MarksOn, least: float) -> str | None:
-    return next((stem for stem in stems if marks_on(stem).score >= least), None)
