@@ -14,7 +14,7 @@ from marki.classroom.setting.exercise import KINDS, Difficulty, Exercise
 from marki.classroom.setting.folder import STUDENTS_FOLDER, ClassQuiz
 from marki.classroom.setting.random_exercises import exercises
 from marki.classroom.setting.roster import read_roster
-from marki.classroom.setting.setter import QuizOptions, QuizSetter
+from marki.classroom.setting.setter import QuizSetter
 from marki.cli.folders import name_others, write_all
 from marki.cli.options import FILE, format_option, input_paths, scenario_options
 from marki.cli.output import notice, progress
@@ -104,12 +104,12 @@ def command(
             raise InputError("The roster says how many exercises there are. Leave out --count.")
         if len(set(kinds)) > 1:
             raise InputError("A class's exercises are equally hard, so give only one --kind.")
-        setter = QuizSetter(QuizOptions(course, title, kinds[0], wanted), output, afresh=force)
-        students, reading = read_roster(
+        setter = QuizSetter(output, course, title, kinds[0], wanted, afresh=force)
+        students = read_roster(
             ClassList(roster, encoding), setter.quiz.students, id_column, name_column
         )
-        notice(reading)
-        setter.enrol(students)
+        with progress("Exercises", lambda: (len(setter.exercises), len(setter.quiz.students))):
+            setter.enrol(students)
         _write_for_class(setter, style if _given("style") else None, [*inputs, roster], force=force)
         if dropped := len(setter.quiz.students) - len(students):
             notice(f"The quiz also keeps {count(dropped, 'student')} whom this roster lacks.")
@@ -169,12 +169,13 @@ def _write_for_class(
         inputs,
         replaceable=files if force else own,
         # --force would replace the whole quiz, so it is no way to add a student past a stray file.
-        remedy="Move it away." if setter.earlier else _REMEDY,
+        remedy="Move it away." if setter.is_begun else _REMEDY,
         outdated=_old_quiz(folder) if force else (),
     )
     added = count(len(setter.new), "student")
-    if not setter.earlier:
-        notice(f"Wrote an exercise for each of {added}, with {setter.workload}.")
+    if not setter.is_begun:
+        workload = setter.exercises[setter.new[0]].workload
+        notice(f"Wrote an exercise for each of {added}, with {workload}.")
     elif setter.new:
         notice(f"Added {added}: {first_of(setter.new, 5)}. The others keep their exercises.")
     else:

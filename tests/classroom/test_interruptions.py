@@ -113,6 +113,7 @@ def test_a_stop_at_any_moment_leaves_the_old_folder_or_the_new(cli):
         else:
             process = started(line, most_bytes=rng.randrange(1, 4000))
         status = ended(*process)
+        seen["moved aside"] += not (Path("out/quiz").exists() and Path("out/back").exists())
         if way == "SIGKILL":  # as the next command would
             files.restore_folder(Path("out/quiz"))
             files.restore_folder(Path("out/back"))
@@ -125,7 +126,7 @@ def test_a_stop_at_any_moment_leaves_the_old_folder_or_the_new(cli):
         assert status != 2 or now == old
         seen[way, "finished" if status == 0 else "old" if now == old else "new"] += 1
         reset()
-    print(sorted(seen.items()))
+    print(*seen.items(), sep="\n")
     assert seen["a full disk", "old"]
 
 

@@ -32,8 +32,7 @@ class Export:
         found = {c: _lines_of_students(table.cells(c), register) for c in table.columns}
         if not column:
             free = [c for c in table.columns if 2 * len(found[c]) <= len(table.cells(c))]
-            question = f"Which column of {table.source} is to take the scores?"
-            raise InputError(question, table.choices("column", free))
+            raise table.question("is to take the scores", "column", free)
         self.column = table.column(column, "column")
         del found[self.column]
         self.ids = table.column(id_column, "id_column") if id_column else _id_column(table, found)
@@ -94,8 +93,7 @@ def _id_column(table: ClassList, found: Mapping[int, dict[str, int]]) -> int:
     best = max(found, key=lambda column: len(found[column]), default=0)
     rivals = [column for column in found if 2 * len(found[column]) > len(found[best])]
     if any(found[best].get(stem, line) != line for c in rivals for stem, line in found[c].items()):
-        question = f"Which column of {table.source} says whose each row is?"
-        raise InputError(question, table.choices("id_column", rivals))
+        raise table.question("says whose each row is", "id_column", rivals)
     return best
 
 

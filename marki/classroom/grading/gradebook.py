@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from statistics import fmean, median
@@ -21,8 +21,6 @@ OTHER_VARIANT = "someone else's variant"
 STATUSES = (MARKED, TO_JUDGE, MISSING, UNREADABLE, OTHER_VARIANT)
 COLUMNS = ("id", "name", "score", "status", "comment")
 _COMMONEST = 10
-_ROWS_A_PAGE = 40
-_LINES_A_SECTION = 10
 # The teacher's comment may name another student, so a student is told these in its place.
 _NO_SCORE = {
     TO_JUDGE: "marki could not settle a score for {file}, so your teacher will look at it.",
@@ -37,8 +35,9 @@ _NOT_SURELY_YOURS = "No file could be shown to be yours, though there is one tha
 class Grade:
     """One student's row of the gradebook.
 
-    `status` is one of `STATUSES`. `file` is the one that counted, and `result` is its marking,
-    which is provisional unless the status is "marked". `stem` names the student's files.
+    `status` is one of `STATUSES`. `file` is the one that counted, and `result` is its marking, if
+    the status is "marked". `to_judge` has the reasons for that status. `stem` names the student's
+    files in the quiz.
     """
 
     id: str
@@ -48,28 +47,22 @@ class Grade:
     comment: str
     file: str | None = None
     result: Marks | None = field(default=None, repr=False, compare=False)
+    to_judge: Sequence[str] = ()
 
     @property
     def score(self) -> float | None:
         """From 0 to 1, or None unless the status is "marked"."""
-        return self.result.score if self.result and self.status == MARKED else None
+        return self.result.score if self.result else None
 
     @property
     def mistakes(self) -> tuple[str, ...]:
-        """The names of the mistakes that they made. There are none unless it is marked."""
-        return self.result.mistakes if self.result and self.status == MARKED else ()
-
-    @property
-    def to_judge(self) -> list[str]:
-        """Why the teacher must decide. It is empty unless the status is "to judge"."""
-        if self.status != TO_JUDGE:
-            return []
-        return self.result.to_judge if self.result else [self.comment]
+        """The names of the mistakes that they made."""
+        return self.result.mistakes if self.result else ()
 
     def feedback(self) -> list[Block]:
         """What the student is told."""
         who = Lines([f"{self.name} ({self.id})" if self.name else self.id])
-        if self.result and self.status == MARKED:
+        if self.result:
             return [who, *self.result.feedback()]
         reason = _NO_SCORE[self.status].format(file=PurePosixPath(self.file or "").name)
         if self.status == MISSING and self.comment:
@@ -104,17 +97,16 @@ class Gradebook:
         }
 
 
-def report(book: Gradebook, style: str) -> Iterator[str]:
+def report(book: Gradebook, style: str) -> Iterable[str]:
     """The gradebook's lines: as "csv", "json" or "table", or as a page in one of `FORMATS`."""
+    blocks = [*_scores(book), *overview(book)]
     if style == "csv":
-        yield from csv_lines([COLUMNS, *map(_csv_row, book.grades)])
-    elif style == "json":
-        yield json.dumps(book.as_json(), indent=1)
-    elif style in FORMATS:
-        sections = (part for block in (*_scores(book), *overview(book)) for part in _cut(block))
-        yield page(book.title, sections, style).removesuffix("\n")
-    else:
-        yield from render([*_scores(book), *overview(book)], style)
+        return csv_lines([COLUMNS, *map(_csv_row, book.grades)])
+    if style == "json":
+        return [json.dumps(book.as_json(), indent=1)]
+    if style in FORMATS:
+        return [page(book.title, [blocks], style, flows=True).removesuffix("\n")]
+    return render(blocks, style)
 
 
 def overview(book: Gradebook) -> Iterator[Block]:
@@ -148,11 +140,7 @@ def _scores(book: Gradebook) -> Iterator[Block]:
         [grade.id, grade.name, "" if grade.score is None else percentage(grade.score), grade.status]
         for grade in book.grades
     ]
-    header = list(COLUMNS[:-1])
-    if not any(grade.name for grade in book.grades):
-        for row in (header, *rows):
-            del row[1]
-    yield Grid(header, rows)
+    yield Grid(COLUMNS[:-1], rows)
     if comments := [f"{grade.id}: {grade.comment}" for grade in book.grades if _stands_out(grade)]:
         yield Heading("Comments")
         yield Lines(comments)
@@ -163,16 +151,3 @@ def _stands_out(grade: Grade) -> bool:
     if grade.result and grade.result.right:
         return grade.comment != grade.result.summary
     return bool(grade.comment)
-
-
-def _cut(block: Block) -> Iterator[list[Block]]:
-    """A block as sections that each fit a page, since no page break divides a section."""
-    if isinstance(block, Grid):
-        rows = list(block.rows)
-        for first in range(0, len(rows), _ROWS_A_PAGE):
-            yield [Grid(block.header, rows[first : first + _ROWS_A_PAGE])]
-    elif isinstance(block, Lines):
-        for first in range(0, len(block.lines), _LINES_A_SECTION):
-            yield [Lines(block.lines[first : first + _LINES_A_SECTION])]
-    else:
-        yield [block]

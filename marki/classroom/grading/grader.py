@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from marki.classroom.grading.copies import MarksOn, clearly_worked, copied_from, shared_tables
@@ -19,14 +19,14 @@ from marki.classroom.grading.gradebook import (
 )
 from marki.classroom.grading.handed_in import HandedIn, handed_in
 from marki.classroom.grading.owners import Owners, PathClues
-from marki.classroom.grading.stray_sheets import printed_question, question_of
+from marki.classroom.grading.stray_sheets import is_stray
 from marki.classroom.marking.feedback import percentage
 from marki.classroom.marking.marks import Marks, mark_submission
 from marki.classroom.marking.procedure import Procedure
 from marki.classroom.reading.submission import Submission, read_submission
 from marki.classroom.setting.folder import ClassQuiz
-from marki.classroom.setting.student import only
-from marki.errors import InputError
+from marki.classroom.setting.student import Student, only
+from marki.errors import InputError, first_of
 
 _FILES_NAMED = 3  # in one comment
 _STRAY = "The question printed in it is not of this quiz, so it may be a sheet of another."
@@ -58,8 +58,7 @@ def grade(
     for outcome in outcomes:
         by_owner[outcome.owner].append(outcome)
     grades = [
-        _grade(class_quiz, stem, by_owner[stem]) or _missing(class_quiz, stem, outcomes)
-        for stem in class_quiz.students
+        _grade(stem, each, by_owner[stem], outcomes) for stem, each in class_quiz.students.items()
     ]
     return Gradebook(class_quiz.title, grades, {each.file: each.comment for each in by_owner[None]})
 
@@ -96,7 +95,7 @@ class _Grader:
     def __init__(self, quiz: ClassQuiz) -> None:
         self.quiz = quiz
         self._owners = Owners(quiz.students)
-        self._exercises = {stem: quiz.exercise(stem) for stem in quiz.students}
+        self._exercises = quiz.exercises()
         self._index = ExerciseIndex(self._exercises)
 
     def examine(self, file: HandedIn) -> _FileOutcome:
@@ -114,10 +113,8 @@ class _Grader:
                 outcome.works = clearly_worked(next(iter(self._exercises)), marks_on, self._index)
                 if outcome.works in (clues.uploaders or clues.mentioned):
                     outcome.owner, outcome.works = outcome.works, None
-            if outcome.owner and not marks_on(outcome.owner).right and self._is_stray(submission):
-                outcome.status, outcome.comment = TO_JUDGE, _STRAY
-            elif outcome.owner:
-                self._mark(outcome, outcome.owner, marks_on, inside)
+            if outcome.owner:
+                self._mark(outcome, outcome.owner, submission, marks_on, inside)
             else:
                 outcome.comment = "Nothing shows whose it is."
                 if outcome.works:
@@ -143,14 +140,6 @@ class _Grader:
                     f"That scores {percentage(theirs.score)}, and this {percentage(own.score)}."
                 )
 
-    @cached_property
-    def _questions(self) -> list[set[str]]:
-        return list(map(question_of, self._exercises.values()))
-
-    def _is_stray(self, submission: Submission) -> bool:
-        printed = printed_question(submission)
-        return bool(printed) and not any(printed <= question for question in self._questions)
-
     def _marks_on(self, submission: Submission) -> MarksOn:
         @cache
         def marks_on(stem: str) -> Marks:
@@ -162,10 +151,20 @@ class _Grader:
         return marks_on
 
     def _mark(
-        self, outcome: _FileOutcome, owner: str, marks_on: MarksOn, inside: str | None
+        self,
+        outcome: _FileOutcome,
+        owner: str,
+        submission: Submission,
+        marks_on: MarksOn,
+        inside: str | None,
     ) -> None:
         """Fill in the outcome for a file of `owner`. `inside` is the student whose id it holds."""
         own = marks_on(owner)
+        if not own.right and is_stray(
+            submission, [self._exercises[owner], *self._exercises.values()]
+        ):
+            outcome.status, outcome.comment = TO_JUDGE, _STRAY
+            return
         lender = inside if inside != owner else None
         if lender and not own.right and marks_on(lender).score >= own.score:
             outcome.works = lender
@@ -200,37 +199,32 @@ def _share_owners(outcomes: Sequence[_FileOutcome]) -> None:
             (outcome.owner,) = owners[outcome.clues.account]
 
 
-def _missing(quiz: ClassQuiz, stem: str, outcomes: Sequence[_FileOutcome]) -> Grade:
-    """The grade of a student who has no file, with any that may be theirs after all."""
-    sentences = [
-        f"Their exercise is worked in {each.file}."
-        if each.works == stem
-        else f"{each.file} may be theirs."
-        for each in outcomes
-        if each.works == stem or (stem in each.clues.uploaders and not each.owner)
-    ]
-    student = quiz.students[stem]
-    return Grade(student.id, student.name, stem, MISSING, " ".join(sentences[:_FILES_NAMED]))
-
-
-def _grade(quiz: ClassQuiz, stem: str, files: Sequence[_FileOutcome]) -> Grade | None:
-    """A student's grade from their own files, if they have any."""
-    outcomes = [each for each in files if each.result or not each.clues.is_receipt] or files
-    if not outcomes:
-        return None
-    best, *others = sorted(outcomes, key=lambda outcome: outcome.rank, reverse=True)
+def _grade(
+    stem: str, student: Student, own: Sequence[_FileOutcome], everyones: Sequence[_FileOutcome]
+) -> Grade:
+    """A student's grade from their own files. With none, it names any that may be theirs."""
+    if not own:
+        sentences = [
+            f"Their exercise is worked in {each.file}."
+            if each.works == stem
+            else f"{each.file} may be theirs."
+            for each in everyones
+            if each.works == stem or (stem in each.clues.uploaders and not each.owner)
+        ]
+        return Grade(student.id, student.name, stem, MISSING, " ".join(sentences[:_FILES_NAMED]))
+    files = [each for each in own if each.result or not each.clues.is_receipt] or own
+    best, *others = sorted(files, key=lambda outcome: outcome.rank, reverse=True)
     sentences = [best.comment]
-    if others and best.status == UNREADABLE:
-        sentences.append(f"They handed in {len(outcomes):,} files.")
-    elif others:
-        sentences.append(f"Of {len(outcomes):,} files, {best.file} counts.")
-    accounts = sorted({outcome.clues.account for outcome in outcomes if outcome.clues.account})
-    if len(accounts) > 1:
-        sentences.append(f"They come from different people: {', '.join(accounts[:_FILES_NAMED])}.")
+    if others:
+        sentences.append(f"Of {len(files):,} files, {best.file} counts.")
     for other in others[:_FILES_NAMED]:
-        if other.status == MARKED and other.result:
-            sentences.append(f"{other.file} scores {percentage(other.result.score)}.")
-        elif other.status != UNREADABLE:
-            sentences.append(f"{other.file} is {other.status}.")
-    student, comment = quiz.students[stem], " ".join(sentences)
-    return Grade(student.id, student.name, stem, best.status, comment, best.file, best.result)
+        score = f" at {percentage(other.result.score)}" if other.result else ""
+        sentences.append(f"{other.file} is {other.status}{score}.")
+    accounts = sorted({each.clues.account for each in files} - {""})
+    if len(accounts) > 1:
+        sentences.append(f"They come from different people: {first_of(accounts, _FILES_NAMED)}.")
+    marks, comment = best.result, " ".join(sentences)
+    grade = Grade(student.id, student.name, stem, best.status, comment, best.file, marks)
+    if best.status == TO_JUDGE:
+        return replace(grade, result=None, to_judge=marks.to_judge if marks else [_STRAY])
+    return grade

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from marki.classroom.grading.gradebook import COLUMNS, Grade, Gradebook, report
+from marki.classroom.setting.workbook import HEADING, Cell, xlsx
 from marki.report.document import Heading, render
 from marki.report.page import FORMATS, page
 
@@ -24,18 +24,8 @@ def gradebook_file(book: Gradebook, style: str) -> bytes:
 
 def gradebook_workbook(book: Gradebook) -> bytes:
     """The gradebook as an .xlsx file, in which ids keep their zeros and scores are numbers."""
-    from xlsxwriter import Workbook
-
-    file = BytesIO()
-    with Workbook(file, {"in_memory": True}) as workbook:
-        workbook.set_properties({"created": datetime(1980, 1, 1)})
-        sheet = workbook.add_worksheet("Grades")
-        sheet.add_write_handler(str, type(sheet).write_string)  # so that no text is a formula
-        sheet.write_row(0, 0, COLUMNS, workbook.add_format({"bold": True}))
-        for row, grade in enumerate(book.grades, 1):
-            sheet.write_row(row, 0, [getattr(grade, column) for column in COLUMNS])
-        sheet.autofit()
-    return file.getvalue()
+    rows = ([Cell(getattr(grade, column)) for column in COLUMNS] for grade in book.grades)
+    return xlsx("Grades", (14, 28, 8, 22, 90), [[Cell(name, HEADING) for name in COLUMNS], *rows])
 
 
 def feedback_files(book: Gradebook, style: str, folder: Path) -> dict[Path, bytes]:

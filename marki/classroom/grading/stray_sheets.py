@@ -10,24 +10,23 @@ from marki.classroom.setting.exercise import Exercise
 _OUR_WORDS = "Each record is one step"  # on every sheet, and in no student's own account
 # The rate, the start and the records. A code page may have turned each η and − into a ?.
 _NUMBERS = re.compile(
-    r"the rate \S+ is (\d[\d./]*)|Start with w = \(([^)]*)\)|record x.{1,9} t((?: \W?\d){16})"
+    r"(?<=the rate . is )[\d./]+|(?<=Start with w = )\([^)]*|(?<=record x. x. t)(?: \W?\d){16}"
 )
 
 
-def printed_question(submission: Submission) -> set[str]:
-    """What is left of the question in a file that began as one of marki's sheets."""
+def is_stray(submission: Submission, exercises: Iterable[Exercise]) -> bool:
+    """Whether a file began as one of marki's sheets, but sets none of these exercises."""
     text = " ".join(line.text for line in submission.lines)
-    return _numbers([text]) if _OUR_WORDS in text else set()
+    printed = _numbers(text)
+    return _OUR_WORDS in text and not any(printed <= _question(each) for each in exercises)
 
 
-def question_of(exercise: Exercise) -> set[str]:
-    """All of `printed_question` that this exercise's sheet gives."""
+def _question(exercise: Exercise) -> set[str]:
     grid = questions.records_grid(exercise)
-    table = " ".join(cell for row in (grid.header, *grid.rows) for cell in row)
-    return _numbers([*questions.rules(exercise), questions.task(exercise), table])
+    table = map(" ".join, (grid.header, *grid.rows))
+    return _numbers(" ".join([*questions.rules(exercise), questions.task(exercise), *table]))
 
 
-def _numbers(texts: Iterable[str]) -> set[str]:
+def _numbers(text: str) -> set[str]:
     """Only their digits and minus signs, which every way of saving a sheet keeps."""
-    found = ("".join(groups) for text in texts for groups in _NUMBERS.findall(text))
-    return {re.sub(r"[^\d-]", "", re.sub("[−?]", "-", numbers)) for numbers in found}
+    return {re.sub(r"[^\d-]", "", re.sub("[−?]", "-", each)) for each in _NUMBERS.findall(text)}

@@ -12,7 +12,7 @@ from marki.data.tables.delimited import delimited_rows, text_lines
 from marki.data.tables.formats import is_workbook
 from marki.data.tables.layout import FileRow
 from marki.decoding import decode, read_bytes
-from marki.errors import Choice, InputError, cut_short, first_of, quote
+from marki.errors import Choice, InputError, cut_short, quote
 
 # Patterns for headings, in lower case with only their letters. Any other heading is asked about.
 SCHOOL_ID = "sisuserid"  # Canvas has it beside `id`, which is its own number for the student
@@ -58,11 +58,7 @@ class ClassList:
         }
         if not self.rows:
             raise InputError(f"{path} has no students below its headings. Add a row for each.")
-
-    @property
-    def columns(self) -> range:
-        """All of them."""
-        return range(len(self.header))
+        self.columns = range(len(self.header))
 
     def cells(self, column: int) -> dict[int, str]:
         """The cells of a column that are not empty, by their lines, each as a bare id."""
@@ -75,21 +71,22 @@ class ClassList:
     def column(self, name: str, key: str) -> int:
         """The column with this heading or number. A remark in brackets may be left off a heading.
 
-        Raises `InputError`, with choices for `key`, unless there is exactly one.
+        Raises `InputError`, with choices for the setting `key`, unless there is exactly one.
         """
-        wanted = re.escape(tidy(name))
-        for pattern in (wanted, rf"(?i){wanted}( ?[(\[<].*)?"):
-            if found := [c for c in self.columns if re.fullmatch(pattern, self.header[c])]:
-                break
-        found = found or [c for c in self.columns if name == str(c + 1)]
+        pattern = re.compile(rf"{re.escape(tidy(name))}( ?[(\[<].*)?", re.IGNORECASE)
+        found = (
+            [c for c in self.columns if self.header[c] == name]
+            or [c for c in self.columns if pattern.fullmatch(self.header[c])]
+            or [c for c in self.columns if str(c + 1) == name]
+        )
         if len(found) != 1:
-            question = f"has no one column {quote(name)}. Which do you mean?"
-            raise InputError(f"{self.source} {question}", self.choices(key, found or self.columns))
+            raise self.question(f"do you mean by {quote(name)}", key, found or self.columns)
         return found[0]
 
-    def choices(self, key: str, columns: Iterable[int]) -> list[Choice]:
-        """Each column as an answer to a question."""
-        return [self.choice(key, column) for column in columns]
+    def question(self, purpose: str, key: str, columns: Iterable[int]) -> InputError:
+        """The error that asks which of these columns serves a purpose."""
+        choices = [self.choice(key, column) for column in columns]
+        return InputError(f"Which column of {self.source} {purpose}?", choices)
 
     def choice(self, key: str, *columns: int) -> Choice:
         """Columns as one answer: by their headings, or by number where those would not do."""
@@ -98,8 +95,8 @@ class ClassList:
             name if self.header.count(name) == 1 and re.fullmatch(r"\w[^,]*", name) else str(c + 1)
             for c, name in zip(columns, headings, strict=True)
         ]
-        samples = (" ".join(cells[c] for c in columns).strip() for cells in self.rows.values())
-        shown = first_of([cut_short(sample, 30) for sample in samples if sample], 2)
+        middle = list(self.rows.values())[len(self.rows) // 2]  # the ends may be no students
+        shown = cut_short(" ".join(middle[c] for c in columns), 30)
         return Choice(f"{' and '.join(headings)}: {shown or 'empty'}", {key: ",".join(names)})
 
     def _split(self) -> Iterable[FileRow]:

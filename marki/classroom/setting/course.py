@@ -44,13 +44,6 @@ def course_start(course: Scenario) -> Any:
     return course.written.get("training", {}).get("start")
 
 
-def length_of(course: Scenario, kind: str, difficulty: Difficulty) -> dict[str, int]:
-    """The key of `[training]` that says how long an exercise may be, with its value."""
-    if kind == "step":
-        return {"steps": 1}
-    return {"epochs": 1} if course.training.rule.fits_sums else {"max_epochs": difficulty.epochs}
-
-
 def conventions_of(course: Scenario) -> dict[str, dict[str, Any]]:
     """The `unit` and `training` tables that exercises take from the course, with no defaults."""
     unit, training = vars(course.unit), course.training

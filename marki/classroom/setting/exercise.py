@@ -1,8 +1,9 @@
 """One exercise with the run that answers it, and how hard a teacher may ask for it to be."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from marki.classroom.by_hand import is_tie
 from marki.exact.numerals import Number, count
@@ -30,10 +31,12 @@ class Difficulty:
         """The longest that a run may be. Seven epochs fill a page."""
         return min(max(4, (self.corrections or 0) // 2 + 2), 7)
 
-    def ends_either_way(self, kind: str) -> bool:
-        """Whether chance is to decide if an exercise of this kind cycles or settles."""
+    def outcomes(self, kind: str) -> list["Difficulty"]:
+        """Itself, or where chance is to decide if an exercise settles or cycles, one for each."""
         is_long_enough = self.corrections is None or self.corrections > 2
-        return kind == "stop" and self.cycles is None and is_long_enough
+        if kind == "stop" and self.cycles is None and is_long_enough:
+            return [replace(self, cycles=False), replace(self, cycles=True)]
+        return [self]
 
     def __str__(self) -> str:
         wishes = []
@@ -44,6 +47,18 @@ class Difficulty:
         if self.cycles is not None:
             wishes.append("a cycle" if self.cycles else "a clean epoch")
         return ", ".join(wishes)
+
+
+class Workload(NamedTuple):
+    """The work that an exercise takes. A tie is a sum that lands on the threshold."""
+
+    steps: int
+    corrections: int
+    tie: bool
+
+    def __str__(self) -> str:
+        tie = "a tie" if self.tie else "no tie"
+        return f"{count(self.steps, 'step')}, {count(self.corrections, 'correction')} and {tie}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,15 +94,10 @@ class Exercise:
         return self.run.setup.state.last_step
 
     @property
-    def has_tie(self) -> bool:
-        """Whether a sum lands on the threshold."""
-        return any(is_tie(self.problem.scenario.unit, step.sums[0]) for step in self.steps)
-
-    @property
-    def question(self) -> str:
-        """The records and the start, as text that is equal where they are."""
-        records = self.problem.records
-        return str([records.inputs.counts.tolist(), records.targets.tolist(), self.start])
+    def workload(self) -> Workload:
+        """The work that it takes."""
+        has_tie = any(is_tie(self.problem.scenario.unit, step.sums[0]) for step in self.steps)
+        return Workload(len(self.steps), self.run.corrections, has_tie)
 
     def scenario_file(self) -> str:
         """The exercise as TOML, with no answers."""

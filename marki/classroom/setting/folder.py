@@ -107,11 +107,14 @@ class ClassQuiz:
         """The file that holds a student's exercise."""
         return self.folder / TEACHER_FOLDER / f"{stem}.toml"
 
-    def exercise(self, stem: str) -> Exercise:
-        """A student's exercise, from its file. Raises `InputError` if that is lost or damaged."""
-        if not (path := self.scenario_path(stem)).is_file():
-            raise InputError(f"The quiz has lost the exercise {path}. Restore it from a copy.")
-        return Exercise.solved(self.kind, path)
+    def exercises(self) -> dict[str, Exercise]:
+        """Each student's, from its file. Raises `InputError` if one is lost or damaged."""
+        for path in map(self.scenario_path, self.students):
+            if not path.is_file():
+                raise InputError(f"The quiz has lost the exercise {path}. Restore it from a copy.")
+        return {
+            stem: Exercise.solved(self.kind, self.scenario_path(stem)) for stem in self.students
+        }
 
     def paths(self) -> Iterator[Path]:
         """Every file that the quiz may have, in any format."""

@@ -1,46 +1,41 @@
-"""Seeded exercises: small problems drawn at random, and kept if they are as hard as was asked."""
+"""Seeded exercises: small problems drawn at random, and kept if they are as hard as was asked.
 
+Few random problems take exactly the same work, and setting one up takes a millisecond. So the
+numeric rule works thousands side by side, and only those that fit become exercises.
+"""
+
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import cycle
-from typing import NamedTuple
+from functools import cache
+from itertools import cycle, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from marki.chance import Stream, generator
-from marki.classroom.setting.course import check_course, conventions_of, course_start, length_of
-from marki.classroom.setting.exercise import RECORDS, Difficulty, Exercise
+from marki.classroom.setting.course import check_course, conventions_of, course_start
+from marki.classroom.setting.exercise import RECORDS, Difficulty, Exercise, Workload
 from marki.errors import InputError
-from marki.exact.scaled import Array
+from marki.exact.numerals import count
+from marki.exact.scaled import Array, Scaled
+from marki.numeric.inputs import input_vectors
+from marki.numeric.side_by_side import endings, joined
+from marki.runs.setup import set_up
 from marki.scenario.scenario import Scenario
 
-_USUAL_CORRECTIONS = range(2, 9)
-_ATTEMPTS = 4000  # for each exercise
-LARGEST_INPUT = 3
-_LARGEST_START = 2
+_LARGEST_INPUT, _LARGEST_START = 3, 2
+# Problems are tried in rounds. The small ones come first, so a usual quiz never waits for Numba.
+_ROUNDS = [2000] * 8 + [40_000] * 100
+_ROUNDS_WITHOUT_ANY = 14  # after which the search ends
+_SAMPLE = 150  # problems, whose commonest workload a class gets
+_MOST_REPEATS = 500  # problems in a row that are no new exercise
 
 
-class DrawnProblems(NamedTuple):
-    """The numbers of small problems. Each array has an entry for each problem."""
+class _Candidate(NamedTuple):
+    """A problem that is hard enough, as the work that it takes and its scenario's tables."""
 
-    inputs: Array  # records × 2
-    targets: Array  # −1 for low and +1 for high
-    starts: Array | None  # None where the course names the start
-
-    def scenario(
-        self, place: int, course: Scenario, title: str, length: dict[str, int]
-    ) -> Scenario:
-        """The problem at `place` under the course's conventions, with a `length_of` its kind."""
-        conventions = conventions_of(course)
-        targets = np.where(self.targets[place] > 0, 1, course.unit.low)
-        start = course_start(course) if self.starts is None else self.starts[place].tolist()
-        return Scenario(
-            source=course.source,
-            title=title,
-            records={"inputs": self.inputs[place].tolist(), "targets": targets.tolist()},
-            unit=conventions["unit"],
-            training=conventions["training"] | {"start": start} | length,
-        )
+    workload: Workload
+    tables: dict[str, Any]
 
 
 def exercises(
@@ -52,78 +47,150 @@ def exercises(
     `InputError` if the course's rule is not one to set, or no exercise is as hard as was asked.
     """
     check_course(course, kinds, difficulty)
-    seen: set[str] = set()
-    for number, kind in zip(range(1, amount + 1), cycle(kinds), strict=False):
-        rng = generator(course.training.seed, Stream.RECORDS, number)
-        wanted = difficulty
-        if course.training.rule.fits_sums or (kind == "step" and len(set(kinds)) > 1):
-            wanted = Difficulty(tie=difficulty.tie)
-        elif kind != "step" and wanted.cycles is None:
-            wanted = replace(wanted, cycles=wanted.ends_either_way(kind) and bool(rng.integers(2)))
-        length = length_of(course, kind, wanted)
-        for _ in range(_ATTEMPTS):
-            problem = _one_problem(course, rng, crossed=bool(wanted.cycles))
-            scenario = problem.scenario(0, course, f"Exercise {number}", length)
-            exercise = Exercise.solved(kind, scenario)
-            if _is_as_hard(exercise, wanted) and exercise.question not in seen:
-                seen.add(exercise.question)
-                yield exercise
-                break
-        else:
-            raise InputError(
-                f"None of {_ATTEMPTS:,} small problems gave exercise {number} what it needs under "
-                f"these conventions: {wanted or 'a single step'}, within {wanted.epochs} epochs. "
-                "Loosen --corrections, --tie or --cycles, or change the conventions."
-            )
+    rng, seen = generator(course.training.seed, Stream.RECORDS, 0), set[str]()
+
+    @cache
+    def candidates(kind: str, wanted: Difficulty) -> Iterator[_Candidate]:
+        corrections = range(2) if kind == "step" else range(2, 9)
+        return _candidates(course, kind, wanted, corrections, rng, for_class=False)
+
+    for number, kind in enumerate(islice(cycle(kinds), amount), 1):
+        is_among_runs = kind == "step" and len(set(kinds)) > 1
+        outcomes = (Difficulty(tie=difficulty.tie) if is_among_runs else difficulty).outcomes(kind)
+        wanted = outcomes[rng.integers(len(outcomes))]
+        if not (exercise := _new(candidates(kind, wanted), kind, f"Exercise {number}", seen)):
+            raise _too_few(len(seen), wanted)
+        yield exercise
 
 
-def random_problems(
-    course: Scenario, rng: np.random.Generator, tries: int, *, largest: int, crossed: bool = False
-) -> DrawnProblems:
-    """Those of so many `tries` that have distinct points of two classes. There may be none.
+def equal_exercises(
+    course: Scenario,
+    titles: Sequence[str],
+    kind: str,
+    difficulty: Difficulty,
+    *,
+    seed: int,
+    earlier: Sequence[Exercise],
+) -> Iterator[Exercise]:
+    """An exercise for each title, all different and of one workload, to mark a class on one scale.
 
-    No input is larger than `largest`, unless the points are `crossed`. That lays them out as XOR's
-    are, on a parallelogram, so that the rule soon cycles.
+    That is the workload of the `earlier` exercises, none of which is drawn again. With none, it is
+    the commonest that `difficulty` allows. Raises `InputError` as `exercises` does.
     """
+    check_course(course, [kind], difficulty)
+    rng, seen = generator(seed, Stream.RECORDS, len(earlier)), set(map(_identity, earlier))
+    corrections = range(1, 2) if kind == "step" else range(4, 7)
+    streams = [
+        _candidates(course, kind, wanted, corrections, rng, for_class=True)
+        for wanted in difficulty.outcomes(kind)
+    ]
+    if earlier:
+        workload = earlier[0].workload
+    else:  # where the run may end either way, both ways must have it
+        tallies = [Counter(each.workload for each in islice(stream, _SAMPLE)) for stream in streams]
+        if not (shared := tallies[0] & tallies[-1]):
+            raise _too_few(0, difficulty)
+        workload = max(shared, key=shared.__getitem__)
+    for title in titles:
+        stream = streams[rng.integers(len(streams))]
+        fitting = (each for each in stream if each.workload == workload)
+        if not (exercise := _new(fitting, kind, title, seen)):
+            raise _too_few(len(seen), workload)
+        yield exercise
+
+
+def _new(
+    candidates: Iterator[_Candidate], kind: str, title: str, seen: set[str]
+) -> Exercise | None:
+    """The next that is not among those `seen`, to which it is added."""
+    for workload, tables in islice(candidates, _MOST_REPEATS):
+        exercise = Exercise.solved(kind, Scenario(title=title, **tables))
+        # The delta rule is worked in floats, where `endings` takes a near miss for a tie.
+        if exercise.workload == workload and _identity(exercise) not in seen:
+            seen.add(_identity(exercise))
+            return exercise
+    return None
+
+
+def _identity(exercise: Exercise) -> str:
+    """What no two exercises may share: the answer, or where there are too few, the question."""
+    if exercise.run.corrections > 2:
+        return str([step.weights for step in exercise.steps])
+    records = exercise.problem.records
+    return str([records.inputs.counts, records.targets, exercise.start])
+
+
+def _too_few(found: int, wanted: Difficulty | Workload) -> InputError:
+    return InputError(
+        f"No {'other ' if found else ''}small problem has {str(wanted) or 'what a quiz needs'} "
+        f"under these conventions, with {count(found, 'exercise')} drawn. "
+        "Loosen --corrections, --tie or --cycles, or change the conventions."
+    )
+
+
+def _candidates(
+    course: Scenario,
+    kind: str,
+    wanted: Difficulty,
+    usual_corrections: range,
+    rng: np.random.Generator,
+    *,
+    for_class: bool,
+) -> Iterator[_Candidate]:
+    """Random problems that are as hard as is `wanted`.
+
+    Their inputs are often smaller than they may be, but not `for_class`, where they would be too
+    alike. Nor is one of those corrected back to its start, as the sheet would show its answer.
+    """
+    length = {"steps": 1} if kind == "step" else {"max_epochs": wanted.epochs}
+    if kind != "step" and course.training.rule.fits_sums:
+        length, usual_corrections = {"epochs": 1}, range(1, RECORDS + 1)
+    corrections = usual_corrections if wanted.corrections is None else [wanted.corrections]
+    conventions, start = conventions_of(course), course_start(course)
+
+    def tables(place: int) -> dict[str, Any]:
+        levels = np.where(targets[place] > 0, 1, course.unit.low)
+        own = {"start": starts[place].tolist() if start is None else start}
+        return {
+            "source": course.source,
+            "records": {"inputs": inputs[place].tolist(), "targets": levels.tolist()},
+            "unit": conventions["unit"],
+            "training": conventions["training"] | own | length,
+        }
+
+    found = 0
+    for number, tries in enumerate(_ROUNDS, 1):
+        inputs, targets = _random_records(rng, tries, often_small=not for_class)
+        shape = len(inputs), 3 if course.unit.bias_input else 2
+        starts = rng.integers(-_LARGEST_START, _LARGEST_START + 1, shape)
+        like = set_up(Scenario(**tables(0))).problem
+        knobs = Scaled(starts)
+        if start is not None:
+            knobs = Scaled(np.broadcast_to(like.start().counts, shape), like.start().per)
+        x = input_vectors(Scaled(inputs.swapaxes(0, 1).reshape(-1, 2)), like.rig).counts
+        ends = endings(joined(like, x.reshape(RECORDS, *shape), targets.T, knobs), finds_ties=True)
+        fits = np.isin(ends.corrections, corrections)
+        if for_class:
+            fits &= (ends.weights.floats() != knobs.floats()).any(axis=1) | (ends.corrections == 0)
+        if wanted.tie is not None:
+            fits &= ends.has_tie == wanted.tie
+        if "max_epochs" in length:
+            fits &= ends.verdicts == ("cycling" if wanted.cycles else "settled")
+        for place in np.flatnonzero(fits).tolist():
+            work = (each[place].item() for each in (ends.steps, ends.corrections, ends.has_tie))
+            yield _Candidate(Workload(*work), tables(place))
+            found += 1
+        if number == _ROUNDS_WITHOUT_ANY and not found:
+            return
+
+
+def _random_records(
+    rng: np.random.Generator, tries: int, *, often_small: bool
+) -> tuple[Array, Array]:
+    """The inputs and the ±1 targets of those `tries` that have distinct points of two classes."""
+    largest = rng.integers(1 if often_small else _LARGEST_INPUT, _LARGEST_INPUT + 1, (tries, 1, 1))
     points = rng.integers(-largest, largest + 1, (tries, RECORDS, 2))
-    high = rng.integers(2, size=(tries, RECORDS))
-    if crossed:
-        points[:, 3] = points[:, 1] + points[:, 2] - points[:, 0]
-        high = high[:, :1] ^ np.array([0, 1, 1, 0])
-    order = rng.permuted(np.tile(np.arange(RECORDS), (tries, 1)), axis=1)
-    shuffled = np.arange(tries)[:, None], order
-    places = np.sort(points @ [2 * LARGEST_INPUT + 1, 1])  # a number for each point of the grid
-    small = abs(points).max(axis=(1, 2)) <= LARGEST_INPUT
-    kept = small & np.diff(places).all(axis=1) & np.diff(high).any(axis=1)
-    starts = None
-    if course_start(course) is None:
-        knobs = 3 if course.unit.bias_input else 2
-        starts = rng.integers(-_LARGEST_START, _LARGEST_START + 1, (kept.sum(), knobs))
-    targets = np.where(high[shuffled][kept], 1, -1).astype(np.int8)
-    return DrawnProblems(points[shuffled][kept], targets, starts)
-
-
-def _one_problem(
-    course: Scenario, rng: np.random.Generator, *, crossed: bool = False
-) -> DrawnProblems:
-    """A single random problem. Its inputs are often smaller than they may be."""
-    while True:
-        largest = int(rng.integers(1, LARGEST_INPUT + 1))
-        problems = random_problems(course, rng, 1, largest=largest, crossed=crossed)
-        if len(problems.inputs):
-            return problems
-
-
-def _is_as_hard(exercise: Exercise, wanted: Difficulty) -> bool:
-    run = exercise.run
-    corrections: Sequence[int] = _USUAL_CORRECTIONS
-    if wanted.corrections is not None:
-        corrections = [wanted.corrections]
-    elif not run.log.judges:
-        corrections = range(1, RECORDS + 1)
-    elif exercise.kind == "step":
-        corrections = [0, 1]
-    has_verdict = run.log.judges and exercise.kind != "step"
-    if has_verdict and run.verdict != ("cycling" if wanted.cycles else "settled"):
-        return False
-    return run.corrections in corrections and wanted.tie in (None, exercise.has_tie)
+    targets = rng.choice(np.array([-1, 1], np.int8), (tries, RECORDS))
+    places = np.sort(points @ [2 * _LARGEST_INPUT + 1, 1])  # a number for each point of the grid
+    kept = np.diff(places).all(axis=1) & np.diff(targets).any(axis=1)
+    return points[kept], targets[kept]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import NamedTuple
 
 from marki import limits
 from marki.classroom.setting.class_list import IDS, LOGINS, SCHOOL_ID, ClassList
@@ -26,24 +25,18 @@ _MOST_NOTICES = 10
 _NAME_CHARACTERS = 200
 
 
-class Roster(NamedTuple):
-    """The students in their order, each once, and a sentence on which columns gave them."""
-
-    students: list[Student]
-    reading: str
-
-
 def read_roster(
     table: ClassList,
     enrolled: Mapping[str, Student],
     id_column: str | None = None,
     name_column: str | None = None,
-) -> Roster:
+) -> list[Student]:
     """The students of a list, some of whom may be `enrolled` in the quiz already.
 
     A column is given by its heading or number, and those of a name have commas between them. Gives
-    an `InputWarning` for each row that it leaves out or mends. Raises `InputError`: with choices if
-    a column is not certain, and naming the line if a student has no id or two share one.
+    an `InputWarning` that names the columns, and one for each row that it leaves out or mends.
+    Raises `InputError`: with choices if a column is not certain, and naming the line if a student
+    has no id or two share one.
     """
     source = table.source
     ids = table.column(id_column, "id_column") if id_column else _id_column(table, enrolled)
@@ -81,10 +74,10 @@ def read_roster(
         raise InputError(f"{source} has no students below its headings. Add a row for each.")
     if len(notices) > _MOST_NOTICES:
         notices[_MOST_NOTICES:] = [f"{source}: {len(notices):,} rows were left out or mended."]
-    warn([InputWarning(notice) for notice in notices])
     named = " and ".join(quote(table.header[c]) for c in names) or "no column"
     reading = f"{source}: the ids are from {quote(table.header[ids])}, and the names from {named}."
-    return Roster([student for _, student in found.values()], reading)
+    warn([InputWarning(notice) for notice in (reading, *notices)])
+    return [student for _, student in found.values()]
 
 
 def _id_column(table: ClassList, enrolled: Mapping[str, Student]) -> int:
@@ -100,14 +93,14 @@ def _id_column(table: ClassList, enrolled: Mapping[str, Student]) -> int:
     likely = headed or table.headed(*LOGINS)[:1]
     if len(known) == 1:
         return known[0]
+    names = _headed_names(table)
     # A login is no id if the school's numbers stand beside it, and in a language that we do not
     # know, `ID` may head anything.
     has_rival = not headed and _columns_of(_LONG_NUMBER, table) not in ([], likely)
-    is_foreign = not _headed_names(table) and set(_columns_of(_NAME, table)) - set(likely)
+    is_foreign = not names and set(_columns_of(_NAME, table)) - set(likely)
     if len(likely) != 1 or has_rival or is_foreign:
-        columns = sorted({*likely, *_columns_of(_ALIAS, table)}) or table.columns
-        question = f"Which column of {table.source} has the students' ids?"
-        raise InputError(question, table.choices("id_column", columns))
+        columns = sorted({*likely, *_columns_of(_ALIAS, table)} - {*names}) or table.columns
+        raise table.question("has the students' ids", "id_column", columns)
     return likely[0]
 
 
@@ -118,8 +111,8 @@ def _name_columns(table: ClassList, ids: int, given: str | None) -> list[int]:
     possible = [c for c in _columns_of(_NAME, table) if c not in (ids, *table.headed(*LOGINS))]
     if (headed := _headed_names(table)) or not possible:
         return headed
-    choices = table.choices("name_column", possible)
-    choices += [table.choice("name_column", *pair) for pair in pairwise(possible)]
+    joined = [*zip(possible), *pairwise(possible)]
+    choices = [table.choice("name_column", *columns) for columns in joined]
     choices.append(Choice("Leave the names out", {"name_column": _NO_NAMES}))
     raise InputError(f"Which columns of {table.source} have the students' names?", choices)
 

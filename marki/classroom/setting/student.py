@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 
@@ -22,29 +22,29 @@ class Register:
     """Finds a quiz's students, each of whom is given by the stem of their files."""
 
     def __init__(self, students: Mapping[str, Student]) -> None:
-        def index(keys: Callable[[Student], Iterable[str]]) -> dict[str, set[str]]:
-            stems = defaultdict(set)
-            for stem, student in students.items():
-                for key in filter(None, keys(student)):
-                    stems[key].add(stem)
-            return stems
-
         self._exact = {student.id: stem for stem, student in students.items()}
-        self._loose = index(lambda student: [_loosely(student.id)])
-        self._aliases = index(lambda student: _alias_forms(student.aliases))
-        self._names = index(lambda student: _name_forms(student.name))
+        self._stems: dict[tuple[str, str], set[str]] = defaultdict(set)  # by the kind of key too
+        for stem, (own, name, aliases) in students.items():
+            self._stems["id", _loosely(own)].add(stem)
+            for alias in aliases:  # Moodle's `Participant 7001` names its files by the 7001 alone
+                for form in (alias, re.sub(r"^\D+(?=\d+$)", "", alias)):
+                    self._stems["alias", _loosely(form)].add(stem)
+            words = name.replace(",", " ").split()
+            for first in range(len(words)):  # the surname may lead
+                self._stems["name", letters("".join(words[first:] + words[:first]))].add(stem)
+        self._stems["name", ""].clear()
 
     def with_id(self, text: str) -> str | None:
         """The one with this id. Case and leading zeros count only where they tell two ids apart."""
-        return self._exact.get(text) or only(self._loose.get(_loosely(text), ()))
+        return self._exact.get(text) or only(self._stems["id", _loosely(text)])
 
     def with_alias(self, text: str) -> str | None:
         """The one student who has this alias, or the number that it ends with."""
-        return only(self._aliases.get(_loosely(text), ()))
+        return only(self._stems["alias", _loosely(text)])
 
     def with_name(self, text: str) -> set[str]:
         """All who have this name, with the surname first or last."""
-        return self._names.get(letters(text), set())
+        return self._stems["name", letters(text)]
 
     def find(self, text: str) -> str | None:
         """The one student whose id this is, or else whose alias or name."""
@@ -77,14 +77,3 @@ def letters(name: str) -> str:
 def _loosely(text: str) -> str:
     """A bare id without its leading zeros, or its case."""
     return re.sub(r"^0+(?=\d+$)", "", bare_id(text)).casefold()
-
-
-def _alias_forms(aliases: Sequence[str]) -> list[str]:
-    """Moodle's `Participant 7001` names its files by the 7001 alone."""
-    return [_loosely(form) for own in aliases for form in (own, re.sub(r"^\D+(?=\d+$)", "", own))]
-
-
-def _name_forms(name: str) -> list[str]:
-    """A name's letters, from each of its words round to the one before."""
-    words = name.replace(",", " ").split()
-    return [letters("".join(words[first:] + words[:first])) for first in range(len(words))]

@@ -1,104 +1,90 @@
-"""A student's own sheet as a workbook."""
+"""Rows of cells as a workbook, and a student's own sheet as such rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import cache
 from io import BytesIO
-from typing import Any
+from typing import NamedTuple
 
 from marki.classroom.setting.own_sheet import Sheet
 
 _INK, _RULE, _TO_FILL = "#1F3A4D", "#B8C4CC", "#FFFBEB"
 _LINE_CHARACTERS = 110  # that surely fit across the workbook's table
+_LINE_POINTS = 20
+# Each is a format of XlsxWriter's.
+_RULED = {"align": "center", "border": 1, "border_color": _RULE}
+_ANSWER = _RULED | {"bg_color": _TO_FILL}
+HEADING = _RULED | {"bold": True, "font_color": "white", "bg_color": _INK}
 
 
-def workbook(sheet: Sheet) -> bytes:
-    """The sheet as an .xlsx file that prints on one page."""
+class Cell(NamedTuple):
+    """A value, its format, and how many columns it takes."""
+
+    value: str | float | None
+    look: Mapping[str, object] = {}
+    span: int = 1
+
+
+def xlsx(name: str, widths: Sequence[float], rows: Iterable[Sequence[Cell]]) -> bytes:
+    """A workbook of one sheet, which prints on an A4 page. The same rows give the same bytes.
+
+    A cell without a number is text, or else a spreadsheet would turn 1/2 into a date, drop an id's
+    zeros, and take a name for a formula.
+    """
     from xlsxwriter import Workbook
 
     file = BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        grid = _Worksheet(book, width=len(sheet.headings))
-        grid.prose(sheet.title, height=34, font_size=18, bold=True, font_color=_INK)
-        for label, value in sheet.owner:
-            grid.labelled(label, value, bold=True)
-        grid.skip()
-        for line in sheet.rules:
-            grid.prose(line)
-        grid.skip()
-        grid.table([sheet.records.header], sheet.records.rows)
-        grid.skip()
-        grid.prose(sheet.task, bold=True)
-        grid.prose(sheet.hint, italic=True, font_color="#55636E")
-        grid.select_below()
-        grid.table(sheet.columns, [[""] * len(sheet.headings)] * sheet.rows, bg_color=_TO_FILL)
-        grid.skip()
-        for text in sheet.questions:
-            grid.labelled(text, "", span=4, bg_color=_TO_FILL, border=1, border_color=_RULE)
+        book.set_properties({"created": datetime(1980, 1, 1)})
+        grid = book.add_worksheet(name)
+        grid.add_write_handler(str, type(grid).write_string)
+        grid.hide_gridlines(2)
+        grid.ignore_errors({"number_stored_as_text": "A1:Z9999"})
+        grid.set_paper(9)
+        grid.fit_to_pages(1, 1)
+        for column, width in enumerate(widths):
+            grid.set_column(column, column, width)
+        format_of = cache(lambda **look: book.add_format({"valign": "vcenter", **look}))
+        for row, cells in enumerate(rows):
+            column, lines = 0, 1
+            for value, look, span in cells:
+                form = format_of(num_format="General" if isinstance(value, float) else "@", **look)
+                if span > 1:
+                    grid.merge_range(row, column, row, column + span - 1, value, form)
+                    lines += len(str(value)) // _LINE_CHARACTERS
+                else:
+                    grid.write(row, column, value, form)
+                column += span
+            grid.set_row(row, lines * _LINE_POINTS)
     return file.getvalue()
 
 
-class _Worksheet:
-    """Writes a worksheet from the top down.
+def workbook(sheet: Sheet) -> bytes:
+    """A student's sheet as an .xlsx file."""
+    return xlsx("Exercise", [8.5] * len(sheet.headings), _rows(sheet))
 
-    Every cell is text, or else a spreadsheet would turn 1/2 into a date and drop an id's zeros.
-    """
 
-    def __init__(self, book: Any, width: int) -> None:
-        self._book, self._width, self._row = book, width, 0
-        self._sheet = sheet = book.add_worksheet("Exercise")
-        sheet.set_column(0, width - 1, 8.5)
-        sheet.hide_gridlines(2)
-        sheet.ignore_errors({"number_stored_as_text": "A1:Z200"})
-        sheet.set_paper(9)  # A4
-        sheet.fit_to_pages(1, 1)
+def _rows(sheet: Sheet) -> Iterator[list[Cell]]:
+    width, label = len(sheet.headings), {"font_color": _INK}
 
-    def skip(self) -> None:
-        """Leave a row empty."""
-        self._row += 1
+    def prose(text: str, **look: object) -> list[Cell]:
+        return [Cell(text, {"text_wrap": True, **look}, width)]
 
-    def select_below(self) -> None:
-        """Have the workbook open with its cursor under the headings that come next."""
-        self._sheet.set_selection(self._row + 1, 0, self._row + 1, 0)
-
-    def prose(self, text: str, height: int = 17, **look: Any) -> None:
-        """A line across the whole width."""
-        self._merged(0, self._width, text, text_wrap=True, **look)
-        self._end_row(height * (1 + len(text) // _LINE_CHARACTERS))
-
-    def labelled(self, label: str, value: str, span: int | None = None, **look: Any) -> None:
-        """A label, and beside it a value over `span` columns, or else over all the rest."""
-        self._merged(0, 2, label, font_color=_INK)
-        self._merged(2, span or self._width - 2, value, **look)
-        self._end_row(20)
-
-    def table(
-        self, groups: Sequence[Sequence[str]], rows: Iterable[Sequence[str]], **look: Any
-    ) -> None:
-        """A ruled table, with a darker rule before each group of headings."""
-        ruled = {"align": "center", "border": 1, "border_color": _RULE}
-        heading = self._format(**ruled, bold=True, font_color="white", bg_color=_INK)
-        inner, first = self._format(**ruled, **look), self._format(**ruled, **look)
-        first.set_left_color(_INK)
-        formats = [inner if place else first for group in groups for place in range(len(group))]
-        for column, text in enumerate(text for group in groups for text in group):
-            self._sheet.write_string(self._row, column, text, heading)
-        self._end_row(22)
-        for cells in rows:
-            for column, (text, form) in enumerate(zip(cells, formats, strict=True)):
-                self._write(column, text, form)
-            self._end_row(19)
-
-    def _merged(self, column: int, span: int, text: str, **look: Any) -> None:
-        form = self._format(align="left", **look)
-        self._sheet.merge_range(self._row, column, self._row, column + span - 1, "", form)
-        self._write(column, text, form)
-
-    def _write(self, column: int, text: str, form: Any) -> None:
-        write = self._sheet.write_string if text else self._sheet.write_blank
-        write(self._row, column, text, form)
-
-    def _format(self, **look: Any) -> Any:
-        return self._book.add_format({"num_format": "@", "valign": "vcenter", **look})
-
-    def _end_row(self, height: int) -> None:
-        self._sheet.set_row(self._row, height)
-        self._row += 1
+    yield prose(sheet.title, font_size=16, bold=True, **label)
+    for name, value in sheet.owner:
+        yield [Cell(name, label, 2), Cell(value, {"bold": True}, width - 2)]
+    yield from ([], *map(prose, sheet.rules), [])
+    yield [Cell(text, HEADING) for text in sheet.records.header]
+    for record in sheet.records.rows:
+        yield [Cell(text, _RULED) for text in record]
+    yield from ([], prose(sheet.task, bold=True), prose(sheet.hint, italic=True))
+    yield [Cell(text, HEADING) for text in sheet.headings]
+    # A darker rule stands before each group of columns.
+    blanks = [
+        Cell(None, _ANSWER | {"left_color": _INK if text == group[0] else _RULE})
+        for group in sheet.columns
+        for text in group
+    ]
+    yield from (*[blanks] * sheet.rows, [])
+    for text in sheet.questions:
+        yield [Cell(text, label, 2), Cell(None, _ANSWER, 4)]

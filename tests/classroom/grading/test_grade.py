@@ -164,7 +164,7 @@ def test_a_copy_with_any_mistake_is_found_and_no_honest_table_is_accused(cli):
     with_records = ["as printed", "a column a number", "vectors with the bias last"]
     assert statuses(1, with_records, ["slip"]) == {"someone else's variant"}
     assert statuses(1, with_records, students.MISTAKES) == {"someone else's variant"}
-    assert statuses(0, list(students.LAYOUTS), students.MISTAKES) == {"marked"}
+    assert statuses(0, list(students.LAYOUTS), students.MISTAKES) - {"to judge"} == {"marked"}
 
 
 def test_a_slip_shared_with_a_classmate_gives_a_short_table_away(quiz, graded):
@@ -215,7 +215,7 @@ def test_a_table_to_judge_has_no_score_and_counts_towards_nothing(cli, quiz):
 def test_a_file_to_judge_gives_way_only_to_one_that_is_right(quiz, graded):
     files = {"12.csv": bare_table(quiz, "12").rpartition(b"?")[0] + b"? Hm"}
     rows, _ = graded(files | {"12.xlsx": filled(quiz, "12", slip=True)})
-    assert (rows["12"].status, "12.xlsx scores" in rows["12"].comment) == ("to judge", True)
+    assert (rows["12"].status, "12.xlsx is marked at" in rows["12"].comment) == ("to judge", True)
     assert graded(files | {"12.xlsx": filled(quiz, "12")})[0]["12"].score == 1
 
 

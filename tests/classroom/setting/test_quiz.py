@@ -131,8 +131,7 @@ def test_takes_the_conventions_of_a_course(cli):
         ("xor-solved", "1960 rig"),
     ],
 )
-def test_refuses_the_impossible_and_writes_nothing(cli, monkeypatch, arguments, message):
-    monkeypatch.setattr("marki.classroom.setting.random_exercises._ATTEMPTS", 200)
+def test_refuses_the_impossible_and_writes_nothing(cli, arguments, message):
     outcome = cli("quiz", *arguments.split())
     assert outcome.status == 2
     assert message in outcome.err

@@ -27,7 +27,7 @@ TWO = [("007", "Ada Lovelace"), ("12", "Alan Turing")]
 
 
 def students_of(path, **columns):
-    return read_roster(ClassList(path), {}, **columns).students
+    return read_roster(ClassList(path), {}, **columns)
 
 
 @pytest.fixture
