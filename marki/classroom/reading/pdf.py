@@ -46,7 +46,8 @@ def _lines(page: Any) -> Iterator[tuple[float, str]]:
     words = page.extract_words(x_tolerance=1.5, y_tolerance=_SAME_LINE)
     for table in page.find_tables():
         rows = ["".join(f"{cell or ''}{CELL_END}" for cell in row) for row in table.extract()]
-        if len(rows) > 1 and not _SEVERAL_ROWS.search("".join(rows)):
+        is_grid = len(rows) > 1 and len(table.columns) > 1  # and no stack of boxes for answers
+        if is_grid and not _SEVERAL_ROWS.search("".join(rows)):
             left, top, right, bottom = table.bbox
             words = [
                 word

@@ -6,6 +6,7 @@ import os
 import random
 import re
 import shutil
+import subprocess
 import tomllib
 import zipfile
 from contextlib import chdir
@@ -457,6 +458,27 @@ def test_a_mangled_zip_gives_every_row_or_a_clear_error(quiz, tmp_path):
         assert "marki failed" not in str(book)
         seen |= {row.status for row in book.grades}
     assert seen >= {"refused", "marked", "unreadable", "missing"}
+
+
+@pytest.mark.slow
+def test_a_sheet_that_a_spreadsheet_printed_as_a_pdf_is_marked(cli, quiz):
+    if not shutil.which("soffice"):
+        pytest.skip("LibreOffice is not installed")
+    Path("roster.csv").write_text(ROSTER)
+    cli("quiz", "--roster", "roster.csv", "--kind", "stop", "--seed", 2)
+    files = {
+        "a.xlsx": filled(quiz, "12"),
+        "b.xlsx": filled(quiz, "123", slip=True),
+        "c.xlsx": filled(Path("quiz"), "0041207"),
+    }
+    for name, data in files.items():
+        Path(name).write_bytes(data)
+    profile = f"-env:UserInstallation={Path('profile').resolve().as_uri()}"
+    options = ["--headless", "--convert-to", "pdf", "--outdir", "in"]
+    subprocess.run(["soffice", profile, *options, *files], check=True)
+    ada, alan, grace, _ = grade(quiz, "in").grades
+    assert (ada.score, alan.status, len(alan.mistakes)) == (1, "marked", 1)
+    assert "not of this quiz" in grace.to_judge[0]
 
 
 @pytest.mark.slow
