@@ -2,14 +2,14 @@
 
 import doctest
 import re
-from dataclasses import fields
+import tomllib
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 from pages import BLOCK, PAGES, ROOT, run_page
 
-from marki.scenario.settings import TABLES
+from marki.scenario.settings import SETTINGS, TABLES
 
 MODULES_WITH_EXAMPLES = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
@@ -67,7 +67,39 @@ def test_a_key_counts_only_as_code_and_only_under_its_own_table():
     assert documented_keys(page, "unit") == {"tie", "coding", "compete"}
 
 
+REFERENCE = (ROOT / "docs" / "reference.md").read_text("utf-8")
+
+
 @pytest.mark.parametrize("table", TABLES)
 def test_the_reference_gives_every_key(table):
-    page = (ROOT / "docs" / "reference.md").read_text("utf-8")
-    assert {field.name for field in fields(TABLES[table])} - documented_keys(page, table) == set()
+    keys = {name.partition(".")[2] for name in SETTINGS if name.startswith(f"{table}.")}
+    assert keys - documented_keys(REFERENCE, table) == set()
+
+
+def test_the_reference_gives_every_choice():
+    choices = {(name, word) for name in SETTINGS for word in SETTINGS[name].allowed.choices}
+    named = {(name, word) for name, word in choices if isinstance(word, str)}
+    assert {(name, w) for name, w in named if not re.search(f'[`"]{w}[`"]', REFERENCE)} == set()
+
+
+def test_the_reference_gives_the_declared_defaults():
+    (example,) = re.findall(r'title="all.toml"\n(.*?)```', REFERENCE, re.DOTALL)
+    written = tomllib.loads(example)
+    tables = "unit", "training", "timing"
+    shown = {f"{table}.{key}": value for table in tables for key, value in written[table].items()}
+    for key, value in re.findall(r"^\| `(\w+)` \| (\d+|false) \|", REFERENCE, re.MULTILINE):
+        shown[f"association.{key}"] = tomllib.loads(f"value = {value}")["value"]
+    assert shown == {
+        name: setting.default
+        for name, setting in SETTINGS.items()
+        if name.startswith((*tables, "association")) and setting.default is not None
+    }
+
+
+def test_the_reference_and_the_help_give_every_short_form(cli):
+    short = {f"--{name.partition('.')[2]}": s for name, s in SETTINGS.items() if s.option}
+    listed = re.search(r"short forms, so that.*?They are (.*?)\.\n", REFERENCE, re.DOTALL)[1]
+    assert set(re.findall(r"--[\w-]+", listed)) == {*short, "--test", "--prepare", "--as-typed"}
+    help_text = " ".join(cli("run", "--help").out.split())
+    for option, setting in short.items():
+        assert f"{option} {setting.option} {setting.meaning}" in help_text

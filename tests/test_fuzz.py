@@ -6,6 +6,7 @@ MARKI_FUZZ sets the number of inputs for each reader.
 import os
 import random
 import re
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from marki.report import data
 from marki.scenario.catalogue import FOLDER
 from marki.scenario.settings import TABLES
 
+NOTES = ["words", "yes_no", "percentages", "layout"]
 INPUTS = int(os.environ.get("MARKI_FUZZ", 300))
 VALUES = [
     *(
@@ -113,7 +115,8 @@ def damaged(text, suffix, rng):
             text = text[: token.start()] + rng.choice(VALUES) + text[token.end() :]
         elif choice < 0.85 and suffix == ".toml":
             table = rng.choice(list(TABLES))
-            key = rng.choice(list(TABLES[table].__annotations__))
+            keys = [field.name for field in fields(TABLES[table]) if field.name != "notes"]
+            key = rng.choice(keys + NOTES if table in ("records", "test") else keys)
             line = f"[{table}]\n{key} = {rng.choice(VALUES)}\n"
             text = text.replace(f"[{table}]\n", line) if f"[{table}]\n" in text else text + line
         elif choice < 0.92:

@@ -1,5 +1,6 @@
 """The options that every command with a scenario shares."""
 
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -13,31 +14,11 @@ from marki.errors import InputError, InputWarning, quote
 from marki.report.options import with_options
 from marki.runs.setup import Setup, set_up
 from marki.scenario.catalogue import own_path, parse_toml
+from marki.scenario.changes import SHORT_FORMS
+from marki.scenario.settings import SETTINGS
 
 Callback = Callable[..., Any]
 FILE = click.Path(path_type=Path)
-
-_SHORT_FORMS = {
-    "rate": ("NUMBER", "The learning rate η, such as 0.1 or 1/3."),
-    "start": ("W,W,…", "Start weights, bias first, or random."),
-    "order": ("ORDER", "table, reverse, shuffle, mistakes, or record numbers such as 1,3,3,2."),
-    "rule": ("NAME", "hebbian, difference, forced, margin, delta, logistic, oja, …"),
-    "epochs": ("N", "Run exactly this many epochs."),
-    "steps": ("N", "Run exactly this many records."),
-    "seed": ("N", "Seeds the wiring, shuffles and faults."),
-    "readout": ("NAME", "How new records are answered: last, best, pocket, averaged, voted, …"),
-    "target": ("COLUMN", "A table's target columns, by name or number."),
-    "columns": ("A,B,…", "A table's input columns, by name, number or range."),
-    "encoding": ("NAME", "A text table's code page, such as cp1252, in place of the guess."),
-    "sheet": ("NAME", "A workbook's sheet, by name or number."),
-    "test": ("FILE_OR_FOLDER", "Score the machine on these unseen records."),
-    "split": ("SHARE", "Hold out this share of the records, such as 0.2, and score on them."),
-}
-_FLAGS = {
-    "prepare": "Treat the records as a data set: scale, fill gaps, shuffle and average.",
-    "as_typed": "Use the numbers, order and rig of the textbook, with no preparation.",
-}
-_LISTS = ("start", "order", "target", "columns")
 
 
 def read_option(text: str) -> Any:
@@ -64,30 +45,61 @@ def read_assignments(texts: Sequence[str], option: str) -> dict[str, Any]:
     return {name: read_option(value) for name, value in pairs}
 
 
+def short_forms(*names: str) -> Callable[[Callback], Callback]:
+    """Adds the options of these settings, whose help and values follow their declarations."""
+
+    def decorate(command: Callback) -> Callback:
+        for name in names:
+            setting = SETTINGS[SHORT_FORMS[name]]
+            text = setting.meaning
+            if choices := setting.allowed.choices:
+                text += f" By name: {', '.join(map(str, choices))}."
+            kind = _read_list if setting.allowed.many else str
+            command = click.option(f"--{name}", metavar=setting.option, help=text, type=kind)(
+                command
+            )
+        return command
+
+    return decorate
+
+
 def scenario_options(command: Callback) -> Callback:
     """Adds --set and the short forms, and hands them to the command as one `settings`."""
 
+    @click.option(
+        "--set",
+        "assignments",
+        multiple=True,
+        metavar="TABLE.KEY=VALUE",
+        help="Change any setting of the scenario. Repeatable.",
+    )
+    @short_forms(*SHORT_FORMS)
+    @click.option(
+        "--test", metavar="FILE_OR_FOLDER", help="Score the machine on these unseen records."
+    )
+    @click.option(
+        "--prepare",
+        is_flag=True,
+        help="Treat the records as a data set: scale, fill gaps, shuffle and average.",
+    )
+    @click.option(
+        "--as-typed",
+        is_flag=True,
+        help="Use the numbers, order and rig of the textbook, with no preparation.",
+    )
     @wraps(command)
-    def gathered(assignments: tuple[str, ...], **arguments: Any) -> Any:
+    def with_settings(assignments: tuple[str, ...], **arguments: Any) -> Any:
         settings = read_assignments(assignments, "--set")
-        for name in _SHORT_FORMS:
-            if (text := arguments.pop(name)) is not None:
-                settings[name] = read_short_form(name, text)
-        settings |= {name: True for name in _FLAGS if arguments.pop(name)}
+        for name in (*reversed(SHORT_FORMS), "test", "prepare", "as_typed"):
+            if (value := arguments.pop(name)) not in (None, False):
+                settings[name] = value
         if "test" in settings and "split" in settings:
             raise InputError("Give --test or --split, not both.")
-        if all(name in settings for name in _FLAGS):
+        if "prepare" in settings and "as_typed" in settings:
             raise InputError("Give --prepare or --as-typed, not both.")
         return command(settings=settings, **arguments)
 
-    for name, text in reversed(_FLAGS.items()):
-        gathered = click.option(f"--{name.replace('_', '-')}", is_flag=True, help=text)(gathered)
-    for name, (metavar, text) in reversed(_SHORT_FORMS.items()):
-        gathered = click.option(f"--{name}", metavar=metavar, help=text)(gathered)
-    text = "Change any setting of the scenario. Repeatable."
-    return click.option(
-        "--set", "assignments", multiple=True, metavar="TABLE.KEY=VALUE", help=text
-    )(gathered)
+    return with_settings
 
 
 def read(
@@ -120,13 +132,11 @@ def format_option(*formats: str) -> Callable[[Callback], Callback]:
     return click.option("--format", "style", type=choice, default=formats[0], show_default=True)
 
 
-def read_short_form(name: str, text: str) -> Any:
-    """The value of an option such as --start, where commas part the items of a list."""
-    if name not in _LISTS:
-        return text
+def _read_list(text: str) -> Any:
+    """The value of an option such as --start, where commas part the items."""
     if text.startswith("["):
         return read_option(text)
-    if name in ("start", "order"):
-        text = text.strip("()")
+    if re.fullmatch(r"\([-−+\d.,/e ]*\)", text):  # a vector, as a report prints it
+        text = text[1:-1]
     items = [item.strip() for item in text.split(",")]
     return items if len(items) > 1 else items[0]

@@ -1,6 +1,5 @@
 """New records for a trained machine to classify."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Number
 from os import PathLike
@@ -15,30 +14,22 @@ from marki.scenario import checks
 from marki.scenario.card_rows import card_rows
 from marki.scenario.problem import Problem, Records
 from marki.scenario.scenario import column_names
-from marki.scenario.settings import Source
+from marki.scenario.settings import Source, read_table
 from marki.scenario.sources import read_rows
 
 
-def new_records(
-    problem: Problem,
-    given: Any,
-    *,
-    columns: Sequence[str | int] = (),
-    encoding: str | None = None,
-    sheet: str | int | None = None,
-) -> Records:
+def new_records(problem: Problem, given: Any, **reading: Any) -> Records:
     """One record, with no label, for each row or picture that is `given`, in the same order.
 
     `given` is the path of a table, a picture or a folder; a data frame; or a list of rows or of
-    text art. The keywords are for a table. Raises `InputError` where they do not fit.
+    text art. `reading` has a table's keys of `[records]`. Raises `InputError` for a misfit.
     """
+    reading = {key: value for key, value in reading.items() if value is not None}
     if isinstance(given, str | PathLike):
-        with naming("columns", colon=False):
-            chosen = checks.several(checks.column)(columns)
+        table = read_table(Source, "records", {"file": Path(given), **reading})
         with naming(str(given)):
-            table = Source(file=Path(given), columns=chosen, encoding=encoding, sheet=sheet)
             records = problem.present(replace(_read(problem, Path(given), table), labels=()))
-    elif columns or encoding or sheet:
+    elif any(reading.values()):
         raise InputError("columns, encoding and sheet are for a table in a file.")
     else:
         rows = read_rows(_typed_source(given), problem.scenario, problem.records.rows)

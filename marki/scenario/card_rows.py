@@ -27,16 +27,6 @@ def read_cards(source: Source, scenario: Scenario, trained: Rows | None) -> Card
     return replace(rows, labels=typed_targets(source.targets, len(rows)))
 
 
-def redrawn_cards(rows: Rows, source: Source, scenario: Scenario, *, unseen: bool) -> Rows:
-    """The `rows` of a source of stimuli, as this scenario's seed draws them. The labels stay."""
-    return replace(rows, values=cell_values(_stimuli(source, scenario, unseen=unseen).cells))
-
-
-def retina_side(scenario: Scenario) -> int:
-    """How many cells a side a picture or a stimulus is given."""
-    return rig_type(scenario).retina_side(scenario) or RETINA_SIDE
-
-
 def card_rows(cards: Cards, lighting: Lighting) -> CardRows:
     """A row of 0s and 1s for each card, with a notice for each picture that came out blank."""
     _, height, width = cards.cells.shape
@@ -55,32 +45,29 @@ def card_rows(cards: Cards, lighting: Lighting) -> CardRows:
 def _cards(
     source: Source, scenario: Scenario, trained: Rows | None, allowed: Sequence[Lighting]
 ) -> Cards:
+    side = rig_type(scenario).retina_side(scenario)
     if source.images:
         from marki.data.pictures.images import read_classes
 
-        size = (trained and trained.shape) or retina_side(scenario)
+        size = (trained and trained.shape) or side or RETINA_SIDE
         return read_classes(source.images, size, allowed)
     if source.stimuli:
-        return _stimuli(source, scenario, unseen=trained is not None)
-    return _patterns(source.patterns or (), rig_type(scenario).retina_side(scenario))
+        from marki.data.generated.stimuli import draw_stimuli
 
-
-def _stimuli(source: Source, scenario: Scenario, *, unseen: bool) -> Cards:
-    from marki.data.generated.stimuli import draw_stimuli
-
-    assert source.stimuli
-    classes = source.classes or scenario.records.classes
-    return draw_stimuli(
-        source.stimuli,
-        classes=[str(name) for name in classes] or None,
-        typefaces=source.typeface,
-        count=source.count,
-        shift=source.shift,
-        rotation=float(source.rotation),
-        noise=float(source.noise),
-        side=retina_side(scenario),
-        rng=generator(scenario.training.seed, Stream.TEST if unseen else Stream.RECORDS),
-    )
+        return draw_stimuli(
+            source.stimuli,
+            classes=[str(name) for name in source.classes or scenario.records.classes] or None,
+            typefaces=source.typeface,
+            count=source.count,
+            shift=source.shift,
+            rotation=float(source.rotation),
+            noise=float(source.noise),
+            side=side or RETINA_SIDE,
+            rng=generator(
+                scenario.training.seed, Stream.RECORDS if trained is None else Stream.TEST
+            ),
+        )
+    return _patterns(source.patterns or (), side)
 
 
 def _patterns(patterns: Sequence[str], side: int | None) -> Cards:

@@ -103,8 +103,8 @@ def from_tables(written: dict[str, Any], source: str) -> Scenario:
         if "stop" in written:
             raise InputError(_A_TOUR)
         for name in written:
-            if name not in (*CAPTIONS, *TABLES):
-                raise unknown_key(name)
+            if name not in (known := (*CAPTIONS, *TABLES)):
+                raise unknown_key(name, known)
     return Scenario(source=source, **written)
 
 

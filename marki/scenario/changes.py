@@ -9,14 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from marki.errors import InputError
-from marki.scenario.settings import CAPTIONS, TABLES, unknown_key
+from marki.scenario.settings import CAPTIONS, SETTINGS, TABLES, unknown_key
 
-SHORT_FORMS = {
-    **{name: f"training.{name}" for name in ("rate", "start", "order", "rule", "seed")},
-    **{name: f"training.{name}" for name in ("epochs", "steps", "readout")},
-    **{name: f"records.{name}" for name in ("target", "columns", "encoding", "sheet")},
-    "split": "test.split",
-}
+# Where `[records]` and `[test]` have the same key, its short form is for the first.
+SHORT_FORMS = {name.partition(".")[2]: name for name in reversed(SETTINGS) if SETTINGS[name].option}
 LENGTHS = ("training.max_epochs", "training.epochs", "training.steps")
 
 
@@ -38,7 +34,7 @@ def dotted(settings: Mapping[str, Any]) -> dict[str, Any]:
             continue
         table, dot, _ = full_name(name).partition(".")
         if name not in CAPTIONS and table not in TABLES:
-            raise unknown_key(table, also=SHORT_FORMS)
+            raise unknown_key(table, [*CAPTIONS, *TABLES, *SHORT_FORMS])
         if dot or name in CAPTIONS:
             given = {full_name(name): value}
         elif isinstance(value, Mapping):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from numbers import Number
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -11,37 +11,38 @@ from marki.data.tables.columns import columns_of
 from marki.data.tables.headings import names_an_id
 from marki.data.tables.left_out import why_left_out
 from marki.data.tables.matching import match_names, match_roles
-from marki.errors import InputWarning
+from marki.errors import InputError, InputWarning
+from marki.exact.numerals import count
 from marki.scenario.typed import typed_table
 
 
-class Chosen(NamedTuple):
-    """The rows with only their inputs, the names of those, and a notice for each other column."""
-
-    inputs: Any
-    names: tuple[str, ...]
-    notices: tuple[InputWarning, ...] = ()
-
-
-def matched_columns(inputs: Any, names: Sequence[str], trained: Rows) -> Chosen:
+def matched_columns(inputs: Any, names: Sequence[str], trained: Rows) -> Any:
     """The inputs of a `trained` machine among new rows. Raises `InputError` if one is missing."""
     if (chosen := match_names("the data", names, trained.column_names)) is not None:
-        return Chosen(_only(inputs, chosen), trained.column_names)
+        return _only(inputs, chosen)
     places = [str(place) for place in range(len(inputs[0]))]
     if sorted(names) == sorted(places):  # pandas' own numbers, perhaps in another order
         inputs = _only(inputs, [names.index(place) for place in places])
     if len(places) == len(trained.layout) != trained.columns:  # laid out as the training table
         inputs = _only(inputs, match_roles(typed_table(inputs, ()), trained, (), ()).inputs)
-    return Chosen(inputs, trained.column_names)
+    if len(inputs[0]) != trained.columns:
+        given = count(len(inputs[0]), "input")
+        raise InputError(f"the machine takes {trained.kind}, not rows of {given}.")
+    return inputs
 
 
-def frame_inputs(inputs: Any, names: Sequence[str], *, prepared: bool) -> Chosen:
-    """A data frame without its names, dates and free text; if `prepared`, without its ids too."""
+def frame_inputs(
+    inputs: Any, names: tuple[str, ...], *, prepared: bool
+) -> tuple[Any, tuple[str, ...], tuple[InputWarning, ...]]:
+    """A data frame without its names, dates and free text; if `prepared`, without its ids too.
+
+    It comes with the names of the columns that are left, and a notice for each of the others.
+    """
     suspects = {c for c, cell in enumerate(inputs[0]) if not isinstance(cell, Number | np.bool_)}
     if prepared:
         suspects |= {c for c, name in enumerate(names) if c == 0 or names_an_id(name)}
     if not suspects or len(names) < 2:
-        return Chosen(inputs, tuple(names))
+        return inputs, names, ()
     # Looking at every column would be slow, so two that number the rows stand for the others.
     looked_at = sorted(suspects)
     rows = [[*row, number, number] for number, row in enumerate(_only(inputs, looked_at))]
@@ -50,12 +51,12 @@ def frame_inputs(inputs: Any, names: Sequence[str], *, prepared: bool) -> Chosen
     reasons = {column: reason for column, reason in found if reason}
     kept = [column for column in range(len(names)) if column not in reasons]
     if not reasons or not kept:
-        return Chosen(inputs, tuple(names))
+        return inputs, names, ()
     notices = [
         InputWarning(f"Left out: column {names[c]!r}, which {reason}.")
         for c, reason in reasons.items()
     ]
-    return Chosen(_only(inputs, kept), tuple(names[column] for column in kept), tuple(notices))
+    return _only(inputs, kept), tuple(names[column] for column in kept), tuple(notices)
 
 
 def _only(rows: Any, chosen: Sequence[int]) -> Any:

@@ -56,7 +56,7 @@ class Problem:
     unlabelled: Records | None = None
     unlabelled_rows: tuple[int, ...] = ()  # their places among the table's rows, from 1
     held_out_rows: tuple[int, ...] = ()  # likewise, for test records that were split off
-    unsplit: Rows | None = None  # all the rows as they were read, to split by another seed
+    as_read: Rows | None = None  # all the rows, to split or code again without their file
     ranges: Ranges | None = None  # of the training rows, where the sensors map them onto −1…+1
     built_for: Scaled | None = None  # the first records' levels, so that new ones keep the rig
 

@@ -11,12 +11,11 @@ from marki.data.rows import Rows
 from marki.data.yes_no import check_coding
 from marki.errors import InputError, naming, quote
 from marki.exact.numerals import count, plain
-from marki.scenario.card_rows import redrawn_cards
 from marki.scenario.preparation import as_data_set, is_data_set, ranges_of
 from marki.scenario.problem import Problem, Records
 from marki.scenario.rigs import rig_type
 from marki.scenario.scenario import Scenario
-from marki.scenario.settings import Source
+from marki.scenario.settings import Source, Unseen
 from marki.scenario.sources import listed_classes, numbers_only, read_rows
 
 
@@ -26,9 +25,7 @@ def resolve(scenario: Scenario) -> Problem:
     Raises InputError, naming the scenario, for anything that cannot be read or does not fit.
     """
     with naming(scenario.source):
-        rows = read_rows(scenario.records, scenario)
-        limits.refuse_over(limits.RECORDS, len(rows), "records")
-        return _problem(scenario, rows)
+        return _problem(scenario, read_rows(scenario.records, scenario))
 
 
 def refit(problem: Problem, scenario: Scenario) -> Problem:
@@ -36,49 +33,29 @@ def refit(problem: Problem, scenario: Scenario) -> Problem:
 
     It must have the problem's own `[records]` and `[test]`, and read them in the same way.
     """
-    records, test = problem.records, problem.test
+    records, test = scenario.records, scenario.test or Unseen()
+    recoded = rig_type(scenario).codes_classes != problem.rig.codes_classes
     with naming(scenario.source):
-        if scenario.test and scenario.test.split and problem.unsplit is not None:
-            drawn = scenario.records.drawn
-            return resolve(scenario) if drawn else _problem(scenario, problem.unsplit)
-        if _codes_classes(problem.scenario) != _codes_classes(scenario):
-            classes = _classes(records.rows, scenario)
-            recoded = Problem.of(scenario, classes, records.rows, problem.ranges)
-            records, test = recoded.records, test and recoded.present(test.rows)
-            waiting = problem.unlabelled and recoded.present(problem.unlabelled.rows)
-            problem = replace(problem, classes=classes, records=records, unlabelled=waiting)
-        if scenario.records.stimuli:
-            records = _redrawn(records, scenario.records, scenario, unseen=False)
-        elif scenario.records.drawn:
-            rows = read_rows(scenario.records, scenario)
-            classes = _classes(rows, scenario) if problem.classes.labels else problem.classes
-            problem = Problem.of(scenario, classes, rows, ranges_of(scenario, rows))
-            records, test = problem.records, test and problem.present(test.rows)
-        if test and scenario.test and scenario.test.stimuli:
-            test = _redrawn(test, scenario.test, scenario, unseen=True)
-        elif scenario.test and scenario.test.drawn:
-            test = problem.present(read_rows(scenario.test, scenario, trained=records.rows))
-        levels = records.inputs if scenario.records.drawn else problem.built_for
-        problem = replace(problem, scenario=scenario, records=records, test=test, built_for=levels)
-        check_sizes(problem)
-        return problem
+        if not (records.drawn or test.drawn or test.split or recoded):
+            check_sizes(problem := replace(problem, scenario=scenario))
+            return problem
+        rows = problem.as_read
+        if rows is None or records.drawn:
+            rows = read_rows(records, scenario)
+        return _problem(scenario, rows, None if test.drawn else problem.test)
 
 
-def _redrawn(records: Records, source: Source, scenario: Scenario, *, unseen: bool) -> Records:
-    """Every seed draws the classes of stimuli in the same order, so the targets stay."""
-    rows = redrawn_cards(records.rows, source, scenario, unseen=unseen)
-    return Records(rig_type(scenario).sensor_levels(scenario, rows, rows), records.targets, rows)
-
-
-def _problem(scenario: Scenario, rows: Rows) -> Problem:
-    labelled, unlabelled = rows.split()
+def _problem(scenario: Scenario, as_read: Rows, known_test: Records | None = None) -> Problem:
+    """The problem of these rows. `known_test` spares it reading the `[test]` records."""
+    limits.refuse_over(limits.RECORDS, len(as_read), "records")
+    rows, (labelled, unlabelled) = as_read, as_read.split()
     prepared = is_data_set(scenario, len(labelled))
     if not scenario.training.rule.taught and (not labelled or _class_count(rows) > 2):
         rows, labelled, unlabelled = replace(rows, labels=()), list(range(len(rows))), []
     held_out = _held_out(scenario, rows, labelled)
 
     # Lighting, words, medians and ranges all come from the training rows alone.
-    trained_on, as_read = sorted(set(labelled) - set(held_out)), rows
+    trained_on = sorted(set(labelled) - set(held_out))
     if isinstance(rows, CardRows) and rows.trial:
         from marki.data.pictures.choosing import lit_to_suit
 
@@ -87,27 +64,39 @@ def _problem(scenario: Scenario, rows: Rows) -> Problem:
     limits.refuse_over(limits.INPUTS, training.width, "inputs")
     if prepared and len(training):
         scenario = as_data_set(scenario, training)
-    classes = _classes(training, scenario)
-    problem = Problem.of(scenario, classes, training, ranges_of(scenario, training))
+    problem = Problem.of(
+        scenario, _classes(training, scenario), training, ranges_of(scenario, training)
+    )
 
+    waiting = test = None
     if unlabelled:
-        waiting = replace(_part(rows, unlabelled), labels=())
-        places = tuple(row + 1 for row in unlabelled)
-        problem = replace(problem, unlabelled=problem.present(waiting), unlabelled_rows=places)
+        waiting = problem.present(replace(_part(rows, unlabelled), labels=()))
     if held_out:
-        test, places = problem.present(_part(rows, held_out)), tuple(row + 1 for row in held_out)
-        problem = replace(problem, test=test, held_out_rows=places, unsplit=as_read)
+        test = problem.present(_part(rows, held_out))
     elif scenario.test:
         with naming("[test]"):
-            unseen = read_rows(scenario.test, scenario, trained=training)
-            if not classes.labels or not unseen.labels or not len(unseen) or unseen.split()[1]:
-                raise _lacks_targets(training, unseen)
-            test = problem.present(unseen)
-            if scenario.test.file:  # a saved machine lists its test records, and must still open
-                check_coding(test.rows, training)
-            problem = replace(problem, test=test)
+            test = problem.present(known_test.rows) if known_test else _test(scenario.test, problem)
+    problem = replace(
+        problem,
+        as_read=as_read,
+        test=test,
+        unlabelled=waiting,
+        unlabelled_rows=tuple(row + 1 for row in unlabelled),
+        held_out_rows=tuple(row + 1 for row in held_out),
+    )
     check_sizes(problem)
     return problem
+
+
+def _test(source: Source, problem: Problem) -> Records:
+    training = problem.records.rows
+    unseen = read_rows(source, problem.scenario, training)
+    if not problem.classes.labels or not unseen.labels or not len(unseen) or unseen.split()[1]:
+        raise _lacks_targets(training, unseen)
+    test = problem.present(unseen)
+    if source.file:  # a saved machine lists its test records, and must still open
+        check_coding(test.rows, training)
+    return test
 
 
 def _lacks_targets(training: Rows, unseen: Rows) -> InputError:
@@ -149,12 +138,8 @@ def _class_count(rows: Rows) -> int:
     return sum(len(distinct(column)) for column in rows.labels)
 
 
-def _codes_classes(scenario: Scenario) -> bool:
-    return rig_type(scenario).codes_classes(scenario)
-
-
 def _classes(rows: Rows, scenario: Scenario) -> Classes:
-    coded, valued = _codes_classes(scenario), scenario.training.rule.fits_sums
+    coded, valued = rig_type(scenario).codes_classes, scenario.training.rule.fits_sums
     if not scenario.training.rule.taught and not rows.labels:
         return Classes((), "pairs")
     if listed := listed_classes(scenario):
@@ -187,7 +172,7 @@ def check_sizes(problem: Problem) -> None:
         if hardware.end_stop and max(map(abs, training.start)) > hardware.end_stop:
             raise InputError(f"training.start is past the end stop at ±{plain(hardware.end_stop)}.")
     for name, listed in (("jammed", hardware.jammed), ("dead", hardware.dead)):
-        if listed and max(listed) >= knobs:
+        if max(listed, default=0) >= knobs:
             raise InputError(
                 f"hardware.{name} counts knobs from 0 to {knobs - 1}, not {max(listed)}."
             )

@@ -3,18 +3,18 @@
 from collections.abc import Hashable, Mapping
 from copy import copy
 from dataclasses import fields, replace
-from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from marki.errors import InputError, naming
 from marki.rules import When
 from marki.scenario import checks
 from marki.scenario.changes import LENGTHS, dotted, normalised, overlaid
+from marki.scenario.declaring import declared
+from marki.scenario.notes import ColumnNotes
 from marki.scenario.settings import (
     CAPTIONS,
     SOURCES,
-    ZERO,
     Association,
     Expect,
     Hardware,
@@ -24,28 +24,18 @@ from marki.scenario.settings import (
     Timing,
     Training,
     Unit,
-    read_setting,
-    read_settings,
+    Unseen,
+    read_table,
 )
 
-# Keys that only some sources can use
-_GOES_WITH = {
-    "targets": ("inputs", "patterns"),
-    "names": ("inputs", "gate"),
-    "layout": ("inputs",),
-    "words": ("inputs",),
-    "yes_no": ("inputs",),
-    "percentages": ("inputs",),
-    **dict.fromkeys(("header", "encoding", "sheet", "target", "columns"), ("file",)),
-    **dict.fromkeys(("typeface", "shift", "rotation"), ("stimuli",)),
-    **dict.fromkeys(("count", "noise"), ("stimuli", "points")),
-    "gap": ("points",),
-    "width": ("gate", "points"),
-}
-_ABOUT_COLUMNS = ("names", "words", "yes_no", "percentages", "layout")
+T = TypeVar("T")
+S = TypeVar("S", bound=Source)
+
+_NOTES = declared(ColumnNotes)
+_GOES_WITH = {key: each.goes_with for key, each in declared(Source).items() if each.goes_with}
+_GOES_WITH |= dict.fromkeys(_NOTES, ("inputs",))
 _CLAIMS = (*CAPTIONS, "expect")
 _USUAL_POINTS = 50
-_HALF, _SMALL_RATE = Fraction(1, 2), Fraction(1, 100)
 
 
 class Scenario:
@@ -73,7 +63,7 @@ class Scenario:
         self.lapsed: dict[str, Any] = {}  # the claims that changes have put an end to
         with naming(source):
             self.written = _as_tables(dotted(arrays | settings))
-            self._read(self.written)
+            self._read_tables()
             self._check_fit()
 
     def with_settings(self, settings: Mapping[str, Any]) -> "Scenario":
@@ -105,7 +95,7 @@ class Scenario:
     def with_seed(self, seed: int) -> "Scenario":
         """As `with_settings` for the seed alone, but quick: no other setting is read again."""
         with naming(self.source):
-            seed = read_setting("training", "seed", seed)
+            seed = read_table(Training, "training", {"seed": seed}).seed
         other = copy(self if seed == self.training.seed else self.disturbed())
         other.written = other.written | {
             "training": self.written.get("training", {}) | {"seed": seed}
@@ -156,51 +146,49 @@ class Scenario:
         tables = {name.partition(".")[0] for name in named}
         return all(_alike(getattr(self, table), getattr(other, table)) for table in tables)
 
-    def _read(self, written: Mapping[str, Any]) -> None:
+    def _read_tables(self) -> None:
+        written = self.written
         self.about: str = written.get("about", "")
-        self.records = _source("records", written.get("records", {}))
+        self.records = _source(Source, "records", written.get("records", {}))
         self.test = None
         if "test" in written:
-            self.test = _source("test", _shaped_alike(written["test"], written["records"]))
-        self.prepare = read_settings(Prepare, "prepare", written.get("prepare", {"when": "never"}))
-        self.hardware = read_settings(Hardware, "hardware", written.get("hardware", {}))
-        self.timing = read_settings(Timing, "timing", written.get("timing", {}))
-        self.expect = read_settings(Expect, "expect", written.get("expect", {}))
-        self.association = None
-        if "association" in written:
-            self.association = read_settings(Association, "association", written["association"])
-        self.hidden = None
-        if "hidden" in written:
-            self.hidden = read_settings(Hidden, "hidden", written["hidden"])
+            self.test = _source(Unseen, "test", _shaped_alike(written["test"], written["records"]))
+        self.prepare = read_table(Prepare, "prepare", written.get("prepare", {"when": "never"}))
+        self.hardware = self._read(Hardware)
+        self.timing = self._read(Timing)
+        self.expect = self._read(Expect)
+        self.association = self._read(Association) if "association" in written else None
+        self.hidden = self._read(Hidden) if "hidden" in written else None
 
-        unit, training = written.get("unit", {}), written.get("training", {})
-        binary = read_settings(Unit, "unit", unit).coding == "binary"
-        usual = "difference" if binary else "hebbian"
-        rule = read_settings(Training, "training", {"rule": training.get("rule", usual)}).rule
+        # The defaults that follow from the coding, the rule and the rig
+        binary = self._read(Unit).coding == "binary"
+        usual_rule = "difference" if binary else "hebbian"
+        rule = self._read(Training, rule=usual_rule).rule
         unsupervised = rule.smooth and not rule.taught
-        self.training = read_settings(
+        self.training = self._read(
             Training,
-            "training",
-            training,
-            rule=usual,
-            rate=_SMALL_RATE if unsupervised or rule.fits_sums else _HALF,
-            start="zeros" if rule.taught else "random",
+            rule=usual_rule,
+            rate=0.01 if unsupervised or rule.fits_sums else None,
+            start=None if rule.taught else "random",
         )
-        self.unit = read_settings(
+        self.unit = self._read(
             Unit,
-            "unit",
-            unit,
-            tie="low" if binary else "undecided",
-            threshold=_HALF if binary and rule.fits_sums else ZERO,
-            bias_input=0 if unsupervised or self.association else 1,
+            tie="low" if binary else None,
+            threshold=0.5 if binary and rule.fits_sums else None,
+            bias_input=0 if unsupervised or self.association else None,
         )
+
+    def _read(self, kind: type[T], **defaults: Any) -> T:
+        """One table, checked. Any `defaults` but None stand in for those that it declares."""
+        table = kind.__name__.lower()
+        usual = {key: value for key, value in defaults.items() if value is not None}
+        return read_table(kind, table, usual | self.written.get(table, {}))
 
     def _check_fit(self) -> None:
         """Refuse settings that contradict each other, or that would silently do nothing."""
         training, unit, hardware = self.training, self.unit, self.hardware
         rule, rig, hidden = training.rule, self.association, self.hidden
         misfits = {
-            "split goes in [test], not in [records].": self.records.split,
             "give training.epochs or training.steps, not both.": (
                 training.epochs is not None and training.steps is not None
             ),
@@ -306,7 +294,7 @@ def _kept(name: str, table: Any, changes: Mapping[str, Any]) -> Any:
     if name not in ("records", "test") or not sources:
         return table
     if column_names(changes.get(f"{name}.inputs")):
-        table = {key: value for key, value in table.items() if key not in _ABOUT_COLUMNS}
+        table = {key: value for key, value in table.items() if key not in ("names", *_NOTES)}
     if sources <= set(table):
         return table
     return {key: value for key, value in table.items() if sources & set(_GOES_WITH.get(key, ()))}
@@ -320,10 +308,11 @@ def _shaped_alike(test: Mapping[str, Any], records: Mapping[str, Any]) -> dict[s
     return shape | dict(test)
 
 
-def _source(table: str, written: Mapping[str, Any]) -> Source:
-    source = read_settings(
-        Source, table, written, count=_USUAL_POINTS if "points" in written else 1
-    )
+def _source(kind: type[S], table: str, written: Mapping[str, Any]) -> S:
+    """`[records]` or `[test]`, with marki's own notes held apart from its settings."""
+    settings = ({"count": _USUAL_POINTS} if "points" in written else {}) | dict(written)
+    notes = {key: settings.pop(key) for key in _NOTES if key in settings}
+    source = replace(read_table(kind, table, settings), notes=read_table(ColumnNotes, table, notes))
     given = [name for name in SOURCES if name in written]
     if len(given) != 1:
         found = f"It has {' and '.join(given)}." if given else "It has none."

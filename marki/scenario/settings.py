@@ -1,20 +1,39 @@
-"""The tables of a scenario file: each key with its default and its check."""
+"""Every setting of a scenario, declared once: its check, its meaning and its default.
+
+A line here makes a key work in a file, in `--set` and in Python, and `option=` gives it a short
+form with its help. `SETTINGS` has them all by their dotted names.
+"""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from marki import limits
 from marki.data.generated import STIMULI, TYPEFACES
 from marki.data.generated.gates import GATES
 from marki.data.generated.points import POINTS
 from marki.data.pictures.lighting import METHODS
-from marki.errors import InputError, quote, suggest
+from marki.errors import InputError, naming, quote, suggest
 from marki.rules import OTHER_NAMES, RULES, Rule
 from marki.scenario import checks
+from marki.scenario.checks import (
+    Allowed,
+    not_negative,
+    positive,
+    sequence,
+    several,
+    share,
+    switch,
+    text,
+    whole,
+    within,
+    word,
+)
+from marki.scenario.declaring import declared, setting
+from marki.scenario.notes import ColumnNotes
 
 T = TypeVar("T")
 
@@ -24,79 +43,104 @@ ORDERS = ("table", "reverse", "shuffle", "mistakes")
 READOUTS = ("last", "best", "pocket", "averaged", "voted", "bayesian")
 VERDICTS = ("settled", "stuck", "cycling", "stopped")
 RETINA_SIDE = 20  # reported
-ZERO = Fraction(0)
-
-_tally = checks.whole(0, 10**15)
-_epochs = checks.whole(0, limits.EPOCHS)
-_degrees = checks.such_that("from 0 to 180 degrees", lambda degrees: 0 <= degrees <= 180)
-_proper_share = checks.such_that("above 0 and below 1", lambda share: 0 < share < 1)
-_gap = checks.such_that(
-    "from -0.5 to 0.5, in whole hundredths", lambda gap: abs(gap) <= 0.5 and gap * 100 % 1 == 0
-)
-_start = checks.word_or(("zeros", "random"), checks.weights)
-_order = checks.word_or(ORDERS, checks.several(checks.whole(1, limits.RECORDS)))
-_knobs = checks.several(checks.whole(0, limits.KNOBS))
-_pace = checks.such_that("from 0.001 to 1000", lambda pace: 1 <= pace * 1000 <= 1_000_000)
-_speed_up = checks.such_that("from 1 to 10", lambda factor: 1 <= factor <= 10)
 _SHORTEST_BEAT = 1000  # microseconds
 
 
-def _rule(value: object) -> Rule:
-    name = checks.word([*RULES, *OTHER_NAMES])(value)
+def _rule_named(value: object) -> Rule:
+    name = word([*RULES, *OTHER_NAMES])(value)
     return RULES[OTHER_NAMES.get(name, name)]
 
 
-def _compete(value: object) -> bool | str:
-    if str(value).casefold() == "all":
-        return "all"
+def _true_false_or_all(value: object) -> bool | str:
     try:
-        return checks.switch(value)
+        return "all" if str(value).casefold() == "all" else switch(value)
     except InputError:
         raise checks.refusal('true, false or "all"', value) from None
 
 
-def _delay(value: object) -> int:
-    """Written in seconds and held in microseconds."""
-    check = checks.such_that(
-        "0, or from 0.000001 to 3600 seconds",
-        lambda seconds: seconds == 0 or 1 <= seconds * 1_000_000 <= 3_600_000_000,
-    )
-    return round(check(value) * 1_000_000)
+_rule = Allowed(_rule_named, tuple(RULES))
+_compete = Allowed(_true_false_or_all, (True, False, "all"))
+_start = checks.word_or(("zeros", "random"), checks.weights)
+_order = checks.word_or(ORDERS, several(whole(1, limits.RECORDS)))
+# Comparisons note "by-size" for themselves: it is "large", whatever conventions are given.
+_when = replace(word(("always", "never", "large", "by-size")), choices=("always", "never", "large"))
+_columns, _knobs = several(checks.column), several(whole(0, limits.KNOBS))
+_an_input, _units, _tally = whole(1, limits.INPUTS), whole(1, limits.KNOBS), whole(0, 10**15)
+_degrees = within(0, 180, "from 0 to 180 degrees")
+_proper_share = within(0, 1, "above 0 and below 1", lambda part: 0 < part < 1)
+_gap = within(-0.5, 0.5, "from -0.5 to 0.5, in whole hundredths", lambda gap: gap * 100 % 1 == 0)
+_pace = within(Fraction("0.001"), 1000, "from 0.001 to 1000")
+_beat = checks.in_microseconds(within(Fraction("0.001"), 3600, "from 0.001 to 3600 seconds"))
+_delay = checks.in_microseconds(
+    within(0, 3600, "0, or from 0.000001 to 3600 seconds", lambda time: not 0 < time * 10**6 < 1)
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`[records]` or `[test]`."""
+    """`[records]`: one of the `SOURCES`, and the keys that go with it."""
 
-    gate: Annotated[str | None, checks.word(GATES)] = None
-    inputs: Annotated[Any, checks.sequence] = None
-    patterns: Annotated[tuple[str, ...] | None, checks.several(checks.text)] = None
-    targets: Annotated[Any, checks.sequence] = None
-    names: Annotated[tuple[str, ...], checks.several(checks.text)] = ()
-    words: Annotated[tuple[tuple[str, ...], ...], checks.several(checks.several(checks.text))] = ()
-    yes_no: Annotated[tuple[int, ...], checks.several(checks.whole(1, limits.INPUTS))] = ()
-    percentages: Annotated[tuple[int, ...], checks.several(checks.whole(1, limits.INPUTS))] = ()
-    layout: Annotated[
-        tuple[int, ...], checks.several(checks.whole(-limits.KNOBS, limits.INPUTS))
-    ] = ()
-    classes: Annotated[tuple[object, ...], checks.several(lambda label: label)] = ()
-    file: Annotated[Path | None, checks.path] = None
-    header: Annotated[bool | None, checks.switch] = None
-    encoding: Annotated[str | None, checks.text] = None
-    sheet: Annotated[str | int | None, checks.column] = None
-    target: Annotated[tuple[str | int, ...], checks.several(checks.column)] = ()
-    columns: Annotated[tuple[str | int, ...], checks.several(checks.column)] = ()
-    images: Annotated[Path | None, checks.path] = None
-    stimuli: Annotated[str | None, checks.word(STIMULI)] = None
-    typeface: Annotated[tuple[str, ...], checks.several(checks.word(TYPEFACES))] = ("sans",)
-    count: Annotated[int, checks.whole(1, limits.RECORDS)] = 1
-    shift: Annotated[int, checks.whole(0, limits.RETINA_SIDE)] = 0
-    rotation: Annotated[Fraction, _degrees] = ZERO
-    noise: Annotated[Fraction, checks.share] = ZERO
-    points: Annotated[str | None, checks.word(POINTS)] = None
-    gap: Annotated[Fraction, _gap] = Fraction(1, 5)
-    width: Annotated[int | None, checks.whole(1, limits.INPUTS)] = None
-    split: Annotated[Fraction | None, _proper_share] = None
+    gate: str | None = setting(word(GATES), "A logic gate, whose truth table is the records.")
+    inputs: Any = setting(sequence, "A list of inputs for each record.")
+    patterns: tuple[str, ...] | None = setting(several(text), "Text art, with # lit and . dark.")
+    targets: Any = setting(sequence, "Each record's label or labels.", goes_with="inputs patterns")
+    names: tuple[str, ...] = setting(
+        several(text), "The inputs' names.", (), goes_with="inputs gate"
+    )
+    classes: tuple[object, ...] = setting(
+        several(Allowed(lambda label: label)), "The labels in their order, low first.", ()
+    )
+    file: Path | None = setting(checks.path, "A table of records.")
+    header: bool | None = setting(switch, "Whether the table has a header.", goes_with="file")
+    target: tuple[str | int, ...] = setting(
+        _columns,
+        "A table's target columns, by name or number.",
+        (),
+        option="COLUMN",
+        goes_with="file",
+    )
+    columns: tuple[str | int, ...] = setting(
+        _columns,
+        "A table's input columns, by name, number or range.",
+        (),
+        option="A,B,…",
+        goes_with="file",
+    )
+    encoding: str | None = setting(
+        text,
+        "A text table's code page, such as cp1252, in place of the guess.",
+        option="NAME",
+        goes_with="file",
+    )
+    sheet: str | int | None = setting(
+        checks.column, "A workbook's sheet, by name or number.", option="NAME", goes_with="file"
+    )
+    images: Path | None = setting(
+        checks.path, "A folder with a subfolder of pictures for each class."
+    )
+    stimuli: str | None = setting(word(STIMULI), "Cards that marki draws.")
+    typeface: tuple[str, ...] = setting(
+        several(word(TYPEFACES)), "The typefaces of letters.", "sans", goes_with="stimuli"
+    )
+    count: int = setting(
+        whole(1, limits.RECORDS), "How many of each class are drawn.", 1, goes_with="stimuli points"
+    )
+    shift: int = setting(
+        whole(0, limits.RETINA_SIDE), "How far a figure may move, in cells.", 0, goes_with="stimuli"
+    )
+    rotation: Fraction = setting(
+        _degrees, "How far a figure may turn, in degrees.", 0, goes_with="stimuli"
+    )
+    noise: Fraction = setting(
+        share,
+        "The share of cells flipped, or the points' standard deviation.",
+        0,
+        goes_with="stimuli points",
+    )
+    points: str | None = setting(word(POINTS), "Points that marki draws.")
+    gap: Fraction = setting(_gap, "The gap between the classes.", 0.2, goes_with="points")
+    width: int | None = setting(_an_input, "The number of inputs.", goes_with="gate points")
+    notes: ColumnNotes = field(default_factory=ColumnNotes)
 
     @property
     def drawn(self) -> bool:
@@ -105,35 +149,48 @@ class Source:
 
 
 @dataclass(frozen=True, eq=False)
+class Unseen(Source):
+    """`[test]`: any source of records, or a share of the training records."""
+
+    split: Fraction | None = setting(
+        _proper_share,
+        "Hold out this share of the records, such as 0.2, and score on them.",
+        option="SHARE",
+    )
+
+
+@dataclass(frozen=True, eq=False)
 class Prepare:
     """`[prepare]`: whether the records are a data set, and the steps that prepare them."""
 
-    when: Annotated[str, checks.word(("always", "never", "large", "by-size"))] = "always"
-    scale: Annotated[bool, checks.switch] = True
-    gaps: Annotated[bool, checks.switch] = True
-    shuffle: Annotated[bool, checks.switch] = True
-    average: Annotated[bool, checks.switch] = True
-    card: Annotated[bool, checks.switch] = True
-    frame: Annotated[bool, checks.switch] = True
-    brightness: Annotated[bool, checks.switch] = True
-    ranges: Annotated[Any, checks.sequence] = None
-    saturate: Annotated[tuple[int, ...] | None, checks.several(checks.whole(1, limits.INPUTS))] = (
-        None
+    when: str = setting(_when, "When the records are a data set.", "always")
+    scale: bool = setting(switch, "Each input's range is mapped onto −1…+1.", True)
+    gaps: bool = setting(switch, "A gap takes its column's median.", True)
+    shuffle: bool = setting(switch, "The order is shuffle, unless another is given.", True)
+    average: bool = setting(switch, "The read-out is averaged, unless another is given.", True)
+    card: bool = setting(switch, "A card may be found in each picture, and cut out.", True)
+    frame: bool = setting(switch, "Each figure may be centred, and brought to one size.", True)
+    brightness: bool = setting(switch, "A picture may light its brighter cells.", True)
+    ranges: Any = setting(sequence, "A [least, most] for each input, in place of the rows' own.")
+    saturate: tuple[int, ...] | None = setting(
+        several(_an_input), "The inputs whose sensors stop at the ends of their ranges."
     )
-    lighting: Annotated[str | None, checks.word(METHODS)] = None
+    lighting: str | None = setting(word(METHODS), "How pictures light the retina.")
 
 
 @dataclass(frozen=True, eq=False)
 class Unit:
     """`[unit]`: the conventions of a response unit."""
 
-    coding: Annotated[str, checks.word(("bipolar", "binary"))] = "bipolar"
-    tie: Annotated[str, checks.word(("undecided", "high", "low"))] = "undecided"
-    band: Annotated[Fraction, checks.not_negative] = ZERO
-    threshold: Annotated[Fraction, checks.number] = ZERO
-    bias_input: Annotated[int, checks.whole(-1, 1)] = 1
-    compete: Annotated[bool | str, _compete] = True
-    feedback: Annotated[bool, checks.switch] = False
+    coding: str = setting(word(("bipolar", "binary")), "Levels −1 and +1, or 0 and 1.", "bipolar")
+    tie: str = setting(
+        word(("undecided", "high", "low")), "The output at the threshold.", "undecided"
+    )
+    band: Fraction = setting(not_negative, "A sum this near the threshold is a tie too.", 0)
+    threshold: Fraction = setting(checks.number, "The sum above which the output is high.", 0)
+    bias_input: int = setting(whole(-1, 1), "The constant x₀, or 0 for no bias knob.", 1)
+    compete: bool | str = setting(_compete, "Whether the largest sum alone lights its lamp.", True)
+    feedback: bool = setting(switch, "The last response is one more input.", False)
 
     @property
     def low(self) -> int:
@@ -154,22 +211,37 @@ class Unit:
 class Training:
     """`[training]`: the rule, where it starts, and how long it runs."""
 
-    rule: Annotated[Rule, _rule] = RULES["hebbian"]
-    rate: Annotated[Fraction, checks.positive] = Fraction(1, 2)
-    final_rate: Annotated[Fraction | None, checks.not_negative] = None
-    start: Annotated[str | tuple[Fraction, ...], _start] = "zeros"
-    order: Annotated[str | tuple[int, ...], _order] = "table"
-    max_epochs: Annotated[int, checks.whole(1, limits.EPOCHS)] = 1000
-    epochs: Annotated[int | None, _epochs] = None
-    steps: Annotated[int | None, checks.whole(0, limits.STEPS)] = None
-    seed: Annotated[int, checks.whole(0, 2**63 - 1)] = 0
-    batch: Annotated[bool, checks.switch] = False
-    margin: Annotated[Fraction, checks.positive] = Fraction(1, 10)
-    prior: Annotated[Fraction, checks.not_negative] = ZERO
-    decay: Annotated[Fraction, checks.share] = ZERO
-    system: Annotated[str, checks.word(("alpha", "beta", "gamma"))] = "alpha"
-    quantised: Annotated[bool, checks.switch] = True
-    readout: Annotated[str | None, checks.word(READOUTS)] = None
+    rule: Rule = setting(_rule, "The learning rule.", "hebbian", option="NAME")
+    rate: Fraction = setting(
+        positive, "The learning rate η, such as 0.1 or 1/3.", 0.5, option="NUMBER"
+    )
+    final_rate: Fraction | None = setting(not_negative, "A smooth rule's rate in the last epoch.")
+    start: str | tuple[Fraction, ...] = setting(
+        _start, "The start weights, bias first.", "zeros", option="W,W,…"
+    )
+    order: str | tuple[int, ...] = setting(
+        _order,
+        "The order of the records, which may be numbers such as 1,3,3,2.",
+        "table",
+        option="ORDER",
+    )
+    max_epochs: int = setting(whole(1, limits.EPOCHS), "The longest wait for a verdict.", 1000)
+    epochs: int | None = setting(
+        whole(0, limits.EPOCHS), "Run exactly this many epochs.", option="N"
+    )
+    steps: int | None = setting(
+        whole(0, limits.STEPS), "Run exactly this many records.", option="N"
+    )
+    seed: int = setting(
+        whole(0, 2**63 - 1), "Seeds the wiring, shuffles and faults.", 0, option="N"
+    )
+    batch: bool = setting(switch, "The changes are added up, and made at the epoch's end.", False)
+    margin: Fraction = setting(positive, "The margin rule corrects inside this margin.", 0.1)
+    prior: Fraction = setting(not_negative, "The strength λ of the logistic rule's prior.", 0)
+    decay: Fraction = setting(share, "The share that the rule takes off each weight in a step.", 0)
+    system: str = setting(word(("alpha", "beta", "gamma")), "The reinforcement system.", "alpha")
+    quantised: bool = setting(switch, "A mistake gets one turn, not as many as put it right.", True)
+    readout: str | None = setting(word(READOUTS), "How new records are answered.", option="NAME")
 
     @property
     def fixed_length(self) -> bool:
@@ -189,25 +261,32 @@ class Training:
 
 @dataclass(frozen=True, eq=False)
 class Association:
-    """`[association]`: the retina and the plugboard of the 1960 rig."""
+    """`[association]`: the retina and the plugboard of the 1960 rig.
 
-    units: Annotated[int, checks.whole(1, limits.KNOBS)] = 512  # reported
-    excitatory: Annotated[int, checks.whole(1, 200)] = 10  # assumed, as are the next two
-    inhibitory: Annotated[int, checks.whole(0, 200)] = 10
-    threshold: Annotated[int, checks.whole(-200, 200)] = 1
-    retina: Annotated[int, checks.whole(4, limits.RETINA_SIDE)] = RETINA_SIDE
-    shared: Annotated[bool, checks.switch] = False  # beyond the Mark I
-    wires: Annotated[Any, checks.sequence] = None
-    patch: Annotated[int | None, checks.whole(1, limits.RETINA_SIDE)] = None  # photocells a side
-    reads: Annotated[int | None, checks.whole(1, limits.INPUTS)] = None  # inputs, at most
+    The numbers of units and photocells are as reported. The wires and the threshold are assumed.
+    """
+
+    units: int = setting(_units, "The number of association units.", 512)
+    excitatory: int = setting(whole(1, 200), "The wires that excite each unit.", 10)
+    inhibitory: int = setting(whole(0, 200), "The wires that inhibit each unit.", 10)
+    threshold: int = setting(whole(-200, 200), "The excess of lit wires that fires a unit.", 1)
+    retina: int = setting(whole(4, limits.RETINA_SIDE), "Photocells a side.", RETINA_SIDE)
+    shared: bool = setting(switch, "Beyond the Mark I: each class has a knob on every unit.", False)
+    wires: Any = setting(sequence, "For each unit, its photocells from 0, excitatory first.")
+    patch: int | None = setting(
+        whole(1, limits.RETINA_SIDE), "The side of the square that a unit sees."
+    )
+    reads: int | None = setting(_an_input, "The most inputs that a unit is wired to.")
 
 
 @dataclass(frozen=True, eq=False)
 class Hidden:
     """`[hidden]`: the fixed units of the hidden rig, listed or random."""
 
-    weights: Annotated[tuple[tuple[Fraction, ...], ...], checks.weight_lists] = ()
-    units: Annotated[int | None, checks.whole(1, limits.KNOBS)] = None
+    weights: tuple[tuple[Fraction, ...], ...] = setting(
+        checks.weight_lists, "A list for each unit, bias first.", ()
+    )
+    units: int | None = setting(_units, "So many random units, drawn from the seed.")
 
     @property
     def size(self) -> int:
@@ -219,21 +298,21 @@ class Hidden:
 class Hardware:
     """`[hardware]`: the ways in which the machine falls short of the ideal. All are assumed."""
 
-    end_stop: Annotated[Fraction | None, checks.positive] = None
-    jammed: Annotated[tuple[int, ...], _knobs] = ()
-    photocell_noise: Annotated[Fraction, checks.share] = ZERO
-    motor_tolerance: Annotated[Fraction, checks.share] = ZERO
-    backlash: Annotated[Fraction, checks.not_negative] = ZERO
-    leakage: Annotated[Fraction, checks.share] = ZERO
-    dead_units: Annotated[Fraction, checks.share] = ZERO
-    dead: Annotated[tuple[int, ...], _knobs] = ()
-    pulled_wires: Annotated[Fraction, checks.share] = ZERO
-    trainer_errors: Annotated[Fraction, checks.share] = ZERO
-    damage: Annotated[Fraction, checks.share] = ZERO
-    damage_step: Annotated[int, checks.whole(0, limits.STEPS)] = 0
-    photocell_lag: Annotated[int, _delay] = 0
-    relay_delay: Annotated[int, _delay] = 0
-    motor_inertia: Annotated[int, _delay] = 0
+    end_stop: Fraction | None = setting(positive, "No knob turns beyond plus or minus this.")
+    jammed: tuple[int, ...] = setting(_knobs, "The motors that never turn.", ())
+    photocell_noise: Fraction = setting(share, "The chance that a sensor misreads.", 0)
+    motor_tolerance: Fraction = setting(share, "Each motor's speed is off by up to this share.", 0)
+    backlash: Fraction = setting(not_negative, "The travel that a reversing motor loses.", 0)
+    leakage: Fraction = setting(share, "The share that every knob loses at each record.", 0)
+    dead_units: Fraction = setting(share, "The share of the units that get no signal.", 0)
+    dead: tuple[int, ...] = setting(_knobs, "The knobs that get no signal.", ())
+    pulled_wires: Fraction = setting(share, "The share of the plugboard's wires that are out.", 0)
+    trainer_errors: Fraction = setting(share, "The chance of a wrong target.", 0)
+    damage: Fraction = setting(share, "The share of the units that die in mid-run.", 0)
+    damage_step: int = setting(whole(0, limits.STEPS), "The step after which they die.", 0)
+    photocell_lag: int = setting(_delay, "Seconds by which the sensors are slow.", 0)
+    relay_delay: int = setting(_delay, "Seconds by which the relays are late.", 0)
+    motor_inertia: int = setting(_delay, "Seconds by which the motors are slow.", 0)
 
     @property
     def turns_late(self) -> bool:
@@ -248,8 +327,7 @@ class Hardware:
     @cached_property
     def faults(self) -> list[str]:
         """The keys of the imperfections that are switched on."""
-        keys = (field.name for field in fields(self) if field.name != "damage_step")
-        return [key for key in keys if getattr(self, key)]
+        return [key for key, value in vars(self).items() if value and key != "damage_step"]
 
 
 class Timetable(NamedTuple):
@@ -265,25 +343,20 @@ class Timetable(NamedTuple):
 class Timing:
     """`[timing]`, in seconds and held in microseconds. All assumed: no real timings were found."""
 
-    present: Annotated[int, checks.microseconds] = 400_000
-    sum: Annotated[int, checks.microseconds] = 400_000
-    compare: Annotated[int, checks.microseconds] = 400_000
-    turn: Annotated[int, checks.microseconds] = 600_000
-    pace: Annotated[Fraction, _pace] = Fraction(1)  # every beat is this many times as quick
-    speed_up: Annotated[Fraction, _speed_up] = Fraction(1)  # the pace grows so after each epoch
+    present: int = setting(_beat, "Seconds to put a record up.", 0.4)
+    sum: int = setting(_beat, "Seconds for the sum to form.", 0.4)
+    compare: int = setting(_beat, "Seconds to compare it with the target.", 0.4)
+    turn: int = setting(_beat, "Seconds for a correction.", 0.6)
+    pace: Fraction = setting(_pace, "Every beat is this many times as quick.", 1)
+    speed_up: Fraction = setting(
+        within(1, 10, "from 1 to 10"), "The pace grows so with each epoch.", 1
+    )
 
     def timetable(self, epoch: int) -> Timetable:
         """The beats of an epoch, counted from 0. None is ever shorter than a millisecond."""
-        return self._first_timetable if self.speed_up == 1 else self._timetable_of(epoch)
-
-    @cached_property
-    def _first_timetable(self) -> Timetable:
-        return self._timetable_of(0)
-
-    def _timetable_of(self, epoch: int) -> Timetable:
-        share = float(self.speed_up) ** -epoch / float(self.pace)
+        scale = float(self.speed_up) ** -epoch / float(self.pace)
         beats = (self.present, self.sum, self.compare, self.turn)
-        return Timetable(*(max(round(beat * share), _SHORTEST_BEAT) for beat in beats))
+        return Timetable(*(max(round(beat * scale), _SHORTEST_BEAT) for beat in beats))
 
     def quickens_after(self, epoch: int) -> bool:
         """Whether any later epoch has a quicker timetable than this one."""
@@ -294,20 +367,22 @@ class Timing:
 class Expect:
     """`[expect]`: results that `marki verify` checks."""
 
-    verdict: Annotated[str | None, checks.word(VERDICTS)] = None
-    epochs: Annotated[int | None, _tally] = None
-    corrections: Annotated[int | None, _tally] = None
-    wrong_now: Annotated[int | None, _tally] = None
-    period: Annotated[int | None, _tally] = None
-    test_accuracy: Annotated[Fraction | None, checks.share] = None
-    weights: Annotated[tuple[Fraction, ...] | None, checks.weights] = None
-    trail: Annotated[tuple[tuple[Fraction, ...], ...], checks.several(checks.weights)] = ()
-    tolerance: Annotated[Fraction, checks.not_negative] = ZERO
+    verdict: str | None = setting(word(VERDICTS), "How the run ends.")
+    epochs: int | None = setting(_tally, "The epochs begun.")
+    corrections: int | None = setting(_tally, "The steps in which a knob moves.")
+    wrong_now: int | None = setting(_tally, "The records that the final weights get wrong.")
+    period: int | None = setting(_tally, "The length of the cycle, in epochs.")
+    test_accuracy: Fraction | None = setting(share, "The share of the test records that is right.")
+    weights: tuple[Fraction, ...] | None = setting(checks.weights, "The final weights.")
+    trail: tuple[tuple[Fraction, ...], ...] = setting(
+        several(checks.weights), "The weights after each of the first steps.", ()
+    )
+    tolerance: Fraction = setting(not_negative, "How far a weight or a share may be off.", 0)
 
 
 TABLES: dict[str, type] = {
     "records": Source,
-    "test": Source,
+    "test": Unseen,
     "prepare": Prepare,
     "unit": Unit,
     "training": Training,
@@ -317,40 +392,27 @@ TABLES: dict[str, type] = {
     "timing": Timing,
     "expect": Expect,
 }
-_CHECKS = {
-    name: {key: hint.__metadata__[0] for key, hint in kind.__annotations__.items()}
-    for name, kind in TABLES.items()
+_DECLARED = {kind: declared(kind) for kind in (*TABLES.values(), ColumnNotes)}
+SETTINGS = {
+    f"{table}.{key}": declaration
+    for table, kind in TABLES.items()
+    for key, declaration in _DECLARED[kind].items()
 }
 
 
-def unknown_key(name: str, table: str = "", also: Iterable[str] = ()) -> InputError:
+def read_table(kind: type[T], table: str, written: Mapping[str, Any]) -> T:
+    """The keys that are `written` in a table, checked. The others have their defaults."""
+    known, values = _DECLARED[kind], {}
+    for key, value in written.items():
+        if key not in known:
+            raise unknown_key(key, known, table)
+        with naming(f"{table}.{key}", colon=False):
+            values[key] = known[key].allowed(value)
+    return kind(**values)
+
+
+def unknown_key(key: str, known: Iterable[str], table: str = "") -> InputError:
     """Offers the right table for a key that stands in the wrong one, else the nearest key."""
-    dotted = f"{table}.{name}" if table else name
-    if home := next((home for home, keys in _CHECKS.items() if name in keys), None):
-        return InputError(f"unknown key {quote(dotted)}. Did you mean '{home}.{name}'?")
-    known = _CHECKS[table] if table else [*CAPTIONS, *TABLES, *also]
-    return InputError(f"unknown key {quote(dotted)}. {suggest(name, known)}")
-
-
-def read_setting(table: str, name: str, value: Any) -> Any:
-    """One key's value, checked."""
-    if name not in _CHECKS[table]:
-        raise unknown_key(name, table)
-    try:
-        return _CHECKS[table][name](value)
-    except InputError as error:
-        raise InputError(f"{table}.{name} {error}") from None
-
-
-def read_settings(kind: type[T], table: str, written: Mapping[str, Any], **defaults: Any) -> T:
-    """One table, checked. `defaults` are those that follow from other settings."""
-    if not written and not defaults:
-        usual: T = _usual(table)
-        return usual
-    given = defaults | dict(written)
-    return kind(**{name: read_setting(table, name, value) for name, value in given.items()})
-
-
-@cache
-def _usual(table: str) -> Any:
-    return TABLES[table]()
+    home = next((name for name in SETTINGS if name.endswith(f".{key}")), None)
+    hint = f"Did you mean '{home}'?" if home else suggest(key, known)
+    return InputError(f"unknown key {quote(f'{table}.{key}' if table else key)}. {hint}")

@@ -6,26 +6,21 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from marki.chance import Stream, generator
 from marki.data.generated.gates import truth_table
+from marki.data.generated.points import draw_figure, draw_random
 from marki.data.labels import Label, as_classes, distinct
 from marki.data.percentages import check_percentages
 from marki.data.rows import Rows
 from marki.data.yes_no import as_trained
 from marki.errors import Choice, InputError, InputWarning, naming
-from marki.exact.numerals import count
 from marki.scenario.card_rows import read_cards
-from marki.scenario.point_rows import point_rows
 from marki.scenario.preparation import is_data_set
 from marki.scenario.scenario import Scenario, column_names
 from marki.scenario.settings import Source
-from marki.scenario.typed import (
-    check_shape,
-    read_label,
-    typed_numbers,
-    typed_table,
-    typed_targets,
-    yes_no_columns,
-)
+from marki.scenario.typed import check_shape, read_label, typed_numbers, typed_table, typed_targets
 
 if TYPE_CHECKING:
     from marki.data.tables.grid import Table
@@ -37,6 +32,7 @@ def read_rows(source: Source, scenario: Scenario, trained: Rows | None = None) -
     `trained` gives the training rows when these are new ones, whose columns must match them.
     Any words and gaps are left for `numbers_only`, and a choice of lighting for `resolve`.
     """
+    low = scenario.unit.low
     if source.file:
         prefix = "test." if source is scenario.test else ""
         try:
@@ -46,19 +42,19 @@ def read_rows(source: Source, scenario: Scenario, trained: Rows | None = None) -
             raise
         _prefix_choices(prefix, *rows.notices)
     elif source.gate:
-        inputs, outputs = truth_table(source.gate, source.width)
-        targets = [1 if output else scenario.unit.low for output in outputs]
-        rows = _typed(replace(source, inputs=inputs, targets=targets), scenario, trained)
-        rows = replace(rows, yes_no=())  # a gate's inputs are the coding's numbers
+        inputs, targets = (
+            np.where(high, 1, low) for high in truth_table(source.gate, source.width)
+        )
+        rows = _typed(replace(source, inputs=inputs, targets=targets.tolist()), scenario, trained)
     elif source.points:
-        rows = point_rows(source, scenario, unseen=trained is not None)
+        rows = _points(source, scenario, Stream.RECORDS if trained is None else Stream.TEST)
     elif source.inputs is not None:
         rows = _typed(source, scenario, trained)
     else:
         rows = read_cards(source, scenario, trained)
     if trained is not None:
         check_percentages(rows, trained)
-        rows = as_trained(rows, trained, scenario.unit.low)
+        rows = as_trained(rows, trained, low)
 
     # Several typed columns stay as they are: a saved machine lists no classes for them.
     if len(rows.labels) > 1 and not source.file:
@@ -104,7 +100,7 @@ def _table(path: Path, source: Source, scenario: Scenario, trained: Rows | None)
         taught=scenario.training.rule.taught,
         has_bias=scenario.unit.bias_input != 0,
         trained=trained,
-        read_inputs=partial(_input_rows, scenario=scenario, trained=trained),
+        read_inputs=partial(_input_rows, scenario, trained),
     )
 
 
@@ -118,12 +114,11 @@ def _prefix_choices(prefix: str, *told: InputError | InputWarning) -> None:
 
 
 def _input_rows(
+    scenario: Scenario,
+    trained: Rows | None,
     table: "Table",
     inputs: Sequence[int],
     labelled_rows: int,
-    *,
-    scenario: Scenario,
-    trained: Rows | None,
 ) -> Rows:
     """A table's inputs as this scenario takes them, which may depend on the number of rows."""
     from marki.data.tables.inputs import input_rows
@@ -139,61 +134,55 @@ def _input_rows(
     )
 
 
+def _points(source: Source, scenario: Scenario, stream: Stream) -> Rows:
+    """Their labels are the coding's levels."""
+    rng, count = generator(scenario.training.seed, stream), source.count
+    if source.points == "random":
+        values, high = draw_random(count=count, width=source.width or 2, rng=rng)
+    else:
+        figure = str(source.points)
+        values, high = draw_figure(figure, count=count, gap=source.gap, noise=source.noise, rng=rng)
+    labels = read_label(scenario.unit.low), read_label(1)
+    return Rows(values, ([labels[is_high] for is_high in high.tolist()],))
+
+
 def _typed(source: Source, scenario: Scenario, trained: Rows | None) -> Rows:
+    """Plain numbers are taken as they are. Anything else is read as the cells of a table."""
     check_shape(source.inputs)
+    words = source.notes.words
+    if source.names and len(source.names) != (columns := len(words or source.inputs[0])):
+        raise InputError(f"names needs one name for each of the {columns} inputs.")
     inputs, names, notices = _chosen_columns(source, scenario, trained)
-    takes_words = trained is not None and bool(trained.words) and not source.words
     exact = not (scenario.prepared and scenario.prepare.scale)
+    takes_words = trained is not None and trained.words and not words
     values = None if takes_words else typed_numbers(inputs, scenario.unit.low, exact=exact)
-    if trained is not None and not source.words and len(inputs[0]) != trained.columns:
-        given = count(len(inputs[0]), "input")
-        raise InputError(f"the machine takes {trained.kind}, not rows of {given}.")
     if values is not None:
-        yes_no = tuple(number - 1 for number in source.yes_no) or yes_no_columns(inputs)
-        percentages = tuple(number - 1 for number in source.percentages)
-        rows = Rows(values, (), names, words=source.words, yes_no=yes_no, percentages=percentages)
-    elif source.words:
+        are_switches = getattr(inputs, "dtype", None) == np.bool_
+        rows = Rows(values, (), yes_no=tuple(range(len(inputs[0]))) if are_switches else ())
+    elif words:
         raise InputError("with words given, the inputs must all be numbers.")
     else:
         from marki.data.tables.amounts import with_amounts
 
-        table = with_amounts(typed_table(inputs, names), trained)
-        rows = _input_rows(
-            table, range(len(inputs[0])), len(inputs), scenario=scenario, trained=trained
-        )
-        rows = replace(rows, column_names=names)
-    _check_keys(source, rows)
+        table, every = with_amounts(typed_table(inputs, names), trained), range(len(inputs[0]))
+        rows = _input_rows(scenario, trained, table, every, len(inputs))
     labels = typed_targets(source.targets, len(rows))
-    return replace(rows, labels=labels, layout=source.layout, notices=notices)
+    return source.notes.added_to(replace(rows, labels=labels, column_names=names, notices=notices))
 
 
 def _chosen_columns(
     source: Source, scenario: Scenario, trained: Rows | None
 ) -> tuple[Any, tuple[str, ...], tuple[InputWarning, ...]]:
+    """The rows with only their inputs, the names of those, and a notice for each other column."""
     inputs, names = source.inputs, source.names
-    if source.words:  # a saved machine's rows, which are chosen and spelt out already
+    if source.notes.words:  # a saved machine's rows, which are chosen and spelt out already
         return inputs, names, ()
-    if names and len(names) != len(inputs[0]):
-        raise InputError(f"names needs one name for each of the {len(inputs[0])} inputs.")
     if trained is not None and (names or len(inputs[0]) != trained.columns):
         from marki.scenario.frames import matched_columns
 
-        return matched_columns(inputs, names, trained)
+        return matched_columns(inputs, names, trained), trained.column_names, ()
     if trained is None and column_names(scenario.written["records"].get("inputs")):
         from marki.scenario.frames import frame_inputs
 
         return frame_inputs(inputs, names, prepared=scenario.prepared)
     return inputs, names, ()
-
-
-def _check_keys(source: Source, rows: Rows) -> None:
-    if source.words and sum(len(words) or 1 for words in source.words) != rows.width:
-        raise InputError("inputs needs a number for each of the words, and for each other column.")
-    if rows.column_names and len(rows.column_names) != rows.columns:
-        raise InputError(f"names needs one name for each of the {rows.columns} columns.")
-    for key, columns in (("yes_no", source.yes_no), ("percentages", source.percentages)):
-        if max(columns, default=0) > rows.columns:
-            raise InputError(f"{key} counts the columns from 1 to {rows.columns}.")
-    placed = sorted(role for role in source.layout if role > 0)
-    if source.layout and placed != list(range(1, rows.columns + 1)):
-        raise InputError(f"layout needs each input's number once, from 1 to {rows.columns}.")

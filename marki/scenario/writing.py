@@ -15,6 +15,7 @@ from marki.data.rows import Rows
 from marki.exact.numerals import decimal, plain
 from marki.exact.scaled import ROOM
 from marki.limits import DIGITS
+from marki.scenario.notes import notes_on
 from marki.scenario.problem import Problem
 
 _NUMBER_A_LINE = re.compile(r'\[\n((?: +"?[-\d./E+]+"?,\n)+) *\]')
@@ -57,10 +58,7 @@ def records_table(rows: Rows) -> dict[str, Any]:
         table = {"patterns": [write_art(card) for card in cards]}
     else:
         table = {"names": list(rows.column_names)} if rows.column_names else {}
-        table |= {"words": rows.words} if rows.words else {}
-        for key, columns in (("yes_no", rows.yes_no), ("percentages", rows.percentages)):
-            table |= {key: [column + 1 for column in columns]} if columns else {}
-        table |= {"layout": list(rows.layout)} if rows.layout else {}
+        table |= notes_on(rows)
         whole = rows.values.continuous or (rows.values.per == 1 and rows.values.largest < ROOM)
         table["inputs"] = (
             rows.values.counts.tolist()

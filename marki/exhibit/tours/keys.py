@@ -33,7 +33,7 @@ def tour_values(written: Mapping[str, Any]) -> dict[str, Any]:
 
 def stop_values(written: Mapping[str, Any]) -> dict[str, Any]:
     """The values of one stop's keys. Raises InputError, naming a faulty one."""
-    keys = {
+    keys: dict[str, checks.Check[Any]] = {
         "scenario": _name,
         "picture": _name,
         "title": _words(limits.TITLE_CHARACTERS),
@@ -75,10 +75,7 @@ def _name(value: object) -> str:
 
 
 def _seconds(least: int) -> Callable[[object], float]:
-    check = checks.such_that(
-        f"from {least} to {limits.SHOWN_SECONDS}",
-        lambda seconds: least <= seconds <= limits.SHOWN_SECONDS,
-    )
+    check = checks.within(least, limits.SHOWN_SECONDS, f"from {least} to {limits.SHOWN_SECONDS}")
 
     def seconds(value: object) -> float:
         if read_number(str(value)) is None:

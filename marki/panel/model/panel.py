@@ -296,7 +296,7 @@ class Panel:
         known = problem.classes.labels[0]
         letters = (Label.of(letter, letter) for letter in ascii_uppercase)
         labels = [*known, next(label for label in letters if label not in known)]
-        coded = problem.rig.codes_classes(problem.scenario)
+        coded = problem.rig.codes_classes
         problem = replace(problem, classes=Classes.of([labels], coded=coded, sort=False))
         problem = replace(problem, records=problem.present(problem.records.rows), test=None)
         self._begin([Instruments(Setup.fresh(handled(problem)))], self.transport.speed)

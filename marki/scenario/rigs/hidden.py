@@ -15,7 +15,6 @@ class HiddenRig(Rig):
     """x is the bias input, if there is one, and then the level of each hidden unit."""
 
     name = "hidden rig"
-    weighs_columns = False
 
     @classmethod
     def uses_chance(cls, scenario: Scenario) -> bool:

@@ -20,15 +20,12 @@ class Mark1Rig(Rig):
     """x is the association units' 0s and 1s. Each response unit has its own source set of them."""
 
     name = "1960 rig"
-    weighs_columns = False
+    codes_classes = True
+    cure_for_no_signal = "more association units"
 
     @classmethod
     def retina_side(cls, scenario: Scenario) -> int:
         return _association(scenario).retina
-
-    @classmethod
-    def codes_classes(cls, scenario: Scenario) -> bool:
-        return True
 
     @classmethod
     def uses_chance(cls, scenario: Scenario) -> bool:
@@ -87,10 +84,6 @@ class Mark1Rig(Rig):
         if association.reads:
             return f"{units} with wires to {count(association.reads, 'input')} at most"
         return units
-
-    @property
-    def cure_for_no_signal(self) -> str:
-        return "more association units"
 
     def saved_settings(self) -> dict[str, dict[str, Any]]:
         """The wires themselves, since a later NumPy may draw others from the same seed."""

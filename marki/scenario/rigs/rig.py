@@ -36,7 +36,12 @@ class Rig(ABC):
     built_for: Scaled  # the sensors' levels of the records that the machine was first given
 
     name: ClassVar[str]  # as a sentence has it: "the 1960 rig"
-    weighs_columns: ClassVar[bool]  # the knobs weigh the records' own columns, with nothing between
+    # The knobs weigh the records' own columns, with nothing between.
+    weighs_columns: ClassVar[bool] = False
+    # Three or more classes are numbered in binary, rather than given a response unit each.
+    codes_classes: ClassVar[bool] = False
+    # What to try when a record sends no signal to any knob, as the object of "Try"
+    cure_for_no_signal: ClassVar[str] = "a bias knob: unit.bias_input = 1"
 
     # From rows to sensors and targets
 
@@ -47,11 +52,6 @@ class Rig(ABC):
         None means that there is no retina: each column or cell has a sensor of its own.
         """
         return None
-
-    @classmethod
-    def codes_classes(cls, scenario: Scenario) -> bool:
-        """Whether three or more classes are numbered in binary, rather than given a unit each."""
-        return False
 
     @classmethod
     def uses_chance(cls, scenario: Scenario) -> bool:
@@ -164,11 +164,6 @@ class Rig(ABC):
     def description(self) -> str:
         """A sentence for the heading of a report. It is empty if the conventions say it all."""
         return ""
-
-    @property
-    def cure_for_no_signal(self) -> str:
-        """What to try when a record sends no signal to any knob, as the object of "Try"."""
-        return "a bias knob: unit.bias_input = 1"
 
     def saved_settings(self) -> dict[str, dict[str, Any]]:
         """The keys, by table, that a saved machine needs to get this very rig back."""

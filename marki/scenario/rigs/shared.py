@@ -2,17 +2,13 @@
 
 from marki.exact.numerals import count
 from marki.scenario.rigs.mark1 import Mark1Rig
-from marki.scenario.scenario import Scenario
 
 
 class SharedRig(Mark1Rig):
     """The 1960 rig's retina and plugboard, with the teaching rig's response units behind them."""
 
     name = "shared rig"
-
-    @classmethod
-    def codes_classes(cls, scenario: Scenario) -> bool:
-        return False
+    codes_classes = False
 
     @property
     def shares_x(self) -> bool:
