@@ -19,7 +19,6 @@ from marki.exact.scaled import Array, Scaled, magnitude, widened
 EFFORT = 2 * 10**11  # arithmetic operations, roughly. Not seconds, so that results repeat.
 _ROUNDS = 50
 _LEAST_BATCH = 200
-_GUESSING = 0.2  # the usual share of a search
 _SCALES = [first * 10**power for power in (*range(20), 50, 200, 800) for first in (1, 2, 4, 5)]
 
 
@@ -78,24 +77,14 @@ class Inequalities:
         return None
 
 
-class Gauge:
-    """The `share` of a search that is done, from 0 to 1. It is an estimate, and never goes back."""
-
-    share = 0.0
-
-    def reach(self, share: float) -> None:
-        """Note that this share is done."""
-        self.share = max(self.share, share)
-
-
 Multipliers = dict[int, int]  # how many times to take each inequality, for a total of 0 > 0
 
 
 class Search:
     """Solves one system. Once `EFFORT` is spent, it raises `TooHardError` rather than go on."""
 
-    def __init__(self, system: Inequalities, gauge: Gauge | None = None) -> None:
-        self._system, self._effort, self._gauge = system, EFFORT, gauge or Gauge()
+    def __init__(self, system: Inequalities) -> None:
+        self._system, self._effort = system, EFFORT
 
     def decide(self, keep_round: int | None = None) -> Array | Multipliers:
         """A solution in small whole numbers, or else multipliers that show there is none.
@@ -144,8 +133,7 @@ class Search:
         batch = min(max(2 * width, _LEAST_BATCH), len(h))
         # Few inequalities matter, so work on a batch at a time: those nearest to failing.
         working = support = np.linspace(0, len(h) - 1, batch).astype(np.intp)
-        for done in range(1, _ROUNDS + 1):
-            self._gauge.reach(_GUESSING * done / (done + 2))
+        for _ in range(_ROUNDS):
             self._spend(2 * width * len(working) * min(width, len(working)))
             matrix = np.vstack([system.rows(working).T, h[working]])
             y, residual = np.zeros(len(working)), 0.0
@@ -195,10 +183,7 @@ class Search:
         gram = self._system.gram(support)
         bits = equations.answer_size(gram).bit_length()
         self._spend(10**6 + (len(gram) + 100) * bits**2 // 4)
-        gauge, start = self._gauge, self._gauge.share
-        stretch = 0.8 * (1 - start)  # one fit is usually all, but more may follow
-        right = self._system.h[support]
-        return equations.solve(gram, right, lambda share: gauge.reach(start + share * stretch))
+        return equations.solve(gram, self._system.h[support])
 
     def _spend(self, effort: int) -> None:
         self._effort -= effort

@@ -81,7 +81,7 @@ class AnalysisResult(Analysis):
         return "\n".join(render(self.document(), "html"))
 
     def _answer(self) -> str:
-        where = " on ideal hardware" if self.problem.scenario.hardware.faults else ""
+        where = " on ideal hardware" if self.problem.hardware.faults else ""
         if self.separable is None:
             return "Unproved: the exact arithmetic would take too long. Try fewer inputs or digits."
         answer = "Separable: some" if self.separable else "Not separable: no"
@@ -105,7 +105,7 @@ class AnalysisResult(Analysis):
         for unit, name in enumerate(problem.classes.unit_names()):
             of = f" of {name}" if problem.units > 1 else ""
             yield f"Final weights{of}: {wording.vector(self.run.weights[unit])}"
-            if problem.scenario.unit.bias_input:
+            if problem.unit.bias_input:
                 theta, weights = self.as_threshold[unit]
                 yield f"As a threshold: θ = {pretty(theta)}, w = {wording.vector(weights)}"
             if other:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from marki.analysis.inequalities import Gauge, Inequalities, Multipliers, Search, TooHardError
+from marki.analysis.inequalities import Inequalities, Multipliers, Search, TooHardError
 from marki.exact.scaled import Array, Scaled, Signs, widened
 from marki.numeric.inputs import input_vectors
 from marki.scenario.problem import Problem
@@ -53,13 +53,6 @@ class UnitGroup:
     targets: Signs  # records × these units
     settings: Unit
     competing: bool
-    _proving: Gauge = field(default_factory=Gauge)
-    _measuring: Gauge = field(default_factory=Gauge)
-
-    @property
-    def share_done(self) -> float:
-        """Roughly how much of the work on the proof and the margin is done, from 0 to 1."""
-        return (self._proving.share + self._measuring.share) / 2
 
     @cached_property
     def proof(self) -> SeparabilityProof:
@@ -68,8 +61,6 @@ class UnitGroup:
             return self._prove()
         except TooHardError:
             return SeparabilityProof()
-        finally:
-            self._proving.reach(1)
 
     @cached_property
     def radius_squared(self) -> Fraction:
@@ -92,11 +83,9 @@ class UnitGroup:
                 return None
             if isinstance(self._decided_at_zero, dict):
                 return Fraction(0)
-            return 1 / (Search(self._system, self._measuring).shortest() * self.x.per**2)
+            return 1 / (Search(self._system).shortest() * self.x.per**2)
         except TooHardError:
             return None
-        finally:
-            self._measuring.reach(1)
 
     @property
     def bound(self) -> Fraction | None:
@@ -117,7 +106,7 @@ class UnitGroup:
     @cached_property
     def _decided_at_zero(self) -> Array | Multipliers:
         """A solution of `_system`, or multipliers that show it has none."""
-        return Search(self._system, self._proving).decide()
+        return Search(self._system).decide()
 
     def _prove(self) -> SeparabilityProof:
         found = self._decided_at_zero
@@ -146,7 +135,7 @@ class UnitGroup:
         strict = np.array([*(requirement.strict for requirement in requirements), True], np.int64)
         every = np.arange(len(rows))
         system = Inequalities(rows, every, np.ones((len(rows), 1), np.int8), strict)
-        found = Search(system, self._proving).decide(keep_round=-1)
+        found = Search(system).decide(keep_round=-1)
         if isinstance(found, dict):
             return SeparabilityProof(
                 contradiction={requirements[i]: n for i, n in found.items() if i < records}
@@ -175,7 +164,7 @@ class UnitGroup:
 
 def unit_groups(problem: Problem) -> Iterator[UnitGroup]:
     """The problem's response units, in the groups that can be judged apart."""
-    rig, targets, settings = problem.rig, problem.records.targets, problem.scenario.unit
+    rig, targets, settings = problem.rig, problem.records.targets, problem.unit
     x = input_vectors(problem.records.inputs, rig)
     if problem.competing:
         yield UnitGroup(range(problem.units), x, targets, settings, competing=True)

@@ -55,14 +55,6 @@ class Analysis:
         self.run = Run(_shortened(setup), quickest(problem))
         self._whole_length = setup.state.last_step
 
-    @property
-    def share_done(self) -> float:
-        """Roughly how much of the work is done, from 0 to 1. Another thread may ask meanwhile."""
-        proofs = sum(group.share_done for group in self.groups) / len(self.groups)
-        log, first = self.run.log, self.run.setup.state.step
-        steps = 1 if log.finished else (log.step - first) / (log.last_step - first)
-        return 0.8 * proofs + 0.2 * steps
-
     @cached_property
     def separable(self) -> bool | None:
         """Whether any weights get every record right, or None if neither could be proved."""
@@ -153,13 +145,13 @@ class Analysis:
         inputs = self.problem.records.inputs
         if not self.problem.rig.weighs_columns or inputs.per > 1 or inputs.largest > 1:
             return None
-        lows = (self.problem.scenario.unit.low, -1, 0)
+        lows = (self.problem.unit.low, -1, 0)
         return next((low for low in lows if np.isin(inputs.counts, (low, 1)).all()), None)
 
     @property
     def as_threshold(self) -> list[tuple[Number, list[Number]]]:
         """The run's final weights with no bias knob: each unit's threshold and other weights."""
-        threshold = 0 if self.problem.competing else self.problem.scenario.unit.threshold
+        threshold = 0 if self.problem.competing else self.problem.unit.threshold
         return [(threshold - bias, rest) for bias, rest in self._biases()]
 
     @property
@@ -184,7 +176,7 @@ class Analysis:
     def _criterion(self, weights: Scaled) -> Number:
         """−Σ t·a where that is positive, with a counted from the threshold or the top sum."""
         sums, t = self.run.scorer.sums(weights), self.problem.records.targets
-        theta, a = self.problem.scenario.unit.threshold * sums.per, sums.counts
+        theta, a = self.problem.unit.threshold * sums.per, sums.counts
         numerator, denominator = (float(theta), 1) if sums.continuous else theta.as_integer_ratio()
         if not sums.continuous:
             a = widened(a, 2 * (max(magnitude(a), 1) * denominator + abs(int(numerator))) * a.size)
@@ -212,6 +204,6 @@ def _shortened(setup: Setup) -> Setup:
 
 def _affordable_steps(problem: Problem) -> int:
     long_numbers = problem.records.inputs.largest > _LONG_INPUT and not problem.continuous
-    slow = problem.scenario.hardware.faults or long_numbers
+    slow = problem.hardware.faults or long_numbers
     steps = _SLOW_STEPS // problem.units if slow else _FAST_STEPS
     return steps // (1 + problem.knobs // 1000)

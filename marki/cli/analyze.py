@@ -22,7 +22,7 @@ def command(scenario: str, settings: dict[str, Any], style: str) -> None:
     Also gives the margin, the mistake bound and the perceptron criterion by epoch.
     """
     analysis = AnalysisResult(read(scenario, settings, may_prepare=False))
-    with progress("Analysing", lambda: (int(100 * analysis.share_done), 100)):
+    with progress("Analysing"):
         if style == "json":
             notice(*printed.labels(analysis.run))
             lines = [to_json(analysis.summary())]

@@ -21,10 +21,10 @@ def answer_size(gram: Array) -> int:
     return max(len(gram), 1) * math.prod(max(entry, 1) for entry in gram.diagonal().tolist())
 
 
-def solve(gram: Array, right: Array, tell: Callable[[float], None] = lambda _: None) -> Scaled:
+def solve(gram: Array, right: Array) -> Scaled:
     """The exact y with gram·y = right, for a Gram matrix of integers and a vector of 0s and 1s.
 
-    Where a row depends on earlier ones, its entry of y is 0. `tell` hears the share that is done.
+    Where a row depends on earlier ones, its entry of y is 0.
     """
     size, inverse, times_gram = answer_size(gram), _inverse(_residues(gram)), _multiplier(gram)
     places = math.floor(math.log(2 * size**2, _PRIME)) + 2
@@ -32,7 +32,6 @@ def solve(gram: Array, right: Array, tell: Callable[[float], None] = lambda _: N
     for place in range(places):
         digits[place] = inverse @ _residues(right) % _PRIME
         right = (right - times_gram(digits[place])) // _PRIME
-        tell(place / places / 2)
     # Rational reconstruction: the common denominator, and the signed numerators over it.
     modulus, per, numerators = _PRIME**places, 1, np.zeros(len(gram), object)
     for row, value in enumerate(_numbers_of(digits)):
@@ -42,7 +41,6 @@ def solve(gram: Array, right: Array, tell: Callable[[float], None] = lambda _: N
             per, numerators = per * more, numerators * more
             numerator = (numerator * more + size) % modulus - size
         numerators[row] = numerator
-        tell((1 + row / len(gram)) / 2)
     return Scaled(numerators, per)
 
 

@@ -115,13 +115,6 @@ class Machine:
             if log.step > first:
                 yield self._last_step()
 
-    def epoch_ends(self) -> Iterator[Scaled]:
-        """Run to the end, giving the weights after each epoch."""
-        while not self.log.finished:
-            self._finish_record()
-            if self.log.place == 0:
-                yield self._last_step().knobs
-
     def finish(self) -> State:
         """Run to the end, and give the state there."""
         while not self.log.finished:

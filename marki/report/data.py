@@ -76,6 +76,6 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
 
 def _entry(step: Step) -> dict[str, Any]:
     entry: dict[str, Any] = {"epoch": step.epoch, "record": step.record, "sums": step.sums}
-    if step.problem.scenario.training.rule.squashes:
+    if step.problem.rule.squashes:
         entry["activations"] = step.activations
     return entry | {"outputs": step.outputs, "targets": step.targets, "weights": step.weights}

@@ -24,7 +24,7 @@ def account(problem: Problem) -> list[str]:
 
 
 def _kind(problem: Problem) -> str:
-    scenario, training = problem.scenario, problem.scenario.training
+    scenario, training = problem.scenario, problem.training
     if scenario.prepared:
         steps = []
         if problem.ranges:
@@ -86,6 +86,6 @@ def _words(problem: Problem) -> str:
 def _split(problem: Problem) -> str:
     if not (held_out := len(problem.held_out_rows)):
         return ""
-    seed = problem.scenario.training.seed
+    seed = problem.training.seed
     how = "at random" if problem.classes.are_amounts else "by class"
     return f"Held out to test on: {count(held_out, 'record')}, chosen {how} with seed {seed}."

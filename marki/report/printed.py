@@ -72,7 +72,7 @@ def shows_steps(run: Run) -> bool:
 def labels(run: Run) -> list[str]:
     """How the labels map, and a word about any class so rare that it may be a slip."""
     problem = run.problem
-    lines = [problem.classes.mapping(problem.scenario.unit.low)]
+    lines = [problem.classes.mapping(problem.unit.low)]
     if problem.classes.scheme in ("each", "code"):
         sizes = Counter(problem.classes.names(problem.records.targets))
         lone = [name for name, size in sizes.items() if size == 1]
@@ -103,7 +103,7 @@ def _readout_matters(run: Run) -> bool:
     problem, score = run.problem, run.readout_score
     if run.readout == "last":
         return False
-    asked_for = problem.scenario.training.readout is not None
+    asked_for = problem.training.readout is not None
     answers = problem.test is not None or problem.unlabelled is not None
     return asked_for or answers or (score is not None and score.wrong != run.wrong_now)
 
@@ -162,7 +162,7 @@ def _training_score(run: Run) -> Iterator[str]:
     if score is None:
         return
     if _readout_matters(run) or score.wrong != run.wrong_now:
-        who = "Running free, the machine" if problem.scenario.unit.feedback else "That"
+        who = "Running free, the machine" if problem.unit.feedback else "That"
         which = "the" if score.records == len(problem.records) else "a sample of"
         yield (
             f"{who} gets {score.wrong:,} of {which} {count(score.records, 'training record')} "
@@ -266,7 +266,7 @@ def _outcome(run: Run) -> Iterator[str]:
 
 def _squared_error(run: Run) -> Iterator[str]:
     """What the delta rule descends, with a word if too high a rate has made it climb."""
-    if not run.problem.scenario.training.rule.fits_sums:
+    if not run.problem.rule.fits_sums:
         return
     zeros = Scaled(np.zeros(run.problem.knobs))
     first, last, untrained = (

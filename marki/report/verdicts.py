@@ -55,7 +55,7 @@ def headline(problem: Problem, state: State) -> str:
 
 def verdict(problem: Problem, state: State) -> list[str]:
     """A sentence with the verdict and its reason, and then a line of advice if there is any."""
-    training, first = problem.scenario.training, headline(problem, state)
+    training, first = problem.training, headline(problem, state)
     match state.verdict:
         case "settled" if training.fixed_length and state.first_clean not in (None, state.epoch):
             return [f"{first}: epoch {state.first_clean} was the first to call for none."]
@@ -90,13 +90,14 @@ def why_stuck(problem: Problem, state: State) -> Diagnosis:
     scenario = problem.scenario
     training, hardware = scenario.training, scenario.hardware
     scorer = Scorer(problem, problem.records, state.step)
-    missed = scorer.outputs(state.knobs) != scorer.targets
+    targets = problem.records.targets
+    missed = scorer.outputs(state.knobs) != targets
     zero_turns_nothing = (
         scenario.unit.coding == "binary"
         and training.rule.factor == Factor.TARGET
         and not problem.rivalrous
     )
-    if zero_turns_nothing and (scorer.targets[missed] < 0).all():
+    if zero_turns_nothing and (targets[missed] < 0).all():
         return Diagnosis(
             _("a target of 0 can never turn a knob"), "Try --rule difference, or bipolar coding."
         )

@@ -44,7 +44,7 @@ def column_names(problem: Problem) -> list[str]:
 def sensor_names(problem: Problem) -> list[str]:
     """The inputs' names, and then that of any feedback."""
     names = column_names(problem)
-    return [*names, _("last response")] if problem.scenario.unit.feedback else names
+    return [*names, _("last response")] if problem.unit.feedback else names
 
 
 def knob_names(problem: Problem) -> list[str]:
@@ -82,18 +82,18 @@ def conventions(problem: Problem) -> list[str]:
     lines = [_rule_line(problem), _unit_line(problem)]
     if problem.rig.description:
         lines.append(problem.rig.description)
-    if problem.scenario.unit.feedback:
+    if problem.unit.feedback:
         lines.append(
             "Feedback: the last response is one more input, which starts low. "
             "In training it is the last target."
         )
-    if faults := problem.scenario.hardware.faults:
+    if faults := problem.hardware.faults:
         lines.append(f"Worn hardware: {', '.join(faults)}.")
     return lines
 
 
 def _rule_line(problem: Problem) -> str:
-    training = problem.scenario.training
+    training = problem.training
     parts = [f"Rule {training.rule.name}: {rule_statement(problem.scenario)}"]
     parts.append(f"η = {pretty(training.rate)}")
     if training.final_rate is not None:
@@ -104,7 +104,7 @@ def _rule_line(problem: Problem) -> str:
         parts.append("added up over each epoch")
     if not training.quantised:
         parts.append("repeated until right")
-    if problem.rivalrous and problem.scenario.unit.compete == "all":
+    if problem.rivalrous and problem.unit.compete == "all":
         parts.append("the right unit gains η·x and every rival that ties or wins loses it")
     elif problem.rivalrous:
         parts.append("the right unit gains η·x and its strongest rival loses it")
@@ -114,7 +114,7 @@ def _rule_line(problem: Problem) -> str:
 
 
 def _unit_line(problem: Problem) -> str:
-    unit, order = problem.scenario.unit, problem.scenario.training.order
+    unit, order = problem.unit, problem.training.order
     answers = "the largest sum answers" if problem.competing else _tie_rule(unit)
     if problem.classes.are_amounts:
         answers = "the sum answers new records"
@@ -144,7 +144,7 @@ def boundary(problem: Problem, knobs: Scaled) -> str | None:
         return None
     if problem.classes.values:
         return None
-    unit, weights = problem.scenario.unit, knobs.numbers()
+    unit, weights = problem.unit, knobs.numbers()
     constant = weights.pop(0) * unit.bias_input if unit.bias_input else Fraction(0)
     if problem.ranges:
         constant, own = problem.ranges.in_user_units(float(constant), np.array(weights, float))
@@ -157,7 +157,7 @@ def boundary(problem: Problem, knobs: Scaled) -> str | None:
 
 def levels_of_words(problem: Problem) -> list[str]:
     """Sentences on the numbers that words, yes and no, and percentages stand for in a sum."""
-    rows, unit = problem.records.rows, problem.scenario.unit
+    rows, unit = problem.records.rows, problem.unit
     high, low, lines = level(unit, 1), level(unit, -1), []
     if rows.words:
         name = rows.input_names[next(column for column, words in enumerate(rows.words) if words)]

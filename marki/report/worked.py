@@ -26,9 +26,9 @@ class WorkedTable:
         self, problem: Problem, *, brief: bool = False, show: Callable[[Number], str] = pretty
     ) -> None:
         self._problem, self.brief, self._show = problem, brief, show
-        rule = problem.scenario.training.rule
+        rule = problem.rule
         self._taught, self._squashes = rule.taught, rule.squashes
-        self._levels = {sign: level(problem.scenario.unit, sign) for sign in (-1, 0, 1)}
+        self._levels = {sign: level(problem.unit, sign) for sign in (-1, 0, 1)}
         self._named = bool(problem.classes.values) or (problem.classes.scheme != "pairs" and brief)
         if brief:
             self.header = ["epoch", "record", *unit_columns(rule), "knobs turned"]

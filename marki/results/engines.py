@@ -1,9 +1,11 @@
 """The two engines, and the choice between them."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from marki.errors import InputError, quote
 from marki.numeric.engine import Numeric
+from marki.runs.passage import Passage, passages_of
 from marki.runs.setup import Setup
 from marki.runs.state import State
 from marki.scenario.problem import Problem
@@ -18,7 +20,7 @@ _KNOBS_TO_DOUBLE = 2000  # so many knobs double the time of a reading
 
 def quickest(problem: Problem) -> str:
     """The engine to use where either would do: only the machine has faults."""
-    return "machine" if problem.scenario.hardware.faults else "numeric"
+    return "machine" if problem.hardware.faults else "numeric"
 
 
 def chosen(engine: str, setup: Setup) -> str:
@@ -43,13 +45,20 @@ def started(engine: str, problem: Problem, state: State) -> "Machine | Numeric":
     return Machine(problem, state)
 
 
+def passages(engine: "Machine | Numeric", *, trail: bool = False) -> Iterator[Passage]:
+    """Run an engine to its end, giving the weights on the way. `trail` asks for all of them."""
+    if isinstance(engine, Numeric):
+        return engine.passages(trail=trail)
+    return passages_of(engine.steps(), engine.log)
+
+
 def _is_short(setup: Setup) -> bool:
     problem, state = setup.problem, setup.state
     affordable = _PROMPT_READINGS * _KNOBS_TO_DOUBLE // (_KNOBS_TO_DOUBLE + problem.knobs)
-    if problem.scenario.training.order == "mistakes":  # each step may have to try every card
+    if problem.training.order == "mistakes":  # each step may have to try every card
         affordable //= 1 + len(problem.records) // 4
     steps = state.last_step - state.step
-    if steps * problem.scenario.training.most_turns <= affordable:
+    if steps * problem.training.most_turns <= affordable:
         return True
     # Only a trial tells how soon a verdict comes, or how often a record is read again.
     trial = Numeric(problem, state, compiled=False)

@@ -42,7 +42,7 @@ class Watched:
 
 def ideal_twin(problem: Problem, state: State, *, compiled: bool | None = None) -> Numeric:
     """The numeric rule, starting where a machine does, and in the same units."""
-    if problem.scenario.hardware.faults:
+    if problem.hardware.faults:
         problem = replace(problem, scenario=problem.scenario.without("hardware"))
     return Numeric(problem, state, compiled=compiled)
 
@@ -82,7 +82,7 @@ def lockstep(setup: Setup) -> tuple[int, str | None]:
 def _running_free(machine: Machine, rule: Classifier) -> str | None:
     """The first response that differs, when the feedback has no trainer to force it."""
     problem = machine.problem
-    if not problem.scenario.unit.feedback:
+    if not problem.unit.feedback:
         return None
     which, records = ("test record", problem.test) if problem.test else ("record", problem.records)
     pairs = zip(machine.run_free(records), rule.outputs(records).tolist(), strict=True)
@@ -227,7 +227,7 @@ def _polarities(rule: Step, x: Array, turn: Array, turning: Signals) -> list[int
 
     Where the turn does not tell, because a part of it is not along x, the machine is believed.
     """
-    training = rule.problem.scenario.training
+    training = rule.problem.training
     if not rule.called and not training.batch:
         return [0] * len(turning.relays)
     if training.batch or training.decay or training.prior or training.rule.factor == Factor.OJA:

@@ -1,14 +1,17 @@
 """A run's figures for each epoch, and its corrections for each record."""
 
+from dataclasses import replace
+from functools import cache, partial
 from typing import TypedDict
 
 import numpy as np
 
 from marki.exact.scaled import Array, Scaled
 from marki.results.accuracy import Score
+from marki.results.readout import Classifier
 from marki.results.scoring import Scorer
-from marki.results.sequences import running_free
 from marki.rules import Factor
+from marki.runs.committee import Committee
 from marki.runs.passage import Passage
 from marki.runs.state import State
 from marki.scenario.problem import Problem
@@ -71,21 +74,23 @@ class Progress:
         problem, kept = self._problem, dict(self._kept)
         if end.place:
             kept[end.epochs] = self._corrections, end.knobs
-        hardware, scorers = problem.scenario.hardware, {}
         figures: list[EpochFigures] = []
+        scorer = cache(partial(Scorer, problem))
         for epoch, (corrections, weights) in kept.items():
             step = min(end.step, end.step - end.place - (end.epoch - epoch) * problem.epoch_length)
-            damaged = step >= hardware.damage_step
-            if damaged not in scorers:
-                scorers[damaged] = _Scorers(problem, step)
-            scorer = scorers[damaged]
+            wear = end.step if step >= problem.hardware.damage_step else 0  # as after any such step
+            training, accuracy = scorer(problem.records, wear), None
+            if test := problem.test:
+                knobs = Classifier(problem, replace(end, knobs=weights, step=wear), Committee())
+                outputs = knobs.answers(scorer(test, wear, noisy=True))
+                accuracy = Score.of(outputs, test.targets).accuracy
             figures.append(
                 EpochFigures(
                     epoch=epoch,
                     corrections=corrections,
-                    wrong=scorer.training.wrong_count(weights) if problem.classes.labels else None,
-                    loss=loss(scorer.training, weights),
-                    test_accuracy=scorer.test_accuracy(weights),
+                    wrong=training.wrong_count(weights) if problem.classes.labels else None,
+                    loss=loss(training, weights),
+                    test_accuracy=accuracy,
                 )
             )
         return figures
@@ -97,8 +102,8 @@ def loss(scorer: Scorer, knobs: Scaled) -> float | None:
     That is ½Σ(t − a)² for delta, ½Σ(t − o)² for sigmoid, the log loss with any prior for logistic,
     and the perceptron criterion for a threshold rule. None with no teacher, or beyond all floats.
     """
-    problem, t = scorer.problem, scorer.targets
-    training = problem.scenario.training
+    problem, t = scorer.problem, scorer.records.targets
+    training = problem.training
     if not training.rule.taught:
         return None
     with np.errstate(all="ignore"):
@@ -115,8 +120,8 @@ def loss(scorer: Scorer, knobs: Scaled) -> float | None:
 
 def record_losses(problem: Problem, a: Array, t: Array) -> Array:
     """The loss of each sum `a` against its target `t`, for a unit that has no rivals."""
-    over = a - float(problem.scenario.unit.threshold)
-    match problem.scenario.training.rule.factor:
+    over = a - float(problem.unit.threshold)
+    match problem.rule.factor:
         case Factor.DELTA:
             losses = np.square(_aims(problem, t) - a) / 2
         case Factor.SIGMOID:
@@ -130,28 +135,3 @@ def record_losses(problem: Problem, a: Array, t: Array) -> Array:
 
 def _aims(problem: Problem, targets: Array) -> Array:
     return np.array(list(problem.aims.values())).take(targets + 1)
-
-
-class _Scorers:
-    """Tries weights on the training and test records, with the hardware as it is after a step."""
-
-    def __init__(self, problem: Problem, step: int) -> None:
-        self._problem, self._step = problem, step
-        self.training = Scorer(problem, problem.records, step)
-        self._test = problem.test and Scorer(problem, problem.test, step, noisy=True)
-
-    def test_accuracy(self, knobs: Scaled) -> float | None:
-        problem, scorer = self._problem, self._test
-        if problem.test is None or not scorer:
-            return None
-        if problem.scenario.unit.feedback:
-            sensed = running_free(
-                problem,
-                problem.test,
-                lambda records: Scorer(problem, records, self._step, noisy=True).outputs(knobs),
-            )
-            scorer = Scorer(problem, sensed, self._step, noisy=True)
-        outputs = scorer.outputs(knobs)
-        if self.training.upside_down(knobs):
-            outputs = -outputs
-        return Score.of(outputs, problem.test.targets).accuracy

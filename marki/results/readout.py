@@ -2,18 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from marki.chance import Stream, generator
 from marki.data.classes import amounts
-from marki.exact.scaled import Scaled, Signs
+from marki.exact.scaled import Array, Floats, Scaled, Signs
 from marki.numeric.ties import TieLimits
 from marki.results.accuracy import Score
 from marki.results.scoring import Scorer, compare
-from marki.results.sequences import running_free
 from marki.rules import When
 from marki.runs.committee import Committee
 from marki.runs.state import State
@@ -30,7 +27,7 @@ def readout_name(training: Training, verdict: str) -> str:
     return training.readout or ("best" if unsettled else "last")
 
 
-def rms_error(answers: NDArray[np.float64] | float, records: Records) -> float | None:
+def rms_error(answers: Floats | float, records: Records) -> float | None:
     """The root mean square error of answers to records of amounts. None if beyond all floats."""
     with np.errstate(all="ignore"):
         errors = answers - amounts(records.rows.labels[0])
@@ -52,31 +49,29 @@ class Classifier:
         """Those that answer, for every read-out but `voted`."""
         return self.committee.stacks[-1][-1] if self.committee.stacks else self.state.knobs
 
+    def scorer(self, records: Records, *, noisy: bool = False) -> Scorer:
+        """Tries weights on these records. `noisy` lets the photocells misread."""
+        return Scorer(self.problem, records, self.state.step, noisy)
+
     def outputs(self, records: Records, *, noisy: bool = False) -> Signs:
-        """The answers as signs, records × response units. `noisy` lets the photocells misread.
+        """The answers as signs, records × response units."""
+        return self.answers(self.scorer(records, noisy=noisy))
 
-        With feedback the records are one sequence, through which the machine runs free.
-        """
-        return self._outputs(self._as_sensed(records, noisy=noisy), noisy=noisy)
+    def answers(self, scorer: Scorer) -> Signs:
+        """`outputs` for a scorer's records. With feedback, the machine runs free through them."""
+        outputs = self._one_by_one(scorer.running_free(self._one_by_one))
+        return -outputs if self.scorer(self.problem.records).upside_down(self.weights) else outputs
 
-    def amounts(self, records: Records, *, noisy: bool = False) -> NDArray[np.float64]:
+    def amounts(self, records: Records, *, noisy: bool = False) -> Floats:
         """The answers where the targets are amounts: the sum for each record."""
-        scorer = Scorer(self.problem, records, self.state.step, noisy=noisy)
         with np.errstate(all="ignore"):
-            return scorer.sums(self.weights).floats()[:, 0]
+            return self.scorer(records, noisy=noisy).sums(self.weights).floats()[:, 0]
 
-    def _as_sensed(self, records: Records, *, noisy: bool = False) -> Records:
-        return running_free(self.problem, records, partial(self._outputs, noisy=noisy))
-
-    def _outputs(self, records: Records, *, noisy: bool = False) -> Signs:
-        scorer = Scorer(self.problem, records, self.state.step, noisy=noisy)
+    def _one_by_one(self, scorer: Scorer) -> Signs:
         if self.committee.readout == "voted" and self.committee.stacks:
-            tie = self.problem.scenario.unit.tie_sign
-            even_vote = TieLimits(lower=0, upper=0, band=0, output=tie)
-            outputs = compare(self.problem, Scaled(self.tally(scorer)), even_vote)
-        else:
-            outputs = scorer.outputs(self.weights)
-        return -outputs if self._upside_down() else outputs
+            even_vote = TieLimits(lower=0, upper=0, band=0, output=self.problem.unit.tie_sign)
+            return compare(self.problem, Scaled(self.tally(scorer)), even_vote)
+        return scorer.outputs(self.weights)
 
     def training_score(self) -> Score:
         """The score of `outputs` on the training records, which must have labels.
@@ -86,16 +81,16 @@ class Classifier:
         records = self.problem.records
         votes_each = max(len(self.committee.votes), 1) * self.problem.units
         affordable = max(_MOST_VOTES_SCORED // votes_each, _SMALLEST_SAMPLE)
-        is_sequence = self.problem.scenario.unit.feedback  # which a sample would break
+        is_sequence = self.problem.unit.feedback  # which a sample would break
         if self.committee.readout == "voted" and affordable < len(records) and not is_sequence:
-            rng = generator(self.problem.scenario.training.seed, Stream.SAMPLE)
+            rng = generator(self.problem.training.seed, Stream.SAMPLE)
             sample = rng.choice(len(records), affordable, replace=False)
             records = records.pick(sorted(sample.tolist()))
         return Score.of(self.outputs(records), records.targets)
 
-    def tally(self, scorer: Scorer) -> NDArray[np.int64]:
+    def tally(self, scorer: Scorer) -> Array:
         """Σ cᵢ·sign(wᵢ·x) for each record and response unit."""
-        tally = np.zeros(scorer.targets.shape, np.int64)
+        tally = np.zeros(scorer.records.targets.shape, np.int64)
         votes, counted = np.array(self.committee.votes, np.int64), 0
         for batch in scorer.batches(self.committee.stacks):
             own_votes = votes[counted : counted + len(batch)]
@@ -103,38 +98,34 @@ class Classifier:
             counted += len(batch)
         return tally
 
-    def probabilities(self, records: Records) -> NDArray[np.float64] | None:
+    def probabilities(self, records: Records) -> Floats | None:
         """Each response unit's chance of high, where the rule gives one."""
-        training, threshold = self.problem.scenario.training, self.problem.scenario.unit.threshold
-        if not training.rule.squashes or self.committee.readout == "voted":
+        if not self.problem.rule.squashes or self.committee.readout == "voted":
             return None
-        scorer = Scorer(self.problem, self._as_sensed(records), self.state.step)
-        a = scorer.sums(self.weights).floats() - float(threshold)
+        scorer = self.scorer(records).running_free(self._one_by_one)
+        a = self._excess(scorer)
         if self.committee.readout == "bayesian":
             # The probit approximation to the logistic of a Gaussian
             a = a / np.sqrt(1 + math.pi / 8 * self._variances(scorer))
         return _logistic(a)
 
-    def _variances(self, new: Scorer) -> NDArray[np.float64]:
+    def _excess(self, scorer: Scorer) -> Floats:
+        """How far each sum is above the threshold."""
+        return scorer.sums(self.weights).floats() - float(self.problem.unit.threshold)
+
+    def _variances(self, new: Scorer) -> Floats:
         """xᵀH⁻¹x, where H is the curvature of the loss at the knobs: Laplace's approximation."""
-        problem, columns = self.problem, []
-        known = Scorer(problem, problem.records, self.state.step)
-        o = _logistic(known.sums(self.weights).floats() - float(problem.scenario.unit.threshold))
-        for unit, own in enumerate(problem.rig.stretches):
+        known, columns = self.scorer(self.problem.records), []
+        o = _logistic(self._excess(known))
+        for unit, own in enumerate(self.problem.rig.stretches):
             x, z = known.x.floats()[:, own], new.x.floats()[:, own]
             curvature = (x.T * (o[:, unit] * (1 - o[:, unit]))) @ x
-            curvature += float(problem.scenario.training.prior) * np.eye(len(curvature))
+            curvature += float(self.problem.training.prior) * np.eye(len(curvature))
             columns.append(np.einsum("ri,ir->r", z, np.linalg.solve(curvature, z.T)))
         return np.column_stack(columns)
 
-    def _upside_down(self) -> bool:
-        problem = self.problem
-        if problem.scenario.training.rule.taught or not problem.classes.labels:
-            return False
-        return Scorer(problem, problem.records, self.state.step).upside_down(self.weights)
 
-
-def _logistic(a: NDArray[np.float64]) -> NDArray[np.float64]:
+def _logistic(a: Floats) -> Floats:
     from scipy.special import expit  # slow to import, and only smooth rules need it
 
     return np.asarray(expit(a))

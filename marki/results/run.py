@@ -1,8 +1,8 @@
 """A run to its end on either engine, and what it came to."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -10,20 +10,19 @@ from marki.exact.numerals import Number
 from marki.exact.scaled import Scaled, Signs
 from marki.numeric.engine import Numeric
 from marki.results.accuracy import Score, ScoresOnTest, baseline, scores_on_test
-from marki.results.engines import chosen, quickest, started
-from marki.results.gathering import gatherer, with_unfinished_epoch
+from marki.results.engines import chosen, passages, quickest, started
+from marki.results.keepers import KEEPERS, Keeper
 from marki.results.progress import EpochFigures, Progress
 from marki.results.readout import Classifier, readout_name, rms_error
 from marki.results.scoring import Scorer
 from marki.results.steps import Steps
 from marki.runs.committee import Committee
-from marki.runs.passage import Passage, passages_of
+from marki.runs.passage import Passage
 from marki.runs.setup import Setup
 from marki.runs.state import State
-from marki.runs.step import Step, by_unit
+from marki.runs.step import by_unit
 from marki.scenario.problem import Records
 
-_KEPT_STEPS = 1000
 _DIGITS = 8  # of an amount that answers
 
 
@@ -33,47 +32,45 @@ class Run:
     `engine` names the one used. It runs when a result is first asked for, and meanwhile `log`
     shows its progress. Raises InputError for any other engine, or for worn hardware on the numeric.
     The figures by epoch come from a replay, unless `follow` has them counted along the way.
+    `scorer` tries any weights on the training records, with the hardware as it is at the end.
     """
 
     def __init__(self, setup: Setup, engine: str = "auto", *, follow: bool = False) -> None:
         self.setup, self.problem, self.engine = setup, setup.problem, chosen(engine, setup)
-        likely = readout_name(self.problem.scenario.training, "stopped")
         self._engine = started(self.engine, self.problem, setup.state)
-        x = self._engine.inputs if isinstance(self._engine, Numeric) else None
-        self._scorer_after = partial(Scorer, self.problem, self.problem.records, x=x)
-        scorer = partial(self._scorer_after, setup.state.last_step)
-        self._gatherer = gatherer(likely, setup.earlier, setup.state.knobs, scorer)
-        self._followed = Progress(self.problem, setup.state) if follow else None
         self.log = self._engine.log
-        self._tail: deque[Step] = deque(maxlen=min(_KEPT_STEPS, 1_000_000 // self.problem.knobs))
+        x = self._engine.inputs if isinstance(self._engine, Numeric) else None
+        # No verdict comes before any damage, so the hardware ends as it would at the last step.
+        self.scorer = Scorer(self.problem, self.problem.records, setup.state.last_step, known_x=x)
+        likely = readout_name(self.problem.training, "stopped")
+        self._keeper = KEEPERS.get(likely, Keeper)(likely, setup, self.scorer)
+        self._followed = Progress(self.problem, setup.state) if follow else None
 
     @cached_property
     def state(self) -> State:
         """The state at the end."""
-        engine, takers = self._engine, [t for t in (self._gatherer, self._followed) if t]
-        trail = self._gatherer is not None and self._gatherer.needs_trail
-        passages: Iterator[Passage]
-        if isinstance(engine, Numeric):
-            passages = engine.passages(trail=trail) if takers else iter(())
-        else:
-            passages = passages_of(self._kept(engine.steps()), engine.log, trail=trail)
-        for passage in passages:
-            for taker in takers:
-                taker.take(passage)
-        return engine.finish()
+        for passage in passages(self._engine, trail=self._keeper.needs_trail):
+            self._keeper.take(passage)
+            if self._followed:
+                self._followed.take(passage)
+        return self._engine.finish()
+
+    def replay(self) -> Iterator[Passage]:
+        """The run once more, on the quicker engine."""
+        return passages(started(quickest(self.problem), self.problem, self.setup.state))
+
+    def epoch_ends(self) -> Iterator[Scaled]:
+        """The weights after each epoch, from a replay."""
+        for ends, *_ in self.replay():
+            yield from (ends[epoch] for epoch in range(len(ends)))
 
     @cached_property
     def _progress(self) -> Progress:
         if self._followed:
             _ = self.state
             return self._followed
-        problem, start = self.problem, self.setup.state
-        progress, replay = Progress(problem, start), started(quickest(problem), problem, start)
-        if isinstance(replay, Numeric):
-            passages = replay.passages(trail=False)
-        else:
-            passages = passages_of(replay.steps(), replay.log, trail=False)
-        for passage in passages:
+        progress = Progress(self.problem, self.setup.state)
+        for passage in self.replay():
             progress.take(passage)
         return progress
 
@@ -91,11 +88,6 @@ class Run:
     def first_clean_epoch(self) -> int | None:
         """The first epoch that called for no correction, if any did."""
         return self.state.first_clean
-
-    def _kept(self, steps: Iterator[Step]) -> Iterator[Step]:
-        for step in steps:
-            self._tail.append(step)
-            yield step
 
     @property
     def verdict(self) -> str:
@@ -143,17 +135,12 @@ class Run:
     @cached_property
     def steps(self) -> Steps:
         """Every step, as a sequence."""
-        return Steps(self.setup, self.engine, self.state.step - self.setup.state.step, self._tail)
+        return Steps(self.setup, self.engine, self.state.step - self.setup.state.step)
 
     @property
     def machine_time(self) -> float:
         """The seconds that the machine takes over the run, whichever engine worked it out."""
         return self.state.clock / 1e6
-
-    @cached_property
-    def scorer(self) -> Scorer:
-        """Tries any weights on the training records, with the hardware as it is at the end."""
-        return self._scorer_after(self.state.step)
 
     @cached_property
     def wrong_now(self) -> int | None:
@@ -163,27 +150,20 @@ class Run:
     @property
     def readout(self) -> str:
         """The name of the read-out that answers new records."""
-        return readout_name(self.problem.scenario.training, self.verdict)
+        return readout_name(self.problem.training, self.verdict)
 
     @cached_property
     def classifier(self) -> Classifier:
         """The trained machine, with the committee that was gathered while it ran."""
-        state, name = self.state, self.readout
-        if self._gatherer is None or name == "last":
-            return Classifier(self.problem, state, Committee(name))
-        if state.step == self.setup.state.step and self.setup.earlier.readout == name == "best":
-            return Classifier(self.problem, state, self.setup.earlier)
-        committee = self._gatherer.committee()
-        if name == "best" and state.place:
-            committee = with_unfinished_epoch(committee, state.knobs, self.scorer)
-        return Classifier(self.problem, state, committee)
+        kept = Committee() if self.readout == "last" else self._keeper.committee(self.state)
+        return Classifier(self.problem, self.state, kept)
 
     @cached_property
     def readout_score(self) -> Score | None:
         """How the read-out does on the training records. None where they have no labels."""
         if not self.problem.classes.labels:
             return None
-        if self.readout == "last" and not self.problem.scenario.unit.feedback:  # counted already
+        if self.readout == "last" and not self.problem.unit.feedback:  # counted already
             return Score(self.wrong_now or 0, len(self.problem.records))
         return self.classifier.training_score()
 
@@ -268,10 +248,6 @@ class Run:
                 for amount in self.classifier.amounts(records)
             ]
         return self.problem.classes.names(self.classifier.outputs(records))
-
-    def epoch_ends(self) -> Iterator[Scaled]:
-        """The weights after each epoch, from a replay."""
-        return started(quickest(self.problem), self.problem, self.setup.state).epoch_ends()
 
     @cached_property
     def _test_outputs(self) -> Signs:

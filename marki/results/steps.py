@@ -17,14 +17,14 @@ _MOST_CHECKPOINTS, _MOST_WEIGHTS = 1024, 1_000_000  # the second: in all checkpo
 
 
 class Steps(Sequence[Step]):
-    """The `length` steps that an engine makes from a set-up. `tail` is the last few, if known.
+    """The `length` steps that an engine makes from a set-up.
 
     A lookup replays only from the checkpoint before it. `pandas.DataFrame(steps)` is the worked
     table.
     """
 
-    def __init__(self, setup: Setup, engine: str, length: int, tail: Sequence[Step] = ()) -> None:
-        self._problem, self._engine, self._length, self._tail = setup.problem, engine, length, tail
+    def __init__(self, setup: Setup, engine: str, length: int) -> None:
+        self._problem, self._engine, self._length = setup.problem, engine, length
         most = min(_MOST_CHECKPOINTS, _MOST_WEIGHTS // setup.problem.knobs)
         self._spacing = _PAGE * (length // (most * _PAGE) + 1)
         self._checkpoints = [replace(setup.state, last_step=setup.state.step + length)]
@@ -44,11 +44,7 @@ class Steps(Sequence[Step]):
         places = range(len(self))[index]
         if isinstance(places, int):
             return self._page(places // _PAGE)[places % _PAGE]
-        if abs(places.step) > self._spacing or not places:
-            return [self[place] for place in places]
-        rising = places if places.step > 0 else places[::-1]
-        steps = list(islice(self._from(rising[0]), 0, rising[-1] - rising[0] + 1, rising.step))
-        return steps if places.step > 0 else steps[::-1]
+        return [self[place] for place in places]
 
     def __repr__(self) -> str:
         return f"<{len(self):,} steps>"
@@ -57,9 +53,6 @@ class Steps(Sequence[Step]):
         return list(islice(self._from(page * _PAGE), _PAGE))
 
     def _from(self, first: int) -> Iterator[Step]:
-        dropped = len(self) - len(self._tail)
-        if first >= dropped:
-            return islice(self._tail, first - dropped, None)
         checkpoint, skip = divmod(first, self._spacing)
         return started(self._engine, self._problem, self._checkpoint(checkpoint)).steps(skip)
 

@@ -1,6 +1,7 @@
 """A run's signals in machine time, sampled from a replay on the machine."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Trace:
         self, setup: Setup, knobs: Sequence[int | str] | None = None, steps: int | None = None
     ) -> None:
         problem = setup.problem
-        self._setup, self._ideal = setup, not problem.scenario.hardware.faults
+        self._setup, self._ideal = setup, not problem.hardware.faults
         self.knobs = _chosen_knobs(knobs, problem.knobs)
         self.sensors = _busiest_sensors(problem.records.inputs)
         self.hidden = _chosen_knobs(None, len(problem.rig.hidden or ()))
@@ -43,7 +44,7 @@ class Trace:
             "record",
             *(f"sensor{sensor}" for sensor in self.sensors),
             *(f"hidden{unit}" for unit in self.hidden),
-            *(["feedback"] if problem.scenario.unit.feedback else []),
+            *(["feedback"] if problem.unit.feedback else []),
             *(f"{name}{knob}" for name in ("x", "w", "motor") for knob in self.knobs),
             *(f"{name}{unit}" for name in by_unit for unit in range(problem.units)),
         ]
@@ -64,19 +65,14 @@ class Trace:
 
         Raises `InputError` if they would be too large to hold.
         """
-        blocks, rows, entries = [], [], 0
-        for time, values in self.samples():
-            rows.append(np.append(values, time / 1e6))
-            entries += len(values)
-            if entries > limits.TRACED_VALUES:
-                raise InputError(
-                    "The trace is too long to hold as arrays. Ask for its first steps, as in "
-                    "trace(steps=100), or have `marki run` write all of it to a file."
-                )
-            if len(rows) == 1000:
-                blocks.append(np.array(rows))
-                rows = []
-        *columns, times = np.vstack([*blocks, *rows]).T
+        most = limits.TRACED_VALUES // len(self.names)
+        rows = (np.append(values, time / 1e6) for time, values in islice(self.samples(), most + 1))
+        *columns, times = np.fromiter(rows, (float, len(self.names) + 1)).T
+        if len(times) > most:
+            raise InputError(
+                "The trace is too long to hold as arrays. Ask for its first steps, as in "
+                "trace(steps=100), or have `marki run` write all of it to a file."
+            )
         arrays = {"time": times, **dict(zip(self.names, columns, strict=True))}
         return arrays | {name: arrays[name].astype(int) for name in ("beat", "record")}
 

@@ -30,7 +30,7 @@ class Logbook:
     """A run's counts, from a state on. An engine enters its steps and closes each epoch."""
 
     def __init__(self, problem: Problem, state: State) -> None:
-        training, hardware = problem.scenario.training, problem.scenario.hardware
+        training, hardware = problem.training, problem.hardware
         self._start = state
         self._seen = {start.fingerprint: start for start in state.seen}
         self.step, self.epoch, self.place = state.step, state.epoch, state.place

@@ -12,7 +12,7 @@ def epoch_order(problem: Problem, epoch: int) -> NDArray[np.intp]:
 
     In the order of mistakes, these are shown only while no record is wrong.
     """
-    training, records = problem.scenario.training, len(problem.records)
+    training, records = problem.training, len(problem.records)
     match training.order:
         case "table" | "mistakes":
             return np.arange(records)
@@ -25,14 +25,14 @@ def epoch_order(problem: Problem, epoch: int) -> NDArray[np.intp]:
 
 def search_order(problem: Problem, steps_done: int) -> NDArray[np.intp]:
     """The order in which to look for a wrong record, so that each is as likely to be found."""
-    rng = generator(problem.scenario.training.seed, Stream.MISTAKES, steps_done)
+    rng = generator(problem.training.seed, Stream.MISTAKES, steps_done)
     return rng.permutation(len(problem.records))
 
 
 def coming_records(problem: Problem, epoch: int, place: int, steps: int) -> NDArray[np.int32]:
     """The records of the next `steps` steps, from a place in an epoch."""
     epochs = (place + steps - 1) // problem.epoch_length + 1
-    if problem.scenario.training.order == "shuffle":
+    if problem.training.order == "shuffle":
         order = np.concatenate(
             [epoch_order(problem, epoch + i) for i in range(epochs)], dtype=np.int32
         )

@@ -130,7 +130,7 @@ def parse_saved(text: str, path: str, *, check: Callable[[Scenario], None] | Non
         if check:
             check(scenario)
         problem = resolve(scenario)
-        if problem.scenario.training.rate != (rate := scenario.training.rate):
+        if problem.training.rate != (rate := scenario.training.rate):
             # It was trained at the rule's usual rate, whatever a new data set would be given.
             as_trained = problem.scenario.with_settings({"rate": rate} | scenario.claims)
             problem = replace(problem, scenario=as_trained)

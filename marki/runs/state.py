@@ -58,7 +58,7 @@ class State:
 
     def extended(self, problem: Problem) -> Self:
         """With the scenario's length still to run. An epoch under way counts as the first."""
-        training = problem.scenario.training
+        training = problem.training
         if (steps := training.steps) is None:
             epochs = training.max_epochs if training.epochs is None else training.epochs
             steps = max(epochs * problem.epoch_length - self.place, 0)
@@ -109,7 +109,7 @@ class State:
 
     def _without_lost_delays(self, problem: Problem) -> Self:
         """If a delay has been taken out of the hardware, what it had in flight arrives at once."""
-        hardware, state = problem.scenario.hardware, self
+        hardware, state = problem.hardware, self
         afterglow, to_go = self.in_flight.afterglow, self.in_flight.to_go
         if to_go is not None and not hardware.turns_late:
             knobs = Scaled(self.knobs.floats() + to_go)
@@ -122,6 +122,6 @@ class State:
 
 def _parts_of_a_level(problem: Problem) -> int:
     """An undecided output in binary coding is half a level from either target."""
-    unit = problem.scenario.unit
+    unit = problem.unit
     halves = unit.coding == "binary" and (unit.tie == "undecided" or problem.competing)
     return 2 if halves else 1

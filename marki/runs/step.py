@@ -1,6 +1,7 @@
 """One record's trip through the machine, or one row of the worked table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, pairwise
 from typing import Any
@@ -22,7 +23,7 @@ def worked_columns(problem: Problem) -> list[str]:
     inputs = problem.rig.x_numbers
     units = [f"_r{unit + 1}" for unit in range(problem.units)] if problem.units > 1 else [""]
     knobs = [f"{i}{unit}" for unit in (units if problem.rig.shares_x else [""]) for i in inputs]
-    each = unit_columns(problem.scenario.training.rule)
+    each = unit_columns(problem.rule)
     return [
         *("epoch", "record", *(f"x{i}" for i in inputs)),
         *(name + unit for name in each for unit in units),
@@ -37,38 +38,26 @@ def unit_columns(rule: Rule) -> list[str]:
     return [*target, "sum", *activation, "output"]
 
 
+@dataclass(slots=True, kw_only=True, eq=False)
 class Step(Sequence[int | float]):
     """The attributes hold an engine's raw counts. The properties give the numbers that they mean.
 
     As a sequence it is a named tuple of the worked table's row in floats, for a data frame.
     """
 
-    __slots__ = (
-        *("problem", "per", "number", "epoch", "shown", "signal", "readings", "answers"),
-        *("wanted", "before", "after", "called", "moved"),
-    )
-
-    def __init__(
-        self,
-        *,
-        problem: Problem,
-        per: int,  # clicks in a weight of 1
-        number: int,  # this and the epoch count from 1
-        epoch: int,
-        shown: int | None,  # the record's place in the problem's arrays; None if shown by hand
-        signal: Array,  # what reached the first unit's knobs, or all of the association units
-        readings: list[Any],  # each unit's sum
-        answers: list[int],  # signs, or ranks where the targets are values
-        wanted: list[int],  # likewise
-        before: Array,
-        after: Array,  # the knobs as they stand when the record is over
-        called: bool,  # the rule called for a correction
-        moved: bool,  # that correction moves a knob, now or, on slow hardware, later
-    ) -> None:
-        self.problem, self.per, self.number, self.epoch = problem, per, number, epoch
-        self.shown, self.signal, self.readings = shown, signal, readings
-        self.answers, self.wanted, self.before, self.after = answers, wanted, before, after
-        self.called, self.moved = called, moved
+    problem: Problem
+    per: int  # clicks in a weight of 1
+    number: int  # this and the epoch count from 1
+    epoch: int
+    shown: int | None  # the record's place in the problem's arrays; None if shown by hand
+    signal: Array  # what reached the first unit's knobs, or all of the association units
+    readings: list[Any]  # each unit's sum
+    answers: list[int]  # signs, or ranks where the targets are values
+    wanted: list[int]  # likewise
+    before: Array
+    after: Array  # the knobs as they stand when the record is over
+    called: bool  # the rule called for a correction
+    moved: bool  # that correction moves a knob, now or, on slow hardware, later
 
     @property
     def record(self) -> int:
@@ -96,7 +85,7 @@ class Step(Sequence[int | float]):
     @property
     def activations(self) -> list[float]:
         """Each response unit's o = 1/(1 + e^−a), where a is its sum less the threshold."""
-        threshold = self.problem.scenario.unit.threshold
+        threshold = self.problem.unit.threshold
         return [squash(float(a - threshold)) for a in self.sums]
 
     @property
@@ -114,7 +103,7 @@ class Step(Sequence[int | float]):
     @property
     def mistake(self) -> bool:
         """Whether any unit missed its target. A rule with no teacher makes no mistakes."""
-        return self.problem.scenario.training.rule.taught and self.answers != self.wanted
+        return self.problem.rule.taught and self.answers != self.wanted
 
     @property
     def knobs(self) -> Scaled:
@@ -138,7 +127,7 @@ class Step(Sequence[int | float]):
 
     def values(self) -> list[Number]:
         """The exact numbers of the row, under all of `worked_columns` but the epoch and record."""
-        rule = self.problem.scenario.training.rule
+        rule = self.problem.rule
         activations = self.activations if rule.squashes else []
         targets = self.targets if rule.taught else []
         middle = (*targets, *self.sums, *activations, *self.outputs)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 
@@ -17,9 +17,10 @@ from marki.data.scaling import Ranges
 from marki.errors import InputError, InputWarning
 from marki.exact.numerals import count
 from marki.exact.scaled import Array, Floats, Scaled, Signs, narrowed, widened
-from marki.rules import When
+from marki.rules import Rule, When
 from marki.scenario.rigs import Rig, rig_type
 from marki.scenario.scenario import Scenario
+from marki.scenario.settings import Hardware, Training, Unit
 from marki.scenario.sources import numbers_only
 
 _ROWS_AT_ONCE = 1000  # keeps the float copies small
@@ -66,6 +67,26 @@ class Problem:
         records = _records(rows, rows, scenario, classes, ranges)
         return cls(scenario, classes, records, ranges=ranges, built_for=records.inputs)
 
+    @property
+    def training(self) -> Training:
+        """The scenario's `[training]`."""
+        return self.scenario.training
+
+    @property
+    def rule(self) -> Rule:
+        """Its learning rule."""
+        return self.scenario.training.rule
+
+    @property
+    def unit(self) -> Unit:
+        """The scenario's `[unit]`: the conventions of every response unit."""
+        return self.scenario.unit
+
+    @property
+    def hardware(self) -> Hardware:
+        """The scenario's `[hardware]`."""
+        return self.scenario.hardware
+
     @cached_property
     def units(self) -> int:
         """The number of response units."""
@@ -78,7 +99,7 @@ class Problem:
         It is worked out from the fields, so it is right after any `dataclasses.replace`.
         """
         levels = self.records.inputs if self.built_for is None else self.built_for
-        columns = self.records.rows.width + self.scenario.unit.feedback
+        columns = self.records.rows.width + self.unit.feedback
         return rig_type(self.scenario)(self.scenario, columns, self.units, levels)
 
     @property
@@ -99,7 +120,7 @@ class Problem:
     def commonest(self) -> Signs:
         """The targets of the commonest training class. Of equals, it is the one met first."""
         targets = self.records.targets
-        ((row, _),) = Counter(_as_bytes(targets)).most_common(1)
+        ((row, _),) = Counter(map(np.ndarray.tobytes, targets)).most_common(1)
         return np.frombuffer(row, targets.dtype)
 
     @cached_property
@@ -128,48 +149,48 @@ class Problem:
     @property
     def competing(self) -> bool:
         """Whether only the unit with the largest sum lights its lamp."""
-        return self.classes.scheme == "each" and bool(self.scenario.unit.compete)
+        return self.classes.scheme == "each" and bool(self.unit.compete)
 
     @property
     def rivalrous(self) -> bool:
         """Whether a correction also turns down rivals of the right unit."""
-        return self.competing and self.scenario.training.rule.when == When.MISTAKE
+        return self.competing and self.rule.when == When.MISTAKE
 
     @property
     def continuous(self) -> bool:
         """Whether the rule calls for changes that are no whole number of clicks."""
-        training = self.scenario.training
+        training = self.training
         smooth = training.rule.smooth or training.system != "alpha" or training.decay > 0
         return smooth or self.records.inputs.continuous
 
     @cached_property
     def epoch_length(self) -> int:
         """The number of steps in an epoch."""
-        order = self.scenario.training.order
+        order = self.training.order
         return len(self.records if isinstance(order, str) else order)
 
     @property
     def leaves_records_out(self) -> bool:
         """Whether the order never shows some record, so that no epoch can prove a verdict."""
-        order = self.scenario.training.order
+        order = self.training.order
         return not isinstance(order, str) and len(set(order)) < len(self.records)
 
     @property
     def has_verdicts(self) -> bool:
         """Whether an epoch can prove anything. It cannot if the rule acts on every record."""
-        return self.scenario.training.rule.when != When.ALWAYS and not self.leaves_records_out
+        return self.rule.when != When.ALWAYS and not self.leaves_records_out
 
     def level(self, sign: int) -> Fraction:
         """The number that a target or an output stands for: the coding's level, or its value."""
         if self.classes.values and sign:
             return self.classes.values[sign - 1]
-        return self.scenario.unit.level(sign)
+        return self.unit.level(sign)
 
     @cached_property
     def aims(self) -> dict[int, float]:
         """The t of a smooth rule for each target, from −1 up."""
         signs = range(-1, max(len(self.classes.values), 1) + 1)
-        if self.scenario.training.rule.fits_sums:
+        if self.rule.fits_sums:
             return {sign: float(self.level(sign)) for sign in signs}
         return {sign: (sign + 1) / 2 for sign in signs}
 
@@ -197,9 +218,9 @@ class Problem:
 
     def start(self) -> Scaled:
         """The first weights. Random ones are whole hundredths, within ±1 and any end stop."""
-        training = self.scenario.training
+        training = self.training
         if training.start == "random":
-            stop = self.scenario.hardware.end_stop or 1
+            stop = self.hardware.end_stop or 1
             reach = int(min(stop, 1) * 100)
             rng = generator(training.seed, Stream.START)
             return Scaled(rng.integers(-reach, reach + 1, self.knobs), 100)
@@ -219,16 +240,12 @@ class Problem:
         return _records(rows, trained, self.scenario, self.classes, self.ranges)
 
 
-def _as_bytes(rows: Array) -> list[bytes]:
-    """Each row as one value that can be hashed."""
-    whole_row = np.dtype((np.void, rows.shape[1] * rows.itemsize))
-    return cast(list[bytes], np.ascontiguousarray(rows).view(whole_row).ravel().tolist())
-
-
 def _values_as_bytes(rows: Rows) -> Iterator[bytes]:
     for first in range(0, len(rows), _ROWS_AT_ONCE):
         values = rows.values[first : first + _ROWS_AT_ONCE].floats()
-        yield from _as_bytes(values.astype(np.float64) + 0.0)  # adding 0 turns −0 into 0
+        yield from map(
+            np.ndarray.tobytes, values.astype(np.float64) + 0.0
+        )  # adding 0 turns −0 into 0
 
 
 def _records(

@@ -153,7 +153,7 @@ def _classes(rows: Rows, scenario: Scenario) -> Classes:
 
 def check_sizes(problem: Problem) -> None:
     """Raise InputError for a setting that does not fit the records, knobs or response units."""
-    training, hardware = problem.scenario.training, problem.scenario.hardware
+    training, hardware = problem.training, problem.hardware
     knobs, records = problem.knobs, len(problem.records)
     problem.rig.check(records + len(problem.unlabelled_rows))
     limits.refuse_over(limits.KNOBS, knobs, "knobs")
@@ -166,7 +166,7 @@ def check_sizes(problem: Problem) -> None:
         limits.refuse_over(limits.BAYESIAN_KNOBS, problem.bounds[1], "knobs for a bayesian unit")
     if not isinstance(training.start, str):
         if len(training.start) != knobs:
-            bias = ", bias first" if problem.scenario.unit.bias_input else ""
+            bias = ", bias first" if problem.unit.bias_input else ""
             wanted = count(knobs, "number")
             raise InputError(f"training.start needs {wanted}{bias}, not {len(training.start)}.")
         if hardware.end_stop and max(map(abs, training.start)) > hardware.end_stop:
@@ -179,7 +179,7 @@ def check_sizes(problem: Problem) -> None:
 
 
 def _check_order(problem: Problem) -> None:
-    training = problem.scenario.training
+    training = problem.training
     if isinstance(training.order, str):
         return
     has_gaps = problem.unlabelled_rows or problem.held_out_rows
@@ -194,12 +194,12 @@ def _check_order(problem: Problem) -> None:
 
 
 def _check_response(problem: Problem) -> None:
-    unit = problem.scenario.unit
+    unit = problem.unit
     if problem.classes.values and (
         unit.band or (unit.threshold and "threshold" in problem.scenario.written.get("unit", {}))
     ):
         raise InputError("the nearest of the targets answers. Remove unit.threshold and unit.band.")
-    if problem.classes.values and problem.scenario.training.readout == "voted":
+    if problem.classes.values and problem.training.readout == "voted":
         raise InputError("a vote needs classes, and these targets are values. Try averaged.")
     if not unit.feedback:
         return

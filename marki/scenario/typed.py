@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -61,7 +62,7 @@ def typed_numbers(inputs: Any, low: int, *, exact: bool) -> Scaled | None:
         if kinds == {int} or (not exact and kinds <= {int, float, Decimal}):
             array = np.array(inputs, np.int64 if kinds == {int} else np.float64)
             return _array_numbers(array, low, exact=exact)
-    flat = _exactly([str(cell) for row in inputs for cell in row], has_text=str in kinds)
+    flat = _exactly([cell for row in inputs for cell in row], kinds <= {int, float, Decimal})
     return flat and Scaled(flat.counts.reshape(len(inputs), -1), flat.per)
 
 
@@ -73,17 +74,18 @@ def _array_numbers(inputs: Array, low: int, *, exact: bool) -> Scaled | None:
     if not exact and float(abs(inputs).max()) < 10.0**limits.EXPONENT:
         return Scaled(inputs.astype(np.float64))
     distinct, cells = np.unique(inputs, return_inverse=True)
-    numbers = _exactly(list(map(str, distinct)), has_text=False)
+    numbers = _exactly(distinct, are_decimals=True)
     return numbers and numbers[cells.reshape(inputs.shape)]
 
 
-def _exactly(cells: list[str], *, has_text: bool) -> Scaled | None:
+def _exactly(cells: Any, are_decimals: bool) -> Scaled | None:
     """The numbers that the cells spell, or None if one spells no number."""
-    if not has_text and (decimals := Scaled.of_decimals(cells)):
+    if are_decimals and (decimals := Scaled.of_decimals(list(map(str, cells)))):
         return decimals
     numbers = []
     for cell in cells:
-        if (number := read_number(cell)) is None:
+        number = cell if isinstance(cell, Fraction) else read_number(str(cell))
+        if number is None:
             return None
         numbers.append(number)
     return Scaled.of(numbers)

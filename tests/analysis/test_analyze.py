@@ -245,19 +245,3 @@ def test_records_without_targets_are_refused(cli):
 def test_a_run_does_not_load_scipy():
     code = "import sys, marki.cli.run; marki.run('or'); sys.exit('scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
-
-
-def test_the_share_done_rises_during_the_exact_work(monkeypatch):
-    rng = np.random.default_rng(0)
-    analysis = marki.analyze(marki.Scenario(rng.normal(size=(30, 30)), np.arange(30) % 2))
-    shares, reach = [analysis.share_done], inequalities.Gauge.reach
-
-    def noted(gauge, share):
-        reach(gauge, share)
-        shares.append(analysis.share_done)
-
-    monkeypatch.setattr(inequalities.Gauge, "reach", noted)
-    analysis.summary()
-    assert shares == sorted(shares)
-    assert (shares[0], analysis.share_done) == (0, 1)
-    assert len({int(100 * share) for share in shares}) > 20

@@ -24,7 +24,6 @@ def row(step):
     ],
 )
 def test_lookups_in_any_order_equal_one_pass(monkeypatch, keywords):
-    monkeypatch.setattr("marki.results.run._KEPT_STEPS", 10)
     monkeypatch.setattr(steps_module, "_PAGE", 7)
     monkeypatch.setattr(steps_module, "_MOST_CHECKPOINTS", 9)
     steps = marki.run("xor", steps=201, **keywords).steps

@@ -29,14 +29,14 @@ def test_every_declared_choice_passes_its_check():
     for setting in SETTINGS.values():
         for choice in setting.allowed.choices:
             held = setting.allowed(choice)
-            assert getattr(held, "name", held) == choice
+            assert getattr(held, "name", held) in (choice, (choice,))
 
 
 def test_a_set_up_with_notes_opens_though_they_are_no_settings(tmp_path):
     (tmp_path / "s.toml").write_text(
         '[prepare]\nwhen = "by-size"\n[records]\nnames = ["sky", "warm", "damp"]\n'
         'words = [["rain", "sun"], [], []]\nyes_no = [2]\npercentages = [3]\n'
-        'layout = [-1, 1, 2, 3]\n'
+        "layout = [-1, 1, 2, 3]\n"
         'inputs = [[1, -1, -1, "1/3"], [-1, 1, 1, 0.2]]\ntargets = ["in", "out"]'
     )
     (tmp_path / "new.csv").write_text("?,sun,1,20%\n?,rain,0,30%")

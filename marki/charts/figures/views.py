@@ -16,11 +16,9 @@ from marki.charts.table import ROWS, worked_table
 from marki.charts.trail import Trail, waypoint_of
 from marki.charts.weights import history
 from marki.errors import InputError, quote, suggest
-from marki.numeric.engine import Numeric
 from marki.report.plots import Plot, literal
-from marki.results.engines import quickest, started
+from marki.results.engines import passages, quickest, started
 from marki.results.run import Run
-from marki.runs.passage import passages_of
 from marki.scenario.problem import Problem
 
 # Single charts that have a name of their own, and the view that each belongs to
@@ -121,11 +119,8 @@ def _last_moment(run: Run) -> Moment:
     if len(run.steps) <= _STEPS_FOLLOWED:
         for step in engine.steps():
             trail.note(step)
-    elif isinstance(engine, Numeric):
-        for passage in engine.passages(trail=False):
-            trail.skim(passage)
     else:
-        for passage in passages_of(engine.steps(), engine.log, trail=False):
+        for passage in passages(engine):
             trail.skim(passage)
     now = waypoint_of(problem, run.state)
     return Moment(problem, now, trail, first_problem=problem, readout=run.classifier)

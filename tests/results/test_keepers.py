@@ -11,7 +11,7 @@ from textbook import scenarios
 import marki
 from marki import limits
 from marki.numeric import arithmetic, call
-from marki.results import gathering
+from marki.results import keepers
 from marki.runs import passage
 
 
@@ -19,8 +19,8 @@ from marki.runs import passage
 @given(scenarios(), st.sampled_from(["machine", "numeric"]), st.integers(1, 90))
 def test_averaged_voted_and_best_follow_from_the_steps(monkeypatch, keywords, engine, steps):
     monkeypatch.setattr(call, "_LONGEST_TRAIL", 0)
-    monkeypatch.setattr(passage, "_MOST_VECTORS", 7)
-    monkeypatch.setattr(gathering, "_MOST_UNSCORED", 20)
+    monkeypatch.setattr(passage, "_MOST_STEPS", 7)
+    monkeypatch.setattr(keepers, "_MOST_UNSCORED", 20)
     averaged, voted, best = (
         marki.run(marki.Scenario(**keywords), engine=engine, steps=steps, readout=name)
         for name in ("averaged", "voted", "best")
