@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from marki.errors import InputError, missing_extra
 from marki.exact.scaled import Array
-from marki.files import SAVED_MACHINE, check_kind, check_output
+from marki.files import SAVED_MACHINE, check_kind, check_output, write_text
 from marki.report import printed
 from marki.report.document import Block, render
 from marki.results.prediction import new_records
 from marki.results.run import Run
-from marki.runs.saved import Saved, write_saved
+from marki.runs.saved import Saved, saved_text
 from marki.runs.setup import Named, set_up, standing
 
 if TYPE_CHECKING:
@@ -60,7 +60,9 @@ class Result(Run):
         check_output(Path(path), self.problem.files)
         if not force:
             check_kind(Path(path), SAVED_MACHINE, override="force=True")
-        write_saved(Path(path), Saved(self.problem, self.state, self.classifier.committee))
+        write_text(
+            Path(path), saved_text(Saved(self.problem, self.state, self.classifier.committee))
+        )
 
     def trace(
         self, *, knobs: Sequence[int] | None = None, steps: int | None = None

@@ -13,6 +13,17 @@ from marki.report import printed, wording
 from marki.report.document import Block, Grid, Heading, Lines, render
 from marki.report.worked import WIDEST
 
+_FIGURES = (
+    "separable",
+    "separating_weights",
+    "obstacles",
+    "radius",
+    "margin",
+    "mistake_bound",
+    "no_bound_because",
+    "corrections",
+    "cut_short",
+)
 _MOST_ROWS = 12
 _MOST_WEIGHTS = 100
 _OBSTACLES = {
@@ -31,15 +42,7 @@ class AnalysisResult(Analysis):
     def summary(self) -> dict[str, Any]:
         """What `--format json` prints."""
         return {
-            "separable": self.separable,
-            "separating_weights": self.separating_weights,
-            "obstacles": self.obstacles,
-            "radius": self.radius,
-            "margin": self.margin,
-            "mistake_bound": self.mistake_bound,
-            "no_bound_because": self.no_bound_because,
-            "corrections": self.corrections,
-            "cut_short": self.cut_short,
+            **{name: getattr(self, name) for name in _FIGURES},
             "verdict": self.run.verdict,
             "epochs": self.run.epochs,
             "weights": self.run.weights,

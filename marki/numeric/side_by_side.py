@@ -38,6 +38,7 @@ class _SeparateUnits(Rig):
 
     name = "rig of separate units"
     weighs_columns = True
+    shares_x = False
 
     @property
     def bias_input(self) -> int:
@@ -46,10 +47,6 @@ class _SeparateUnits(Rig):
     @property
     def x_width(self) -> int:
         return self.columns
-
-    @property
-    def shares_x(self) -> bool:
-        return False
 
 
 @dataclass(frozen=True, eq=False)

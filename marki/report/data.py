@@ -13,25 +13,19 @@ from marki.runs.step import Step, worked_columns
 _FIGURES = ("verdict", "epochs", "corrections", "wrong_now", "period")
 _SCORES = ("test_accuracy", "accuracy", "machine_time", "readout")
 _YARDSTICKS = ("baseline_accuracy", "test_repeats", "unseen_accuracy")
+_HISTORY = ("first_clean_epoch", "by_epoch", "corrections_by_record")
 _ERRORS = ("rms_error", "test_rms_error")  # only for amounts
 
 
 def summary(run: Run) -> dict[str, Any]:
     """The keys of the JSON report, all but `steps`."""
-    figures = {name: getattr(run, name) for name in (*_FIGURES, "weights", *_SCORES, "classes")}
-    figures |= {name: getattr(run, name) for name in _YARDSTICKS}
-    figures["engine"] = run.engine
+    names = (*_FIGURES, "weights", *_SCORES, "classes", *_YARDSTICKS, "engine")
+    figures = {name: getattr(run, name) for name in names}
     score = run.readout_score
     figures["readout_score"] = score and {**score._asdict(), "accuracy": score.accuracy}
-    if run.problem.classes.are_amounts:
-        figures |= {name: getattr(run, name) for name in _ERRORS}
-    figures["first_clean_epoch"] = run.first_clean_epoch
-    figures["by_epoch"] = run.by_epoch
-    figures["corrections_by_record"] = run.corrections_by_record
-    if run.reading:
-        figures["reading"] = run.reading
-    if run.confusion:
-        figures["confusion"] = run.confusion
+    errors = _ERRORS if run.problem.classes.are_amounts else ()
+    figures |= {name: getattr(run, name) for name in (*errors, *_HISTORY)}
+    figures |= {name: value for name in ("reading", "confusion") if (value := getattr(run, name))}
     if run.problem.unlabelled is not None:
         figures["predictions"] = [{"row": r, "answer": a} for r, a in run.predictions.items()]
     return figures

@@ -11,18 +11,19 @@ from marki.exact.scaled import Array
 from marki.machine.signals import Signals
 from marki.runs.state import TIE
 
-# What each signal of a trace is called in a sentence, for knob {0} or response unit {1}
-_PHRASES = {
-    "sensor": "sensor {0}",
-    "hidden": "hidden unit {0}",
-    "x": "the signal at knob {0}",
-    "w": "knob {0}",
-    "motor": "the speed of motor {0}",
-    "sum": "the sum{1}",
-    "needle": "the needle{1}",
-    "lamp": "the output{1}",
-    "target": "the target{1}",
-    "relay": "the relay{1}",
+# For each signal of a trace: its field of `Signals`, and what a sentence calls it, for knob {0} or
+# response unit {1}
+_SIGNALS = {
+    "sensor": ("levels", "sensor {0}"),
+    "hidden": ("hidden", "hidden unit {0}"),
+    "x": ("x", "the signal at knob {0}"),
+    "w": ("dials", "knob {0}"),
+    "motor": ("motors", "the speed of motor {0}"),
+    "sum": ("sums", "the sum{1}"),
+    "needle": ("needles", "the needle{1}"),
+    "lamp": ("lamps", "the output{1}"),
+    "target": ("targets", "the target{1}"),
+    "relay": ("relays", "the relay{1}"),
 }
 
 
@@ -44,45 +45,35 @@ def differences(
     for place, (a, b) in enumerate(zip(ours, theirs, strict=True)):
         tolerance = 0.0 if isinstance(a, Fraction) else TIE
         if a != b and not -tolerance <= a - b <= tolerance:
-            yield _finding(signal, place, len(ours), (a, b), time)
+            yield _finding(signal, place, ours, theirs, time)
 
 
 def deviations(
-    signal: str,
-    ours: Any,
-    theirs: Any,
-    seen: Signals,
-    *,
-    least: float,
-    among: tuple[Array, ...] = (),
+    seen: Signals, least: float, among: Sequence[Array] = (), **due: Any
 ) -> Iterator[Finding]:
-    """Where an instrument is off by more than rounding explains.
+    """Where the instruments are off from what is `due` on each signal, by more than rounding.
 
-    That is a tiny share of the largest of its values, of those `among`, and of `least`.
+    That is a tiny share of the largest of a signal's values, of those `among`, and of `least`.
     """
-    same = ours == theirs if isinstance(ours, list) else ours.tobytes() == theirs.tobytes()
-    if same:
-        return
-    if len(ours) != len(theirs):
-        text = f"the machine shows {count(len(ours), signal)} of {len(theirs)}"
-        yield Finding(text, f"{signal}0", seen.time)
-        return
-    with np.errstate(invalid="ignore"):
-        size = max(np.abs([theirs, *among]).max(), least)
-        close = (np.abs(np.subtract(ours, theirs)) <= TIE * size) | np.equal(ours, theirs)
-    for place in np.flatnonzero(~close).tolist():
-        yield _finding(
-            signal, place, len(ours), (float(ours[place]), float(theirs[place])), seen.time
-        )
+    for signal, theirs in due.items():
+        ours = getattr(seen, _SIGNALS[signal][0])
+        if ours == theirs if isinstance(ours, list) else ours.tobytes() == theirs.tobytes():
+            continue
+        if len(ours) != len(theirs):
+            text = f"the machine shows {count(len(ours), signal)} of {len(theirs)}"
+            yield Finding(text, f"{signal}0", seen.time)
+            continue
+        ours, theirs = np.array([ours, theirs], float)
+        with np.errstate(invalid="ignore"):
+            size = max(np.abs([theirs, *among]).max(), least)
+            close = (abs(ours - theirs) <= TIE * size) | (ours == theirs)
+        for place in np.flatnonzero(~close).tolist():
+            yield _finding(signal, place, ours.tolist(), theirs.tolist(), seen.time)
 
 
-def _finding(
-    signal: str, place: int, in_all: int, values: tuple[Number, Number], time: int
-) -> Finding:
-    unit = f" of R{place + 1}" if in_all > 1 else ""
-    return Finding(
-        contrast(_PHRASES[signal].format(place, unit), *values), f"{signal}{place}", time
-    )
+def _finding(signal: str, place: int, ours: Any, theirs: Any, time: int) -> Finding:
+    what = _SIGNALS[signal][1].format(place, f" of R{place + 1}" if len(ours) > 1 else "")
+    return Finding(contrast(what, ours[place], theirs[place]), f"{signal}{place}", time)
 
 
 def contrast(what: str, ours: Any, theirs: Any) -> str:

@@ -6,8 +6,9 @@ state. The rule has no clock, so the times come from the timetable.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,8 +31,7 @@ from marki.scenario.problem import Problem
 _LOOKS = 3  # at a record's first reading, its first turn, and the reading after that
 
 
-@dataclass(frozen=True)
-class Watched:
+class Watched(NamedTuple):
     """What the machine showed during one record."""
 
     step: Step
@@ -116,26 +116,21 @@ def _timetabled(
     rule: Step, clock: int, seen: Watched, *, ends_epoch: bool
 ) -> list[tuple[Beat, int]]:
     """The beats that the rule's step should take from this time on, each with its start."""
-    scenario = rule.problem.scenario
-    timetable = scenario.timing.timetable(rule.epoch - 1)
-    readings, last_turns = 1, ends_epoch if scenario.training.batch else rule.called
-    if rule.called and not scenario.training.quantised:
+    training, timetable = (
+        rule.problem.training,
+        rule.problem.scenario.timing.timetable(rule.epoch - 1),
+    )
+    readings, last_turns = 1, ends_epoch if training.batch else rule.called
+    if rule.called and not training.quantised:
         # The rule gives only where repeated corrections end, so the machine says how many.
         readings = max(sum(beat == Beat.TURN for beat, _ in seen.beats), 1)
         last_turns = readings == 1 or seen.at_rest.lamps != seen.at_rest.targets
-    lengths = [(Beat.PRESENT, timetable.present)]
-    lengths += readings * [
-        (Beat.SUM, timetable.sum),
-        (Beat.COMPARE, timetable.compare),
-        (Beat.TURN, timetable.turn),
-    ]
+    beats = [Beat.PRESENT, *readings * [Beat.SUM, Beat.COMPARE, Beat.TURN], Beat.REST]
+    present, *reading = timetable
+    lengths = [present, *readings * reading]
     if not last_turns:
-        lengths[-1] = Beat.TURN, timetable.compare
-    beats = []
-    for beat, length in lengths:
-        beats.append((beat, clock))
-        clock += length
-    return [*beats, (Beat.REST, clock)]
+        lengths[-1] = timetable.compare
+    return list(zip(beats, accumulate(lengths, initial=clock), strict=True))
 
 
 def _in_the_table(machine: Step, rule: Step, began: dict[Beat, int]) -> Iterator[Finding]:
@@ -163,12 +158,14 @@ def _in_the_table(machine: Step, rule: Step, began: dict[Beat, int]) -> Iterator
         if machine.per != rule.per or np.count_nonzero(ours != theirs):
             weights = Scaled(ours, machine.per).numbers(), Scaled(theirs, rule.per).numbers()
             yield from differences("w", *weights, time)
-    if machine.called != rule.called:
-        who = "the machine" if machine.called else "the rule"
-        yield Finding(f"only {who} calls for a correction", "relay0", read)
-    if machine.moved != rule.moved:
-        who = "the machine" if machine.moved else "the rule"
-        yield Finding(f"only {who} counts a correction", "corrections", ended)
+    for by_machine, by_rule, does, signal, time in (
+        (machine.called, rule.called, "calls for", "relay0", read),
+        (machine.moved, rule.moved, "counts", "corrections", ended),
+    ):
+        if by_machine != by_rule:
+            yield Finding(
+                f"only the {'machine' if by_machine else 'rule'} {does} a correction", signal, time
+            )
 
 
 def _on_the_clock(ours: list[tuple[Beat, int]], theirs: list[tuple[Beat, int]]) -> Finding | None:
@@ -186,40 +183,39 @@ def _in_the_signals(seen: Watched, rule: Step) -> Iterator[Finding]:
     """The differences on the instruments: at the reading, halfway through the turn, and at rest."""
     problem, rig = rule.problem, rule.problem.rig
     reading, turning, *read_again = seen.halfway
-    rest = seen.at_rest
     before, after = Scaled(rule.before, rule.per).floats(), rule.knobs.floats()
-    per = rule.per_signal
-    x = Scaled(rule.signal.take(rig.knob_inputs), per).floats()
-    sums = np.array([a / (per * rule.per) for a in rule.readings])
-    still, open_relays = np.zeros(rig.knobs), [0] * problem.units
-    check = partial(deviations, least=1 if rule.knobs.continuous else 0)
+    x = Scaled(rule.signal.take(rig.knob_inputs), rule.per_signal).floats()
+    sums = np.array([a / (rule.per_signal * rule.per) for a in rule.readings])
+    open_relays, least = [0] * problem.units, 1 if rule.knobs.continuous else 0
 
-    levels = np.rint(reading.levels) if rig.has_retina else reading.levels
-    yield from check("sensor", levels, problem.records.inputs[rule.shown].floats(), reading)
-    if rig.hidden:
-        yield from check("hidden", reading.hidden, x[-len(rig.hidden) :], reading)
-    yield from check("x", reading.x, x, reading)
-    yield from check("target", reading.targets, rule.wanted, reading)
-    yield from check("w", reading.dials, before, reading)
-    yield from check("sum", reading.sums, sums, reading)
-    yield from check("needle", reading.needles, sums, reading)
-    yield from check("lamp", reading.lamps, rule.answers, reading)
-    yield from check("relay", reading.relays, open_relays, reading)
+    yield from deviations(
+        replace(reading, levels=np.rint(reading.levels)) if rig.has_retina else reading,
+        least,
+        sensor=problem.records.inputs[rule.shown].floats(),
+        hidden=x[len(x) - len(rig.hidden or ()) :],
+        x=x,
+        target=rule.wanted,
+        w=before,
+        sum=sums,
+        needle=sums,
+        lamp=rule.answers,
+        relay=open_relays,
+    )
 
     # Of repeated corrections, the first ends where the dials stand at the next reading.
     end = read_again[0].dials if read_again else after
     began, ended = (time for _, time in seen.beats[3:5])
     turn, seconds = end - before, (ended - began) / 1e6
     halfway = before + turn * ((turning.time - began) / (ended - began))
-    yield from check("w", turning.dials, halfway, turning, among=(before, end))
-    speeds = (before / seconds, end / seconds)
-    yield from check("motor", turning.motors, turn / seconds, turning, among=speeds)
-    yield from check("relay", turning.relays, _polarities(rule, x, turn, turning), turning)
-    yield from check("lamp", turning.lamps, rule.answers, turning)
+    yield from deviations(turning, least, (before, end), w=halfway)
+    yield from deviations(turning, least, (before / seconds, end / seconds), motor=turn / seconds)
+    yield from deviations(
+        turning, least, relay=_polarities(rule, x, turn, turning), lamp=rule.answers
+    )
 
-    yield from check("w", rest.dials, after, rest)
-    yield from check("motor", rest.motors, still, rest)
-    yield from check("relay", rest.relays, open_relays, rest)
+    yield from deviations(
+        seen.at_rest, least, w=after, motor=np.zeros(rig.knobs), relay=open_relays
+    )
 
 
 def _polarities(rule: Step, x: Array, turn: Array, turning: Signals) -> list[int]:
@@ -243,16 +239,8 @@ def _in_the_count(ours: int, theirs: int, time: int) -> Finding | None:
 
 
 def _in_the_state(ours: State, theirs: State) -> Iterator[str]:
-    for name in (
-        "step",
-        "epoch",
-        "place",
-        "corrections",
-        "clock",
-        "verdict",
-        "period",
-        "first_clean",
-    ):
+    counts = "step", "epoch", "place", "corrections", "clock", "verdict", "period", "first_clean"
+    for name in counts:
         if (a := getattr(ours, name)) != (b := getattr(theirs, name)):
             yield f"the {name.replace('_', ' ')} is {a} on the machine and {b} by the rule"
     for name, prefix in (("knobs", ""), ("stored", "the change stored for ")):

@@ -10,7 +10,6 @@ from marki.errors import InputError, naming
 from marki.exact.scaled import Array, Scaled
 from marki.machine.machine import Machine
 from marki.machine.signals import Signals
-from marki.machine.timer import Beat
 from marki.runs.setup import Setup
 from marki.scenario import checks
 
@@ -30,7 +29,7 @@ class Trace:
         self, setup: Setup, knobs: Sequence[int | str] | None = None, steps: int | None = None
     ) -> None:
         problem = setup.problem
-        self._setup, self._ideal = setup, not problem.hardware.faults
+        self._setup = setup
         self.knobs = _chosen_knobs(knobs, problem.knobs)
         self.sensors = _busiest_sensors(problem.records.inputs)
         self.hidden = _chosen_knobs(None, len(problem.rig.hidden or ()))
@@ -57,7 +56,10 @@ class Trace:
         machine = Machine(self._setup.problem, self._setup.state)
         while not machine.log.finished and machine.log.step < self._last_step:
             while machine.next_beat() is None:
-                yield from self._samples_of_a_beat(machine)
+                record = machine.problem.record_numbers[machine.record]
+                for time in _moments(machine):
+                    machine.advance(time)
+                    yield time, self._values(machine.signals(), record)
         yield machine.env.now, self._values(machine.signals(), 0)
 
     def arrays(self) -> dict[str, Array]:
@@ -75,16 +77,6 @@ class Trace:
             )
         arrays = {"time": times, **dict(zip(self.names, columns, strict=True))}
         return arrays | {name: arrays[name].astype(int) for name in ("beat", "record")}
-
-    def _samples_of_a_beat(self, machine: Machine) -> Iterator[tuple[int, Array]]:
-        values, still = np.empty(0), False
-        for time in _moments(machine):
-            if not still:
-                machine.advance(time)
-                signals = machine.signals()
-                values = self._values(signals, _row_number(machine))
-                still = self._ideal and _nothing_moves(signals)
-            yield time, values
 
     def _values(self, signals: Signals, record: int) -> Array:
         lamps = signals.lamps or [0] * len(signals.targets)
@@ -112,16 +104,6 @@ def _moments(machine: Machine) -> list[int]:
     for edge in (ends, *machine.circuit.relays.edges(until=ends)):
         times |= {edge - 1, edge}
     return sorted(time for time in times if began <= time < ends)
-
-
-def _nothing_moves(signals: Signals) -> bool:
-    """Whether an ideal machine stays as it is for the rest of the beat."""
-    idle = signals.beat == Beat.TURN and not any(signals.relays) and not signals.motors.any()
-    return idle or signals.beat == Beat.COMPARE
-
-
-def _row_number(machine: Machine) -> int:
-    return machine.problem.record_numbers[machine.record]
 
 
 def _chosen_knobs(knobs: Sequence[int | str] | None, in_all: int) -> Array:

@@ -12,7 +12,6 @@ from marki.runs.setup import Named, set_up
 from marki.runs.state import TIE
 from marki.scenario.catalogue import is_bundled, load
 from marki.scenario.changes import normalised
-from marki.scenario.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def verify(named: Named, settings: Mapping[str, Any] | None = None) -> Verificat
     if not len(setup.problem.records):
         notice = "it has no records until some are drawn."
         return Verification(scenario.source, 0, (), notice=notice)
-    if not isinstance(named, Scenario) and is_bundled(named) and scenario.hardware.faults:
+    if is_bundled(named) and scenario.hardware.faults:
         strikes = {"hardware.damage_step": scenario.hardware.damage_step}  # in itself no fault
         paired = set_up(load(named).without("hardware").with_settings(strikes), given)
     steps, parting = lockstep(paired)

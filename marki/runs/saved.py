@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -18,7 +17,6 @@ from marki.decoding import read_text
 from marki.errors import InputError
 from marki.exact.numerals import plain, to_json
 from marki.exact.scaled import Array, Scaled
-from marki.files import write_text
 from marki.runs.committee import Committee
 from marki.runs.in_flight import InFlight, Pulse
 from marki.runs.packing import packed, unpacked
@@ -35,6 +33,7 @@ from marki.scenario.writing import self_contained, storable, to_toml
 FORMAT, VERSION = "marki machine", 2
 _COUNTERS = ("step", "epoch", "place", "corrections", "clock")
 _FLAGS = ("called", "changed")
+_OUTCOME = ("verdict", "period", "first_clean", "ramp")
 _MOST_LISTED = 2000  # weights of a vote: any more are packed
 _whole = checks.whole(0, 10**30)
 _FRACTION = re.compile(r"-?\d{1,999}(/[1-9]\d{0,999})?", re.ASCII)
@@ -58,11 +57,6 @@ def is_saved(path: Path) -> bool:
         return False
 
 
-def write_saved(path: Path, saved: Saved) -> None:
-    """Write the newest format. Raises `InputError` if it is too large or cannot be written."""
-    write_text(path, saved_text(saved))
-
-
 def saved_text(saved: Saved) -> str:
     """The file's text. Raises `InputError` if it is too large."""
     problem, state, committee = saved.problem, saved.state, saved.committee
@@ -74,15 +68,13 @@ def saved_text(saved: Saved) -> str:
         "version": VERSION,
         "weights": storable(by_unit(problem, state.knobs)),
         "state": {
-            **{name: getattr(state, name) for name in (*_COUNTERS, *_FLAGS, "verdict", "period")},
-            "first_clean": state.first_clean,
-            "ramp": state.ramp,
+            **{name: getattr(state, name) for name in (*_COUNTERS, *_FLAGS, *_OUTCOME)},
             "weights_checksum": _checksum(state),
             "clicks_in_one": None if state.knobs.continuous else state.knobs.per,
             "stored": storable(state.stored.numbers()),
             "slack": storable(state.slack.numbers()),
             "seen": dict(state.seen),
-            "in_flight": _written_flight(state.in_flight),
+            "in_flight": storable(asdict(state.in_flight)),
         },
         "readout": {
             "name": committee.readout,
@@ -146,7 +138,10 @@ def _foreign(path: Path | str) -> InputError:
 
 def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
     """The same machine in format 2. Format 1 had no delays, so nothing of it is in flight."""
-    state = {**document["state"], "in_flight": _written_flight(InFlight())}
+    state = {
+        **document["state"],
+        "in_flight": {"afterglow": None, "pulses": [], "coast": None, "to_go": None},
+    }
     return {**document, "version": 2, "state": state}
 
 
@@ -154,11 +149,6 @@ def _written_members(committee: Committee, problem: Problem) -> dict[str, Any]:
     if len(committee.votes) > 1 and len(committee.votes) * problem.knobs > _MOST_LISTED:
         return {"packed": [packed(stack) for stack in committee.stacks]}
     return {"members": [storable(member.numbers()) for member in committee.members]}
-
-
-def _written_flight(flight: InFlight) -> dict[str, Any]:
-    written: dict[str, Any] = storable(asdict(flight))
-    return written
 
 
 def _flight(written: dict[str, Any], problem: Problem, *, continuous: bool) -> InFlight:
@@ -183,10 +173,8 @@ def _flight(written: dict[str, Any], problem: Problem, *, continuous: bool) -> I
         coast=optional("coast", problem.knobs),
         to_go=optional("to_go", problem.knobs),
     )
-    in_order = all(pulse.start < pulse.end for pulse in pulses) and all(
-        first.end <= second.start for first, second in pairwise(pulses)
-    )
-    if not in_order:
+    times = [time for pulse in pulses for time in (pulse.start, pulse.end)]
+    if times != sorted(times) or any(pulse.start == pulse.end for pulse in pulses):
         raise ValueError("its pulses are out of order")
     if bool(pulses) != (flight.to_go is not None) or (pulses and not continuous):
         raise ValueError("its motors do not match its pulses")
@@ -196,50 +184,40 @@ def _flight(written: dict[str, Any], problem: Problem, *, continuous: bool) -> I
 def _state(document: dict[str, Any], problem: Problem) -> State:
     written = document["state"]
     per = written["clicks_in_one"]
-    weights = [weight for unit in document["weights"] for weight in unit]
+    vectors = written | {"weights": [weight for unit in document["weights"] for weight in unit]}
     parts = [
-        _vector(numbers, problem.knobs, name, continuous=per is None)
-        for name, numbers in (
-            ("weights", weights),
-            ("stored", written["stored"]),
-            ("slack", written["slack"]),
-        )
+        _vector(vectors[name], problem.knobs, name, continuous=per is None)
+        for name in ("weights", "stored", "slack")
     ]
     if per is not None:
         if not isinstance(per, int) or not 0 < per < 10**600:
             raise ValueError("clicks_in_one is no count")
         # Weights edited by hand may need a finer click, which the engines see to.
         parts = [part.refined(per) if per % part.per == 0 else part for part in parts]
-    state = replace(
-        State(parts[0], parts[1], parts[2]),
-        **{name: _whole(written[name]) for name in _COUNTERS},  # type: ignore[arg-type]
-        **{name: checks.switch(written[name]) for name in _FLAGS},  # type: ignore[arg-type]
+    # A file need not give these. A run to a verdict settles in its first clean epoch.
+    ramp = written.get("ramp")
+    clean = written.get(
+        "first_clean", written["epoch"] if written["verdict"] == "settled" else None
+    )
+    counts: dict[str, Any] = {name: _whole(written[name]) for name in _COUNTERS}
+    counts |= {name: checks.switch(written[name]) for name in _FLAGS}
+    knobs, stored, slack = parts
+    state = State(
+        knobs,
+        stored,
+        slack,
+        **counts,
         verdict=checks.word(VERDICTS)(written["verdict"]),
         period=_whole(written["period"]) if written["verdict"] == "cycling" else None,
         seen=tuple(EpochStart(str(mark), _whole(at)) for mark, at in dict(written["seen"]).items()),
         in_flight=_flight(written["in_flight"], problem, continuous=per is None),
-        first_clean=_first_clean(written),
-        ramp=_ramp(written),
+        first_clean=None if clean is None else _whole(clean),
+        ramp=None if ramp is None else (_whole(ramp[0]), _whole(ramp[1])),
     )
     if state.place >= max(problem.epoch_length, 1):
         raise ValueError("its place is past the end of an epoch")
     # A verdict does not hold for weights that were edited by hand.
     return state if written["weights_checksum"] == _checksum(state) else state.disturbed()
-
-
-def _first_clean(written: dict[str, Any]) -> int | None:
-    """A file need not say. A run to a verdict settles in its first clean epoch."""
-    epoch = written.get(
-        "first_clean", written["epoch"] if written["verdict"] == "settled" else None
-    )
-    return None if epoch is None else _whole(epoch)
-
-
-def _ramp(written: dict[str, Any]) -> tuple[int, int] | None:
-    if written.get("ramp") is None:
-        return None
-    first, last = map(_whole, written["ramp"])
-    return first, last
 
 
 def _checksum(state: State) -> int:

@@ -15,8 +15,8 @@ from marki.runs.committee import Committee
 from marki.runs.saved import Saved, is_saved, read_saved
 from marki.runs.state import State
 from marki.scenario.catalogue import is_bundled, load
-from marki.scenario.changes import LENGTHS, normalised
-from marki.scenario.preparation import prepared_alike
+from marki.scenario.changes import LENGTHS, normalised, overlaid
+from marki.scenario.preparation import conventions_in
 from marki.scenario.problem import Problem
 from marki.scenario.resolving import resolve
 from marki.scenario.scenario import Scenario
@@ -54,15 +54,13 @@ def set_up(
     `InputWarning` for whatever was dropped or guessed, and raises `InputError` for bad input.
     """
     settings = normalised(settings)
-    if isinstance(named, Scenario):
-        setup = Setup.fresh(resolve(named.with_settings(settings)))
-    elif not isinstance(named, str | PathLike):
+    if not isinstance(named, str | PathLike | Scenario):
         raise InputError(
             f"A scenario is a name, a path or a marki.Scenario, not a {type(named).__name__}. "
             "For arrays or a data frame, use marki.Scenario(inputs, targets)."
         )
-    elif not is_bundled(named) and is_saved(Path(named)):
-        setup = _continued(Path(named), settings)
+    if path := saved_file(named):
+        setup = _continued(path, settings)
     else:
         setup = Setup.fresh(resolve(load(named, may_prepare=may_prepare).with_settings(settings)))
     if deck and not len(setup.problem.records):
@@ -72,18 +70,28 @@ def set_up(
     return setup
 
 
+def saved_file(named: Named) -> Path | None:
+    """The path of the saved machine that is named, if it is one."""
+    if isinstance(named, Scenario) or is_bundled(named) or not is_saved(Path(named)):
+        return None
+    return Path(named)
+
+
 def for_comparison(
     named: Named, settings: Mapping[str, Any], changes: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The changes that give a run which differs from that of `settings` only in `changes`.
 
-    Laid over the settings as they are, a new rate would also have a bare table used as typed.
+    Laid over the settings as they are, a new rate would also have a bare table used as typed,
+    though a rate that is only being compared is no sign that a book's numbers are expected.
+    Changes that name the preparation itself have their way.
     """
-    if isinstance(named, Scenario):
-        return prepared_alike(named, settings, changes)
-    if not is_bundled(named) and is_saved(Path(named)):  # its preparation is settled
+    is_named = any(name.startswith("prepare") for name in overlaid(settings, changes))
+    if is_named or conventions_in(settings) or saved_file(named):
         return dict(changes)
-    return prepared_alike(load(named), settings, changes)
+    scenario = load(named)
+    is_bare = scenario.prepare.when == "large" and not conventions_in(scenario.written)
+    return {**changes, "prepare.when": "by-size"} if is_bare else dict(changes)
 
 
 def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
@@ -97,48 +105,56 @@ def _continued(path: Path, settings: Mapping[str, Any]) -> Setup:
     scenario = old.scenario
     if old.has_verdicts and not scenario.prepared:
         scenario = scenario.with_settings({"training.max_epochs": scenario.training.max_epochs})
-    changed = set(settings) - {*LENGTHS, *CAPTIONS, "training.readout"}
     scenario = scenario.with_settings(settings)
-    if "training.start" not in changed:
+    changed = set(settings) - {*LENGTHS, *CAPTIONS, "training.readout"}
+    afresh = "training.start" in changed
+    if not afresh:
         _require_readout(path, saved, scenario.training.readout, ("pocket", "averaged", "voted"))
-    if changed & {"training.rate", "training.final_rate"}:
-        state = replace(state, ramp=None)
-    if not changed:
-        problem = replace(old, scenario=scenario)
-        return Setup(problem, state.extended(problem), saved.committee)
-    if "test.split" in changed and "training.start" not in changed and state.step:
+    if "test.split" in changed and not afresh and state.step:
         raise InputError(
             f"{path} has seen all its records, so none can be held out. Test it on others."
         )
-    rows = old.records.rows
-    if scenario.unit.coding != old.scenario.unit.coding and (rows.words or rows.yes_no):
+    if scenario.unit.coding != old.unit.coding and (
+        old.records.rows.words or old.records.rows.yes_no
+    ):
         raise InputError(
-            f"{path} holds its words as numbers of the {old.scenario.unit.coding} coding. "
+            f"{path} holds its words as numbers of the {old.unit.coding} coding. "
             "For another coding, train afresh from the table."
         )
-    if changed & {"training.start", "test.split"} and "prepare.ranges" not in changed:
+    if (afresh or "test.split" in changed) and "prepare.ranges" not in changed:
         scenario = _without_found_ranges(scenario, old, changed)
-    problem = resolve(scenario)
-    if "training.start" in changed:
+    problem = resolve(scenario) if changed else replace(old, scenario=scenario)
+    if afresh:
         return Setup.fresh(problem)
-    was, now = ([folded(name) for name in p.records.rows.input_names] for p in (old, problem))
+    if changed:
+        _require_same_knobs(path, saved, problem)
+    return Setup(problem, _state_after(changed, state).extended(problem), saved.committee)
+
+
+def _state_after(changed: set[str], state: State) -> State:
+    """What is left of a state's verdict, epoch and falling rate, once these settings change."""
+    if all(name.startswith(("test", "expect")) for name in changed):
+        return state
+    new_epoch = any(name.startswith(("records", "training.order")) for name in changed)
+    return replace(
+        state.disturbed(new_epoch=new_epoch),
+        first_clean=state.first_clean if changed <= _LEAVE_ANSWERS_ALONE else None,
+        ramp=None if changed & {"training.rate", "training.final_rate"} else state.ramp,
+    )
+
+
+def _require_same_knobs(path: Path, saved: Saved, new: Problem) -> None:
+    old = saved.problem
+    was, now = ([folded(name) for name in p.records.rows.input_names] for p in (old, new))
     if was and now and was != now:
         its_own = Choice("Read those", {"columns": list(old.records.rows.input_names)})
         raise InputError(f"{path} was trained on other columns.", [its_own])
-    fits = problem.bounds == old.bounds and problem.classes == old.classes
-    if not fits or (state.step and not _knobs_mean_the_same(old, problem)):
-        start = "zeros" if scenario.training.rule.taught else "random"
+    fits = new.bounds == old.bounds and new.classes == old.classes
+    if not fits or (saved.state.step and not _knobs_mean_the_same(old, new)):
         raise InputError(
             f"{path}: these settings change the knobs that it has learnt, or what they mean.",
-            [Choice("Train afresh", {"start": start})],
+            [Choice("Train afresh", {"start": "zeros" if new.rule.taught else "random"})],
         )
-    if all(name.startswith(("test", "expect")) for name in changed):
-        return Setup(problem, state.extended(problem), saved.committee)
-    new_epoch = any(name.startswith(("records", "training.order")) for name in changed)
-    state = state.disturbed(new_epoch=new_epoch)
-    if changed <= _LEAVE_ANSWERS_ALONE:
-        state = replace(state, first_clean=saved.state.first_clean)
-    return Setup(problem, state.extended(problem), saved.committee)
 
 
 def _without_found_ranges(scenario: Scenario, saved: Problem, changed: set[str]) -> Scenario:
@@ -158,7 +174,7 @@ def _knobs_mean_the_same(old: Problem, new: Problem) -> bool:
         and lighting_of(rows) == lighting_of(new_rows)
         and np.array_equal(old.records.inputs.floats(), new.present(rows).inputs.floats())
         and old.rig.fixed_parts == new.rig.fixed_parts
-        and old.scenario.unit.threshold == new.scenario.unit.threshold
+        and old.unit.threshold == new.unit.threshold
     )
 
 

@@ -57,7 +57,7 @@ def bundled_file(name: str) -> Path:
     return FOLDER / f"{name.casefold()}.toml"
 
 
-def is_bundled(name: str | Path) -> bool:
+def is_bundled(name: object) -> bool:
     """Whether this is a bundled name. It wins over a folder of that name; `./name` reaches that."""
     return isinstance(name, str) and name.casefold() in bundled_names()
 
@@ -67,11 +67,13 @@ def own_path(name: str | Path) -> list[Path]:
     return [] if is_bundled(name) else [Path(name)]
 
 
-def load(name: str | Path, *, may_prepare: bool = True) -> Scenario:
+def load(name: str | Path | Scenario, *, may_prepare: bool = True) -> Scenario:
     """The scenario for a bundled name, a .toml file, a folder of pictures or a table.
 
     Unless told otherwise, a bare folder is a data set, and so is a bare table that proves large.
     """
+    if isinstance(name, Scenario):
+        return name
     path = Path(name)
     if is_bundled(name) or (path.name == name and not path.suffix and not path.exists()):
         file = bundled_file(str(name))

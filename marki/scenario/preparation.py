@@ -19,7 +19,7 @@ from marki.data.scaling import Ranges
 from marki.errors import InputError
 from marki.rules import Factor
 from marki.scenario import checks
-from marki.scenario.changes import LENGTHS, dotted, overlaid
+from marki.scenario.changes import LENGTHS, dotted
 from marki.scenario.rigs import rig_type
 from marki.scenario.scenario import Scenario
 
@@ -45,22 +45,6 @@ def is_data_set(scenario: Scenario, labelled_rows: int) -> bool:
     if scenario.prepare.when in ("large", "by-size"):
         return labelled_rows > LARGEST_EXERCISE
     return scenario.prepared
-
-
-def prepared_alike(
-    scenario: Scenario, settings: Mapping[str, Any], changes: Mapping[str, Any]
-) -> dict[str, Any]:
-    """`changes`, such that the records stay prepared, or not, as they are with `settings` alone.
-
-    A rate that is only being compared with another is no sign that a book's numbers are expected.
-    Changes that name the preparation itself have their way. No records are read, so the
-    `settings` need not be valid without the changes.
-    """
-    is_named = any(name.startswith("prepare") for name in overlaid(settings, changes))
-    is_typed = conventions_in(scenario.written) or conventions_in(settings)
-    if is_named or is_typed or scenario.prepare.when != "large":
-        return dict(changes)
-    return {**changes, "prepare.when": "by-size"}
 
 
 def as_data_set(scenario: Scenario, rows: Rows) -> Scenario:

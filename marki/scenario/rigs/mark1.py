@@ -21,6 +21,7 @@ class Mark1Rig(Rig):
 
     name = "1960 rig"
     codes_classes = True
+    shares_x = False
     cure_for_no_signal = "more association units"
 
     @classmethod
@@ -52,10 +53,6 @@ class Mark1Rig(Rig):
     def x_numbers(self) -> range:
         """Association units count from 0, as `hardware.dead` and `hardware.jammed` count them."""
         return range(self.x_width)
-
-    @property
-    def shares_x(self) -> bool:
-        return False
 
     def check(self, records: int) -> None:
         size = max(records, self.retina_side(self.scenario) ** 2) * self.x_width

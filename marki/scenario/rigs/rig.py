@@ -40,6 +40,8 @@ class Rig(ABC):
     weighs_columns: ClassVar[bool] = False
     # Three or more classes are numbered in binary, rather than given a response unit each.
     codes_classes: ClassVar[bool] = False
+    # Every response unit reads all of x. If not, no two read the same entry.
+    shares_x: ClassVar[bool] = True
     # What to try when a record sends no signal to any knob, as the object of "Try"
     cure_for_no_signal: ClassVar[str] = "a bias knob: unit.bias_input = 1"
 
@@ -114,11 +116,6 @@ class Rig(ABC):
         return range(first, first + self.x_width)
 
     # From x to the knobs
-
-    @property
-    def shares_x(self) -> bool:
-        """Whether every response unit reads all of x. If not, no two read the same entry."""
-        return True
 
     @cached_property
     def bounds(self) -> tuple[int, ...]:

@@ -9,10 +9,7 @@ class SharedRig(Mark1Rig):
 
     name = "shared rig"
     codes_classes = False
-
-    @property
-    def shares_x(self) -> bool:
-        return True
+    shares_x = True
 
     @property
     def description(self) -> str:
