@@ -52,22 +52,25 @@ def _cards(
         size = (trained and trained.shape) or side or RETINA_SIDE
         return read_classes(source.images, size, allowed)
     if source.stimuli:
-        from marki.data.generated.stimuli import draw_stimuli
-
-        return draw_stimuli(
-            source.stimuli,
-            classes=[str(name) for name in source.classes or scenario.records.classes] or None,
-            typefaces=source.typeface,
-            count=source.count,
-            shift=source.shift,
-            rotation=float(source.rotation),
-            noise=float(source.noise),
-            side=side or RETINA_SIDE,
-            rng=generator(
-                scenario.training.seed, Stream.RECORDS if trained is None else Stream.TEST
-            ),
-        )
+        return stimuli(source, scenario, Stream.RECORDS if trained is None else Stream.TEST)
     return _patterns(source.patterns or (), side)
+
+
+def stimuli(source: Source, scenario: Scenario, stream: Stream) -> Cards:
+    """The cards of a source of stimuli, as the scenario's seed draws them from this stream."""
+    from marki.data.generated.stimuli import draw_stimuli
+
+    return draw_stimuli(
+        str(source.stimuli),
+        classes=[str(name) for name in source.classes or scenario.records.classes] or None,
+        typefaces=source.typeface,
+        count=source.count,
+        shift=source.shift,
+        rotation=float(source.rotation),
+        noise=float(source.noise),
+        side=rig_type(scenario).retina_side(scenario) or RETINA_SIDE,
+        rng=generator(scenario.training.seed, stream),
+    )
 
 
 def _patterns(patterns: Sequence[str], side: int | None) -> Cards:

@@ -6,11 +6,12 @@ from marki import limits
 from marki.chance import Stream, generator
 from marki.data.classes import Classes, could_be_amounts
 from marki.data.labels import distinct
-from marki.data.pictures.lighting import CardRows
+from marki.data.pictures.lighting import CardRows, cell_values
 from marki.data.rows import Rows
 from marki.data.yes_no import check_coding
 from marki.errors import InputError, naming, quote
 from marki.exact.numerals import count, plain
+from marki.scenario.card_rows import stimuli
 from marki.scenario.preparation import as_data_set, is_data_set, ranges_of
 from marki.scenario.problem import Problem, Records
 from marki.scenario.rigs import rig_type
@@ -36,13 +37,29 @@ def refit(problem: Problem, scenario: Scenario) -> Problem:
     records, test = scenario.records, scenario.test or Unseen()
     recoded = rig_type(scenario).codes_classes != problem.rig.codes_classes
     with naming(scenario.source):
-        if not (records.drawn or test.drawn or test.split or recoded):
-            check_sizes(problem := replace(problem, scenario=scenario))
-            return problem
-        rows = problem.as_read
-        if rows is None or records.drawn:
-            rows = read_rows(records, scenario)
-        return _problem(scenario, rows, None if test.drawn else problem.test)
+        if records.points or test.points or test.split or recoded:
+            rows = problem.as_read
+            if rows is None or records.drawn:
+                rows = read_rows(records, scenario)
+            return _problem(scenario, rows, None if test.drawn else problem.test)
+        # Cards are only drawn again: the usual way would make a sweep a third slower.
+        trained, unseen, levels = problem.records, problem.test, problem.built_for
+        if records.stimuli:
+            trained = _redrawn(trained, records, scenario, Stream.RECORDS)
+            levels = trained.inputs
+        if unseen and test.stimuli:
+            unseen = _redrawn(unseen, test, scenario, Stream.TEST)
+        problem = replace(
+            problem, scenario=scenario, records=trained, test=unseen, built_for=levels
+        )
+        check_sizes(problem)
+        return problem
+
+
+def _redrawn(records: Records, source: Source, scenario: Scenario, stream: Stream) -> Records:
+    """Every seed draws the classes of stimuli in the same order, so the targets stay."""
+    rows = replace(records.rows, values=cell_values(stimuli(source, scenario, stream).cells))
+    return Records(rig_type(scenario).sensor_levels(scenario, rows, rows), records.targets, rows)
 
 
 def _problem(scenario: Scenario, as_read: Rows, known_test: Records | None = None) -> Problem:
