@@ -95,11 +95,6 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
 
 def _context(panel: Panel, instruments: Instruments) -> Context:
     scene, manual = instruments.scene, panel.manual
-    controls = (
-        instruments.knob_scale,
-        (panel.comparing, panel.captioned, panel.remark, panel.transport.running),
-        (manual, manual.picked, manual.photocell, manual.held),
-    )
     return Context(
         scene,
         instruments,
@@ -109,7 +104,6 @@ def _context(panel: Panel, instruments: Instruments) -> Context:
         panel.say,
         panel.comparing,
         panel.captioned,
-        controls,
     )
 
 

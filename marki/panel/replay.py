@@ -20,7 +20,6 @@ _MOST_RECORDINGS = 3000
 class _Recording(NamedTuple):
     """All that came of drawing something, so that it can be played back."""
 
-    version: object
     calls: list[CanvasCall]
     written: list[tuple[str, Box]]
     hotspots: list[Hotspot]
@@ -40,26 +39,13 @@ class ReplayingScreen:
         self.hotspots: list[Hotspot] = []
         self.written: list[tuple[str, Box]] = []
 
-    def unless_changed(
-        self, key: Hashable, version: object, draw: Callable[[], Returned]
-    ) -> Returned:
-        """Call `draw`, or play back the last drawing of this key if that was of an equal version.
-
-        This suits what seldom looks the same twice, once it has changed. See also `remembered`.
-        """
-        recording = self._recordings.get(key)
-        if recording is None or recording.version != version:
-            recording = self._record(key, version, draw)
-        result: Returned = self._play(recording)
-        return result
-
-    def _record(self, key: Hashable, version: object, draw: Callable[[], object]) -> _Recording:
+    def _record(self, key: Hashable, draw: Callable[[], object]) -> _Recording:
         canvas, written, hotspots = self._canvas, self.written, self.hotspots
         listed = CallList(canvas.size, canvas.text_width, canvas.density)
         listed.clip(self._clip)
         self._canvas, self.written, self.hotspots = listed, [], []
         result = draw()
-        recording = _Recording(version, listed.calls, self.written, self.hotspots, result)
+        recording = _Recording(listed.calls, self.written, self.hotspots, result)
         self._canvas, self.written, self.hotspots = canvas, written, hotspots
         self._recordings[key] = recording
         if len(self._recordings) > _MOST_RECORDINGS:  # to drop them all would stall a frame
@@ -67,7 +53,7 @@ class ReplayingScreen:
         return recording
 
     def _play(self, recording: _Recording) -> Any:
-        _version, calls, written, hotspots, result = recording
+        calls, written, hotspots, result = recording
         if type(canvas := self._canvas) is CallList:
             canvas.calls += calls  # the very same objects, which a host compares by identity
         else:
@@ -90,7 +76,7 @@ def remembered(
     def play(screen: AnyScreen, /, *args: Arguments.args, **named: Arguments.kwargs) -> Returned:
         key = draw, screen._clip, args, *named.items()
         if (recording := screen._recordings.get(key)) is None:
-            recording = screen._record(key, None, partial(draw, screen, *args, **named))
+            recording = screen._record(key, partial(draw, screen, *args, **named))
         result: Returned = screen._play(recording)
         return result
 

@@ -58,7 +58,6 @@ class Instruments:
     banner: Banner | None
     deck: Deck | None
     answers: Answers | None = None  # for any unlabelled rows, once the run has a verdict
-    edition = object()  # a new object whenever more has changed than dials, needles and light
     last_correction: Scene | None = None  # of a recent record, other than the one on show
 
     def __init__(self, setup: Setup, label: str = "") -> None:
@@ -136,7 +135,7 @@ class Instruments:
         timeline = self.timeline
         run = timeline.machine, timeline.position, timeline.furthest, len(timeline.actions)
         if (readings := (scene.readings, run, current())) != self._readings or scene.averaged:
-            self._readings, self.edition = readings, object()
+            self._readings = readings
             self._refresh_scores(scene)
         elif scene.phase > 0.5 and (coming := scene.turning_to):
             self._score_ahead(coming)

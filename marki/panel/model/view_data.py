@@ -34,8 +34,6 @@ class ViewData:
     """A timeline's `trail`, its `moment`, and while the scope is on show its `oscillogram`."""
 
     moment: Moment
-    # In a hurry, the views and the many small lamps and dials are drawn in frames by turns.
-    lamps_edition = object()  # a new object in each frame that is not the views' turn
 
     def __init__(self, timeline: Timeline, reach: Array) -> None:
         """`reach` has each knob's least and greatest value in the first steps, for the axes."""
@@ -85,9 +83,6 @@ class ViewData:
             self._refresh_moment(
                 scene, viewing, held, with_readout=view in ("boundary", "hidden", "error")
             )
-        # Where frames are few, as in a film, all is drawn in each of them.
-        if not (hurried and renewing and seconds < _HURRIED_MOMENT):
-            self.lamps_edition = object()
 
     def _refresh_moment(
         self, scene: Scene, viewing: Viewing, held: RawRecord | None, *, with_readout: bool

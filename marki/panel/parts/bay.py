@@ -3,7 +3,7 @@
 from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.parts import knobs, motors, tiles, wall, wires
-from marki.panel.parts.context import Context, dials, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.equations import equation
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.wires import Terminals
@@ -23,7 +23,6 @@ def inlets(box: Box, context: Context) -> list[float] | None:
     return None
 
 
-@steady(dials)
 def draw(screen: Screen, box: Box, context: Context) -> Terminals:
     """Draw the bay, with the knobs that the rig's layout names."""
     screen.plate(box, screen.theme.bay)
@@ -83,7 +82,6 @@ def _row_heights(height: float) -> tuple[float | None, ...]:
     return None, 62 * k, gap, max(46 * k, 32), 40 * k, 76 * k, working, line
 
 
-@steady()
 def _column_wires(screen: Screen, dial: Box, context: Context, knob: int, bus_y: float) -> None:
     """The input's wire down to a knob, and its product's wire on to the bus."""
     scene = context.scene
@@ -100,7 +98,6 @@ def _dial_place(box: Box) -> tuple[Point, float]:
     return (box.centre[0], box.bottom - max(1.14 * radius, 0.92 * radius + knobs.FIGURES)), radius
 
 
-@steady()
 def _round_the_knob(screen: Screen, box: Box, context: Context, knob: int) -> None:
     """Its scale, its name, and during its turn the weight that it had."""
     (x, y), radius = _dial_place(box)
@@ -126,7 +123,6 @@ def _value(screen: Screen, box: Box, context: Context, knob: int) -> None:
     knobs.write_value(screen, window.inset(6, 2), context, knob, size=52)
 
 
-@steady()
 def _product(screen: Screen, box: Box, context: Context, knob: int, above: Box) -> None:
     knobs.product(screen, box.inset(5, 0), context.scene, knob, size=26)
     if knobs.has_turned(context.scene, knob) and above.h >= 24:
@@ -153,7 +149,6 @@ def _motor(screen: Screen, box: Box, context: Context, knob: int) -> Point:
     return motors.draw(screen, place, context, knob)
 
 
-@steady()
 def _working(screen: Screen, box: Box, context: Context, knob: int) -> None:
     """How far a motor turns: the rule in symbols, and under it in this knob's numbers."""
     scene = context.scene

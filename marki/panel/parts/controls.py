@@ -9,7 +9,7 @@ from marki.panel.hotspots import Hotspot, hotspot_at
 from marki.panel.model.commands import COMMANDS
 from marki.panel.model.panel import Panel
 from marki.panel.parts import tabs
-from marki.panel.parts.context import Context, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.fittings import command_button
 from marki.panel.parts.status import LAMP_WIDTH, agreement_lamp, counters
 from marki.panel.screen import Screen
@@ -80,12 +80,8 @@ def pointer(screen: Screen, panel: Panel) -> None:
 
 
 def _keys(screen: Screen, buttons: Box, speed: Box, panel: Panel) -> None:
-    def afresh() -> None:
-        _transport(screen, buttons, panel)
-        _speed(screen, speed, panel)
-
-    version = panel, panel.transport.moving, panel.transport.speed
-    screen.unless_changed((_keys, buttons, speed), version, afresh)
+    _transport(screen, buttons, panel)
+    _speed(screen, speed, panel)
 
 
 def _transport(screen: Screen, box: Box, panel: Panel) -> None:
@@ -111,7 +107,6 @@ def _speed(screen: Screen, box: Box, panel: Panel) -> None:
     command_button(screen, faster, panel, "faster", size=28)
 
 
-@steady()
 def _progress(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
     """The timeline, with the counters beside or above it, and the agreement lamp."""
     theme = screen.theme

@@ -9,7 +9,7 @@ from marki.language import _
 from marki.panel.box import Box
 from marki.panel.canvas import Card, TickOrCross
 from marki.panel.model.deck import Deck
-from marki.panel.parts.context import Context, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cell_centres
 from marki.panel.rigs import GridSize
@@ -20,7 +20,6 @@ _TALL = 1.5  # a card with its mark, over its width
 _LARGEST = 84
 
 
-@steady()
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the training cards with a frame round the one on show, or after training the test's."""
     scene, theme, deck = context.scene, screen.theme, context.instruments.deck

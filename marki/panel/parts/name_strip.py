@@ -17,14 +17,7 @@ _VERDICT_MARKS = {"settled": "✓", "cycling": "↻", "stuck": "■", "stopped":
 
 def draw(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
     """Draw the machine's name, the scenario's title and the rule; and the verdict or any news."""
-    news = ("", PAPER) if context.comparing else news_of(context)
-    version = panel, panel.title, context.scene.problem, context.comparing, news
-    screen.unless_changed((draw, box), version, partial(_strip, screen, box, context, panel, *news))
-
-
-def _strip(
-    screen: Screen, box: Box, context: Context, panel: Panel, news: str, news_face: Colour
-) -> None:
+    news, news_face = ("", PAPER) if context.comparing else news_of(context)
     scenario, theme, layout = panel.described, screen.theme, context.layout
     named = panel.title or scenario_title(scenario)
     face, ink = (PAPER, INK) if theme is DARK else (INK, PAPER)

@@ -11,7 +11,7 @@ from marki.language import _, ngettext
 from marki.panel.box import Box, Point, bezier, nearest
 from marki.panel.canvas import Dot, TickOrCross, Wires
 from marki.panel.hotspots import Hotspot
-from marki.panel.parts.context import Context, light, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cabinet_front, cell_centres
 from marki.panel.replay import remembered
@@ -46,7 +46,6 @@ class _Board(NamedTuple):
     all_wires: Wires
 
 
-@steady(light, inputs_only=True)
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the board, with the wires of the followed unit or the picked photocell on top."""
     scene, manual, wiring = context.scene, context.manual, context.scene.wiring

@@ -9,7 +9,7 @@ from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.model.scene import Scene
 from marki.panel.parts import answer_plate, meter, wires
-from marki.panel.parts.context import Context, needles, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cabinet_front, lamp, signed_lamp
 from marki.panel.parts.wires import Terminals
@@ -26,7 +26,6 @@ _LAMP_COLOURS = {-1: LAMP_LOW, 0: LAMP_WHITE, 1: LAMP_HIGH}
 _BITS = {-1: "0", 0: "?", 1: "1"}
 
 
-@steady(needles)
 def draw(
     screen: Screen, box: Box, context: Context, terminals: Terminals, feedback: Point | None
 ) -> None:

@@ -13,7 +13,7 @@ from marki.panel.box import Box, Point
 from marki.panel.canvas import Card, Cylinder, Dot
 from marki.panel.hotspots import Hotspot
 from marki.panel.model.scene import Scene
-from marki.panel.parts.context import Context, light, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import CABINET_BUTTON, cabinet_front, cell_centres
 from marki.panel.replay import remembered
@@ -26,7 +26,6 @@ _SHADES = [mix((38, 43, 47), LAMP_WHITE, shade / 8) for shade in range(9)]
 _BLACK = (36, 39, 42)
 
 
-@steady(light, inputs_only=True)
 def with_camera(screen: Screen, box: Box, context: Context) -> None:
     """Draw the cabinet of photocells, with the camera below them or, in a low box, beside them."""
     assert context.layout.picture

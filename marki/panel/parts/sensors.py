@@ -13,7 +13,7 @@ from marki.panel.box import Box, Point
 from marki.panel.canvas import Dot
 from marki.panel.hotspots import Hotspot
 from marki.panel.parts import named_lamp, retina, wires
-from marki.panel.parts.context import Context, light, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cell_centres, signed_colours, signed_lamp
 from marki.panel.rigs import GridSize
@@ -38,7 +38,6 @@ def height(box: Box, context: Context) -> float:
     return hidden + for_names + (96 if hidden or box.h < 700 else 126)
 
 
-@steady(light, inputs_only=True)
 def draw(screen: Screen, box: Box, context: Context, inlets: list[float] | None) -> Point | None:
     """Draw the cabinet, with a wire down to each inlet of the bay, or with None one cable.
 

@@ -9,14 +9,13 @@ from marki.panel.model.answers import Answers
 from marki.panel.model.panel import Panel
 from marki.panel.narration import narrate
 from marki.panel.parts import answers, trainer
-from marki.panel.parts.context import Context, steady
+from marki.panel.parts.context import Context
 from marki.panel.screen import Screen
 from marki.report.names import READOUT, class_name, scenario_about
 
 _LONGEST_NAME = 20  # letters
 
 
-@steady()
 def draw(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
     """Draw the sentence on the record on show, and a dimmer line or the trainer's buttons below.
 

@@ -6,7 +6,7 @@ from marki.language import _
 from marki.panel.box import Box
 from marki.panel.canvas import TickOrCross
 from marki.panel.model.instruments import Instruments
-from marki.panel.parts.context import Context, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.name_strip import news_of
 from marki.panel.screen import Screen
@@ -68,7 +68,6 @@ def wrong_figure(instruments: Instruments) -> str:
     return f"≈{figure}" if instruments.sampled else figure
 
 
-@steady()
 def without_controls(screen: Screen, box: Box, context: Context) -> None:
     """Draw the counters, which a film or a tour has in place of the controls."""
     box = box.inset(4, 0)

@@ -15,13 +15,12 @@ _PADDING = 13  # a button keeps 6 units clear on each side of its label, and pix
 
 def chosen_view(screen: Screen, box: Box, context: Context) -> None:
     """Draw the chosen view, under its tabs unless the panel is captioned."""
-    viewing, problem = context.viewing, context.scene.problem
+    viewing = context.viewing
     if not context.captioned:
         top, box = box.rows(screen.finger + 8, None, gap=0)
         screen.fill(top._replace(h=top.h + 20), screen.theme.pane)  # the view's ground joins it
         row, corner = top.inset(3, 4).lowered(4).columns(None, screen.finger, gap=_GAP)
-        version = viewing, problem, context.view, viewing.alone
-        screen.unless_changed((_tabs, row), version, partial(_tabs, screen, row, context))
+        _tabs(screen, row, context)
         screen.button("⇲" if viewing.alone else "⇱", corner, viewing.switch_alone, name="alone")
     draw_view(screen, box, context, context.view)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from marki.panel.box import Box, Point, polar
 from marki.panel.parts import knobs, motors, wires
-from marki.panel.parts.context import Context, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.equations import signed
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
@@ -56,7 +56,6 @@ def _gear(screen: Screen, knob: Point, radius: float, degrees: int) -> None:
     motors.gear(screen, polar(knob, 1.22 * radius, 228), 0.3 * radius, degrees, BRASS)
 
 
-@steady()
 def _wired_tiles(screen: Screen, box: Box, context: Context) -> wires.Terminals:
     """All but the knobs and their values."""
     scene, units, tiles = context.scene, context.scene.problem.units, _tiles_of(box, context)

@@ -6,7 +6,7 @@ from marki.exact.numerals import MINUS
 from marki.language import _
 from marki.panel.box import Box
 from marki.panel.parts import knobs, motors, wires
-from marki.panel.parts.context import Context, dials, light, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import fault_label
 from marki.panel.replay import remembered
@@ -15,7 +15,6 @@ from marki.panel.theme import DARK, GLASS, PAPER, mix
 from marki.scenario.rigs.wiring import Wiring
 
 
-@steady(dials, light)
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the followed unit. In a tall box its knob lies under its wires, and else beside them."""
     knob = context.manual.followed
@@ -33,7 +32,6 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     _machinery(screen, machinery, context, knob)
 
 
-@steady(light, inputs_only=True)
 def _sockets(screen: Screen, field: Box, context: Context, unit: int) -> None:
     """The retina, dimly lit, with a sign on each photocell that the unit is plugged into."""
     wiring = context.scene.wiring
@@ -59,7 +57,6 @@ def _signs(screen: Screen, field: Box, wiring: Wiring, unit: int) -> None:
                 screen.fill(Box.around((x, y), thickness, length), DARK.signed(sign), 0)
 
 
-@steady(inputs_only=True)
 def _count(screen: Screen, box: Box, context: Context, unit: int, knob: int) -> None:
     """How many of the unit's lit wires excite and inhibit, and what comes of that."""
     scene, theme, wiring = context.scene, screen.theme, context.scene.wiring

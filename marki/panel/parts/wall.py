@@ -13,7 +13,7 @@ from marki.panel.box import Box, Point, nearest
 from marki.panel.canvas import Dial, RoundedBox, TickOrCross
 from marki.panel.hotspots import Hotspot
 from marki.panel.parts import close_up, wires
-from marki.panel.parts.context import Context, dials, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.fittings import SWEEP, cell_centres, share_of_scale, signed_colours
 from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
@@ -52,7 +52,6 @@ class _DialPlaces(NamedTuple):
     module_centres: Array | None = None
 
 
-@steady(dials, many=True)
 def draw(screen: Screen, box: Box, context: Context) -> list[float]:
     """Draw the wall. Returns the height of the middle of each response unit's knobs.
 

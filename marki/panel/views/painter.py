@@ -1,7 +1,7 @@
 """Paints a chart's shapes in a box of the screen."""
 
 import math
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +60,6 @@ class PlotArea:
         self._screen, self.box, self.frame, self._size = screen, box, frame, size
         self._stretch = np.array([box.w / frame.width, -box.h / frame.height])
         self._corner, self._origin = np.array([frame.left, frame.top]), np.array([box.x, box.y])
-        self._painted = 0  # shapes
         self._labels: list[_WaitingLabel] = []
         self.zoom = round(min(max(min(box.w, box.h) / 480, 0.72), 1.6), 1)  # of markers and lines
 
@@ -84,16 +83,6 @@ class PlotArea:
 
     def paint(self, shape: Shape) -> None:
         """Paint the next shape. Its words wait for `write_labels`."""
-        self._painted += 1
-        if isinstance(shape, Arrow | Annotation):
-            self._paint(shape)
-            return
-        # Most shapes outlast their chart.
-        numbers, *look = shape
-        version = type(shape), self.frame, np.asarray(numbers).tobytes(), look
-        self._screen.unless_changed((self.box, self._painted), version, partial(self._paint, shape))
-
-    def _paint(self, shape: Shape) -> None:
         screen = self._screen
         match shape:
             case Area(corners, ink, shade):

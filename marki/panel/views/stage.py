@@ -17,6 +17,7 @@ from marki.panel.hotspots import Hotspot
 from marki.panel.model.viewing import Viewing
 from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import EXPLANATIONS
+from marki.panel.replay import remembered
 from marki.panel.screen import Screen
 from marki.panel.views import points, table
 from marki.panel.views.chart import DrawnChart, draw_chart
@@ -96,17 +97,19 @@ def _places(box: Box, charts: int) -> list[Box]:
     return [box]
 
 
+@remembered
+def _chart_at(screen: Screen, box: Box, maker: Maker, moment: Moment, spare: float) -> DrawnChart:
+    return draw_chart(screen, box, partial(_made, maker, moment), maker, spare=spare)
+
+
 def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> DrawnChart:
     moment, viewing = context.instruments.view_data.moment, context.viewing
     editable = maker is boundary and context.hands_on and not moment.too_large
     spare = screen.finger + 8 if editable else 0
-    afresh = partial(draw_chart, screen, box, partial(_made, maker, moment), maker, spare=spare)
-    drawn = screen.unless_changed((maker, box, spare), moment, afresh)
+    drawn = _chart_at(screen, box, maker, moment, spare)
     if editable:
         screen.hotspots.append(points.hotspot(drawn.field, moment, context))
-        manual, tools = context.manual, drawn.layout.tools
-        pens = partial(points.pens, screen, tools, context)
-        screen.unless_changed((points.pens, tools), (manual, manual.pen, moment.problem), pens)
+        points.pens(screen, drawn.layout.tools, context)
     elif maker is cube:
         screen.hotspots.append(_turning(drawn.field.box, viewing))
     if drawn.chart.across.choice and not context.captioned:

@@ -9,7 +9,7 @@ from marki.language.lines import cells
 from marki.panel.box import Box
 from marki.panel.model.hand_turns import HandTurn, with_turns
 from marki.panel.model.scene import next_record
-from marki.panel.parts.context import Context, steady
+from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.screen import Screen
 from marki.panel.theme import Colour
@@ -52,7 +52,6 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     screen.column_widths = _table(screen, box, context)
 
 
-@steady()
 def _table(screen: Screen, box: Box, context: Context) -> dict[str, int]:
     """Returns the columns' widths."""
     screen.fill(box, screen.theme.pane)
