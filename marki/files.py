@@ -221,6 +221,8 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if isinstance(error.__context__, KeyboardInterrupt):  # rmtree may then close a folder twice
+            raise error.__context__ from None
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
 
 

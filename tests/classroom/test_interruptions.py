@@ -52,18 +52,23 @@ def started(line, most_bytes=None):
 
     reading, writing = os.pipe()
     if not (pid := os.fork()):
+        status = 1
         try:
-            sys.addaudithook(lambda event, what: tell_of_draft(writing, event, what))
-            if most_bytes:
-                resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-            sys.stdout = sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
-            sys.argv = ["marki", *line.split()]
-            main()
-        except SystemExit as ended:
-            os._exit(ended.code or 0)
+            try:
+                sys.addaudithook(lambda event, what: tell_of_draft(writing, event, what))
+                if most_bytes:
+                    resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+                signal.signal(signal.SIGINT, signal.default_int_handler)
+                sys.stdout = sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
+                sys.argv = ["marki", *line.split()]
+                main()
+            except SystemExit as ended:
+                status = ended.code or 0
+                signal.signal(signal.SIGINT, signal.SIG_IGN)
+        except KeyboardInterrupt:  # it came as the command was ending
+            status = 130
         finally:
-            os._exit(1)
+            os._exit(status)
     os.close(writing)
     os.read(reading, 1)
     return pid, reading
@@ -106,9 +111,9 @@ def test_a_stop_at_any_moment_leaves_the_old_folder_or_the_new(cli):
     rng, seen = random.Random(1), Counter()
     for number in range(STOPS):
         line, way = COMMANDS[number % 4], WAYS[number // 4 % 4]
-        if way in signal.Signals.__members__:
+        if way in signal.Signals.__members__:  # mostly early, as the last of the time is the exit
             process = started(line)
-            time.sleep(rng.uniform(0, seconds[line]))
+            time.sleep(rng.random() ** 2 * seconds[line])
             os.kill(process[0], signal.Signals[way])
         else:
             process = started(line, most_bytes=rng.randrange(1, 4000))
@@ -121,7 +126,8 @@ def test_a_stop_at_any_moment_leaves_the_old_folder_or_the_new(cli):
             assert not list(Path("out").rglob(".*"))
         now = state()
         assert all(part in whole for part, *whole in zip(now, old, new[line], strict=True))
-        assert status != 1
+        # click ends with 1 if Ctrl-C comes just after the command has returned.
+        assert status != 1 or (way, now) == ("SIGINT", new[line])
         assert status != 0 or now == new[line]
         assert status != 2 or now == old
         seen[way, "finished" if status == 0 else "old" if now == old else "new"] += 1
