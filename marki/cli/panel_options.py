@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from marki.cli.options import read_assignments
 from marki.errors import InputError, quote
-from marki.language import Languages
+from marki.language import N_, Languages
 from marki.language.offer import offer
 from marki.report.typefaces import lacking
 from marki.runs.setup import Setup, for_comparison, set_up
 from marki.scenario.changes import LENGTHS, normalised, overlaid
+
+if TYPE_CHECKING:
+    from marki.panel.model.panel import Host, Panel
 
 
 def _size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -55,6 +58,28 @@ LANGUAGE = click.option(
 def languages_for(choices: Sequence[str], captioned: Sequence[str] = ()) -> Languages:
     """The offer for --language and a tour's codes, as far as this computer's fonts can draw it."""
     return offer(choices, lacking, captioned)
+
+
+def new_panel(
+    setup: Setup,
+    host: "Host",
+    theme: str,
+    languages: Languages,
+    view: str | None,
+    alone: bool,
+    versus: tuple[Setup, str] | None,
+) -> "Panel":
+    """A panel as these options ask for it, paused at the start."""
+    from marki.panel.model.panel import Panel
+    from marki.panel.theme import THEMES
+
+    panel = Panel(setup, host, THEMES[theme], languages)
+    panel.viewing.wanted, panel.viewing.alone = view, alone
+    if versus:
+        other, label = versus
+        panel.compare(other, (N_("As it is"), label))
+        panel.transport.pause()
+    return panel
 
 
 def read_versus(

@@ -1,5 +1,6 @@
 """`marki record`: draw the panel as a film or a picture."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,7 @@ from marki.cli.panel_options import (
     VERSUS,
     VIEW,
     languages_for,
+    new_panel,
     read_versus,
 )
 from marki.cli.tours import checked_tour
@@ -25,9 +27,8 @@ from marki.errors import InputError
 from marki.files import PICTURE_KINDS, FileKind, check_distinct
 
 if TYPE_CHECKING:
-    from marki.desktop.takes import Take
+    from marki.desktop.film import Film
     from marki.panel.model.panel import Panel
-    from marki.panel.model.staging import Staging
 
 _WIDE = (1920, 1080)
 _SIZES = {".gif": (960, 540), ".mp4": _WIDE, ".png": _WIDE, ".vtt": _WIDE}
@@ -134,117 +135,91 @@ def command(**given: Any) -> None:
     options = _Options(**given)
     options.check()
 
-    from marki.desktop.takes import RunTake, filmed_panel
+    from marki.desktop.film import film_of_run
+    from marki.desktop.host import DesktopHost
     from marki.exhibit.tours.reading import is_tour
-    from marki.panel.model.pacing import StepRange
 
     if is_tour(options.scenario):
         _film_tour(options)
         return
-    staging = _staging(options)
-    inputs = input_paths(options.scenario, *staging.setups)
-    panel = filmed_panel(staging, controls=options.controls)
+    setup = read(options.scenario, options.settings)
+    if options.view is not None:
+        require(options.view, setup.problem)
+    languages = languages_for(options.language)
+    versus = read_versus(options.scenario, options.settings, options.versus)
+    panel = new_panel(
+        setup, DesktopHost(), options.theme, languages, options.view, options.alone, versus
+    )
+    panel.captioned = not options.controls
+    inputs = input_paths(options.scenario, *(each.timeline.setup for each in panel.instruments))
     if options.kind == ".png":
         _draw_pictures(options, panel, inputs)
-        return
-    film, subtitles = _film_files(options, inputs)
-    with progress("Running"):
-        take = RunTake(panel, StepRange(options.first or 1, options.last), options.seconds)
-    _film(options, take, film, subtitles)
+    else:
+        steps = options.first or 1, options.last
+        _write_film(options, inputs, lambda: film_of_run(panel, *steps, options.seconds))
 
 
 def _film_tour(options: _Options) -> None:
-    from marki.desktop.takes import TourTake
+    from marki.desktop.film import film_of_tour
     from marki.panel.theme import THEMES
 
     if options.kind == ".png":
         raise InputError("A tour records as a film. Name the file .mp4 or .gif.")
-    timed = any(
-        each is not None for each in (options.first, options.last, options.seconds, options.view)
-    )
+    timed = {options.first, options.last, options.seconds, options.view} != {None}
     if timed or options.settings or options.versus or options.alone or options.controls:
         raise InputError(
             "A tour's own file says what each stop shows, and for how long. "
             "Record it without options for steps, length, views, machines or settings."
         )
     tour, inputs = checked_tour(options.scenario, drawn_here=True)
-    film, subtitles = _film_files(options, inputs)
-    take = TourTake(tour, languages_for(options.language, tour.languages), THEMES[options.theme])
-    if take.seconds > _LONGEST:
-        raise InputError(
-            f"The tour lasts {take.seconds:,.0f} seconds, and the limit for a film is {_LONGEST}."
-        )
-    _film(options, take, film, subtitles)
-
-
-def _staging(options: _Options) -> "Staging":
-    from marki.panel.model.staging import Staging
-    from marki.panel.theme import THEMES
-
-    setup = read(options.scenario, options.settings)
-    if options.view is not None:
-        require(options.view, setup.problem)
-    return Staging(
-        setup=setup,
-        languages=languages_for(options.language),
-        theme=THEMES[options.theme],
-        view=options.view,
-        alone=options.alone,
-        versus=read_versus(options.scenario, options.settings, options.versus),
-    )
+    languages = languages_for(options.language, tour.languages)
+    _write_film(options, inputs, lambda: film_of_tour(tour, THEMES[options.theme], languages))
 
 
 def _draw_pictures(options: _Options, panel: "Panel", inputs: list[Path]) -> None:
-    from marki.desktop.film import Recorder
-    from marki.panel.model.survey import Survey
+    from marki.desktop.film import photograph
+    from marki.desktop.host import write_png
+    from marki.exhibit.pacing.rehearsal import Rehearsal
 
-    file = options.file
+    file, timeline = options.file, panel.transport.timeline
     last = options.last if options.every_step else options.step
     if last is None:
-        ends = (Survey(each.timeline.setup).last for each in panel.instruments)
-        last = max(ends) - panel.transport.timeline.first
+        last = max(Rehearsal(each.timeline.setup).last for each in panel.instruments)
+        last -= timeline.first
     paths = {last: file}
     if options.every_step:
-        steps = range(options.first or 0, last + 1)
-        if not steps:
+        first = options.first or 0
+        if first > last:
             raise InputError(f"The run ends at step {last:,}. Choose steps up to there.")
-        if last - steps.start > limits.SLIDES:
+        if last - first > limits.SLIDES:
             raise InputError(
-                f"That is {last - steps.start:,} steps, and the limit is {limits.SLIDES} pictures. "
+                f"That is {last - first:,} steps, and the limit is {limits.SLIDES} pictures. "
                 "Add --to N."
             )
-        paths = {step: file.with_stem(f"{file.stem}-{step:03}") for step in steps}
+        paths = {step: file.with_stem(f"{file.stem}-{step:03}") for step in range(first, last + 1)}
     for path in paths.values():
         check_file(path, _KINDS[".png"], inputs, force=options.force)
-    recorder = Recorder(options.pixels)
-    with progress("Frames", lambda: (recorder.done, recorder.total)):
-        recorder.pictures(panel, paths)
-    notice(
-        f"Wrote {paths[min(paths)]} to {paths[last]}." if options.every_step else f"Wrote {file}."
-    )
+    with progress("Steps", lambda: (timeline.position - timeline.first, last)):
+        for step, path in paths.items():
+            panel.transport.seek(timeline.first + step)
+            write_png(photograph(panel, options.pixels), path)
+    notice(f"Wrote {paths[min(paths)]} to {path}." if options.every_step else f"Wrote {file}.")
 
 
-def _film_files(options: _Options, inputs: list[Path]) -> tuple[Path | None, Path | None]:
-    """The film's and the subtitles', where each is wanted. Raises InputError before any work."""
+def _write_film(options: _Options, inputs: list[Path], plan: Callable[[], "Film"]) -> None:
+    """Check the files, and only then `plan` the film and write it."""
     from marki.desktop.film import check_film
 
-    film, subtitles = None, None
-    if options.kind == ".vtt":
-        subtitles = options.file
-    else:
-        check_film(film := options.file, options.pixels)
-        subtitles = film.with_suffix(".vtt") if options.subtitles else None
-    paths = [path for path in (film, subtitles) if path]
-    check_distinct(paths)
-    for path in paths:
-        check_file(path, _KINDS[path.suffix.casefold()], inputs, force=options.force)
-    return film, subtitles
-
-
-def _film(options: _Options, take: "Take", film: Path | None, subtitles: Path | None) -> None:
-    from marki.desktop.film import Recorder
-
-    recorder = Recorder(options.pixels)
-    with progress("Frames", lambda: (recorder.done, recorder.total)):
-        recorder.film(take, film, subtitles, sound=options.sound is not False)
-    notice(f"Wrote {' and '.join(str(path) for path in (film, subtitles) if path)}.")
+    check_film(options.kind, options.pixels)
+    paths = {options.kind: options.file}
+    if options.subtitles:
+        paths.setdefault(".vtt", options.file.with_suffix(".vtt"))
+    check_distinct([*paths.values()])
+    for kind, path in paths.items():
+        check_file(path, _KINDS[kind], inputs, force=options.force)
+    with progress("Running"):
+        film = plan()
+    with progress("Frames", lambda: (film.done, film.total)):
+        sound = options.sound is not False
+        film.write(options.file, options.pixels, paths.get(".vtt"), sound=sound)
+    notice(f"Wrote {' and '.join(map(str, paths.values()))}.")

@@ -15,6 +15,7 @@ from marki.cli.panel_options import (
     VERSUS,
     VIEW,
     languages_for,
+    new_panel,
     read_versus,
 )
 from marki.cli.tours import named_tour, tour_of
@@ -73,8 +74,6 @@ def command(
 
     from marki.desktop.host import DesktopHost
     from marki.desktop.window import Window, has_display
-    from marki.panel.model.staging import Staging
-    from marki.panel.theme import THEMES
 
     if not has_display():
         from marki.cli.run import report, train
@@ -84,9 +83,7 @@ def command(
             report(train(setup, "machine"), "table", steps=True)
         return
     host = DesktopHost(tell=notice)
-    panel = Staging(
-        setup=setup, languages=languages, theme=THEMES[theme], view=view, alone=alone, versus=second
-    ).panel(host)
+    panel = new_panel(setup, host, theme, languages, view, alone, second)
     panel.transport.running = not paused
     if tour:
         from marki.exhibit.exhibit import Exhibit

@@ -5,12 +5,11 @@ import io
 import pygame
 from PIL import Image
 
-from marki.desktop.canvas import PygameCanvas
+from marki.desktop.film import photograph
 from marki.desktop.host import DesktopHost
 from marki.exhibit.exhibit import Exhibit
 from marki.exhibit.tours.tour import Tour
 from marki.language import ENGLISH, Language, Languages
-from marki.panel import layout
 from marki.panel.model.panel import Panel
 from marki.report.typefaces import lacking
 from marki.runs.setup import Setup
@@ -25,9 +24,6 @@ def first_picture(
     panel.can_quit = False
     if tour:
         Exhibit(panel, tour, filmed=True)
-    surface = pygame.Surface(size, depth=32)
-    with languages.speaking():
-        layout.show(PygameCanvas(surface), panel)
-    picture = Image.frombytes("RGB", size, pygame.image.tobytes(surface, "RGB"))
+    picture = Image.frombytes("RGB", size, pygame.image.tobytes(photograph(panel, size), "RGB"))
     picture.save(file := io.BytesIO(), "webp", quality=85)
     return file.getvalue()

@@ -8,6 +8,7 @@ from marki.exhibit.camera import Camera
 from marki.exhibit.demonstration import Demonstration
 from marki.exhibit.game import Game, GameClass, classes_of
 from marki.exhibit.game_front import GameFront
+from marki.exhibit.pacing.playback import Playback
 from marki.exhibit.parts import band, game_screen
 from marki.exhibit.parts.fittings import LANGUAGE, Caption
 from marki.exhibit.slides import Decoder, Slide, decoded_by_pillow
@@ -18,7 +19,6 @@ from marki.panel.box import Box, Point
 from marki.panel.hotspots import hotspot_at
 from marki.panel.model.events import WOBBLE, Event, Key, Move, Press
 from marki.panel.model.panel import LONGEST_FRAME, Noticed, Panel
-from marki.panel.model.playback import Playback
 from marki.panel.model.transport import Transport
 from marki.panel.model.viewing import Viewing
 from marki.panel.screen import Screen
@@ -109,7 +109,7 @@ class Exhibit:
         panel.viewing.wanted, panel.viewing.alone = stop.view, stop.alone
         if self._filmed:
             panel.transport.budget = math.inf
-        self._playback = Playback(stop.pacing, panel.transport) if stop.pacing else None
+        self._playback = Playback(stop.plan, panel.transport) if stop.plan else None
         if not self._playback:
             panel.transport.pause()
 
@@ -161,7 +161,7 @@ class Exhibit:
             return "pass"
         if self._game_stop:
             self._open_game()
-        elif self.stop.pacing:
+        elif self.stop.plan:
             self._take_over()
         else:  # a picture has nothing to work
             self.go_to(self.place + 1)
@@ -185,7 +185,7 @@ class Exhibit:
             )
         if self._demonstration:
             return game_screen.draw_demonstration(screen, self._demonstration, caption, languages)
-        take_over = self._take_over if self._game_stop and self.stop.pacing else None
+        take_over = self._take_over if self._game_stop and self.stop.plan else None
         room = band.under_stop(screen, caption, languages, take_over, roomy=bool(self._slide))
         if self._slide:
             title = self._tour.title.shown(current().code)
@@ -292,7 +292,7 @@ class Exhibit:
         elif self._game_stop:
             invitation = _("Touch to draw")
         else:
-            invitation = _("Touch to take over") if stop.pacing else _("Touch to go on")
+            invitation = _("Touch to take over") if stop.plan else _("Touch to go on")
         return Caption(stop.title.shown(code), stop.caption.shown(code), invitation)
 
 

@@ -7,13 +7,11 @@ from typing import NamedTuple
 
 import av
 import numpy as np
-import pygame
 import pytest
 from PIL import Image, ImageSequence
 
-from marki.desktop.gif import Gif
-from marki.desktop.takes import RunTake
-from marki.panel.sounds import Cue
+from marki.desktop.gif import write_gif
+from marki.panel.model.transport import Transport
 
 SMALL = ("--size", "320x180")
 
@@ -82,8 +80,8 @@ def test_a_silent_upright_film_of_one_view_and_two_machines(cli, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("kind", "off"), [("gif", 3), ("mp4", 5)])
-def test_a_film_that_is_written_in_patches_ends_on_the_whole_picture(cli, tmp_path, kind, off):
-    size = ("--size", "402x226", "--versus", "rate=1", "--steps", 40)  # no whole number of strips
+def test_a_film_ends_on_the_whole_picture(cli, tmp_path, kind, off):
+    size = ("--size", "402x226", "--versus", "rate=1", "--steps", 40)
     assert cli("record", "and", f"a.{kind}", "--seconds", 2, *size).status == 0
     assert cli("record", "and", "a.png", *size).status == 0
     picture = np.array(Image.open(tmp_path / "a.png").convert("RGB"), int)
@@ -95,14 +93,13 @@ def test_a_film_that_is_written_in_patches_ends_on_the_whole_picture(cli, tmp_pa
 @pytest.mark.slow
 def test_a_gif_keeps_up_with_new_colours_and_very_long_pauses(tmp_path):
     rng, pixels, expected = np.random.default_rng(0), np.zeros((40, 60), np.uint32), []
-    with Gif.writing(tmp_path / "a.gif", (60, 40)) as gif:
-        for number in range(300):  # more colours than one palette holds
-            rect = pygame.Rect(rng.integers(54), rng.integers(34), 6, 6)
-            pixels[rect.top : rect.bottom, rect.left : rect.right] = rng.integers(2**24)
-            gif.add(pixels, [rect if number else pygame.Rect(0, 0, 60, 40)], Cue(False, False))
-            expected.append(pixels.view(np.uint8).reshape(40, 60, 4)[..., 2::-1].astype(int))
-        for _ in range(14_000):
-            gif.add(pixels, [], Cue(False, False))
+    pictures = []
+    for _ in range(300):  # more colours than one palette holds
+        left, top = rng.integers(54), rng.integers(34)
+        pixels[top : top + 6, left : left + 6] = rng.integers(2**24)
+        pictures.append(pixels.copy())
+        expected.append(pixels.view(np.uint8).reshape(40, 60, 4)[..., 2::-1].astype(int))
+    write_gif(tmp_path / "a.gif", pictures + 14_000 * [None], 20)
     with Image.open(io.BytesIO((tmp_path / "a.gif").read_bytes())) as film:
         frames = [
             (np.array(f.convert("RGB")), f.info["duration"]) for f in ImageSequence.Iterator(film)
@@ -114,10 +111,9 @@ def test_a_gif_keeps_up_with_new_colours_and_very_long_pauses(tmp_path):
 
 def test_a_large_patch_of_a_gif_gets_its_own_colour_though_a_near_one_is_at_hand(tmp_path):
     pixels = np.full((40, 60), 0x301818, np.uint32)
-    with Gif.writing(tmp_path / "a.gif", (60, 40)) as gif:
-        gif.add(pixels, [pygame.Rect(0, 0, 60, 40)], Cue(False, False))
-        pixels[:20, :20] = 0x382C10
-        gif.add(pixels, [pygame.Rect(0, 0, 20, 20)], Cue(False, False))
+    patched = pixels.copy()
+    patched[:20, :20] = 0x382C10
+    write_gif(tmp_path / "a.gif", [pixels, patched], 20)
     frame = last_frame(tmp_path / "a.gif")
     assert [frame[0, 0].tolist(), frame[30, 30].tolist()] == [[56, 44, 16], [48, 24, 24]]
 
@@ -198,14 +194,14 @@ def test_a_film_that_fails_leaves_both_old_files(cli, tmp_path, monkeypatch, tro
     old = {"or.mp4": b"\0\0\0 ftyp precious", "or.vtt": b"WEBVTT precious"}
     for name, content in old.items():
         (tmp_path / name).write_bytes(content)
-    tick = RunTake.tick
+    tick = Transport.tick
 
-    def failing(take, seconds):
-        if take.panel.transport.timeline.position:
+    def failing(transport, seconds):
+        if transport.timeline.position:
             raise trouble
-        return tick(take, seconds)
+        return tick(transport, seconds)
 
-    monkeypatch.setattr(RunTake, "tick", failing)
+    monkeypatch.setattr(Transport, "tick", failing)
     assert cli("record", "or", "or.mp4", "--subtitles", "--seconds", 2, *SMALL).status
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == old
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from marki.errors import naming
+from marki.exhibit.pacing.plan import Plan
 from marki.language import _, language_code
-from marki.panel.model.pacing import Pacing, suits_time_lapse
 from marki.runs.setup import Setup
 
 IDLE = 45  # seconds
@@ -71,34 +71,34 @@ class Stop:
         return "run" if len(self.setup.problem.records) else "game"
 
     @cached_property
-    def pacing(self) -> Pacing | None:
+    def plan(self) -> Plan | None:
         """How a run is played, or None for another kind of stop. The first use does the run.
 
         Raises InputError if it is too long to draw, or its weights overflow.
         """
         if self.setup is None or self.kind != "run":
             return None
-        time_lapse = suits_time_lapse(self.view, alone=self.alone)
-        return Pacing(self.setup, self.seconds, rest=_VERDICT, time_lapse=time_lapse)
+        view_alone = self.view if self.alone else None
+        return Plan([self.setup], self.seconds, rest=_VERDICT, view_alone=view_alone)
 
     @property
     def length(self) -> float:
         """Seconds until the next stop, if nobody touches. A run's verdict is on show at the end."""
         if self.seconds is not None:
             return self.seconds
-        if self.pacing:
-            return self.pacing.seconds
+        if self.plan:
+            return self.plan.seconds
         return _PICTURE if self.picture else _GAME
 
     def shortfall(self) -> str:
         """Advice if `seconds` cost over half of the steps that a run would show, or else ""."""
-        if self.seconds is None or not self.pacing or len(self.pacing.parts) == 1:
+        if self.seconds is None or not self.plan or len(self.plan.parts) == 1:
             return ""
-        usual = replace(self, seconds=None).pacing
-        if not usual or 2 * self.pacing.steps_shown >= usual.steps_shown:
+        usual = replace(self, seconds=None).plan
+        if not usual or 2 * self.plan.steps_shown >= usual.steps_shown:
             return ""
         return (
-            f"in {self.seconds:g} seconds it plays only {self.pacing.steps_shown:,} steps of its "
+            f"in {self.seconds:g} seconds it plays only {self.plan.steps_shown:,} steps of its "
             f"run, and skips the rest. Without `seconds` it plays {usual.steps_shown:,}, in "
             f"{usual.seconds:.0f} seconds."
         )
@@ -119,10 +119,10 @@ class Tour:
         return list(dict.fromkeys(code for each in words for code in each.written if code))
 
     def plan_runs(self) -> None:
-        """Work out each stop's `pacing` now, so that the tour will neither stall nor fail later.
+        """Work out each stop's `plan` now, so that the tour will neither stall nor fail later.
 
         Raises InputError, naming the stop, if a run cannot be shown.
         """
         for number, stop in enumerate(self.stops, 1):
             with naming(f"stop {number}:", colon=False):
-                _kept = stop.pacing
+                _kept = stop.plan

@@ -3,15 +3,24 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
 
 from marki.machine.timer import Beat
-from marki.panel.model.excerpts import Cut
 from marki.panel.model.instruments import Instruments
 from marki.runs.step import Step
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 16, 64, 256, math.inf)  # times teaching speed
 _BUDGET = 0.002  # seconds of a frame that the machine may take
 _FLASHES = 3  # a second, at most
+
+Highlight = Literal["correction", "last correction", "damage", "end", "later"]
+
+
+class Cut(NamedTuple):
+    """How many records a film or a tour is leaving out, and what they give way to."""
+
+    records: int
+    towards: Highlight
 
 
 class Transport:

@@ -2,7 +2,7 @@
 
 from marki.language import N_, _, ngettext
 from marki.panel.box import Box
-from marki.panel.model.excerpts import Cut, Highlight
+from marki.panel.model.transport import Cut, Highlight
 from marki.panel.screen import Screen
 
 _TOWARDS: dict[Highlight, str] = {

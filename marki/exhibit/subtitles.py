@@ -3,12 +3,15 @@
 import html
 from dataclasses import dataclass
 
+from marki.exhibit.exhibit import Exhibit
+from marki.language import current
 from marki.language.lines import reading_seconds
 from marki.panel.model.panel import Panel
 from marki.panel.narration import announcement, narrate
 from marki.panel.parts.cut import skipping
 from marki.panel.rigs import rig_layout
 from marki.report.escaping import terminal
+from marki.report.names import scenario_about, scenario_title
 
 # A caption stands at the top, clear of the sentences. All other lines take the player's own place.
 _PLACES = {"caption": " line:0"}
@@ -31,28 +34,31 @@ class Subtitles:
     verdict begins early enough to be read, as far as the title before it can spare the time.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, panel: Panel, exhibit: Exhibit | None = None) -> None:
+        self._panel, self._exhibit = panel, exhibit
         self._all: list[_Subtitle] = []
         self._last: dict[str, _Subtitle] = {}  # by kind
-        self._setup: object = None  # of the last frame
         self._closing: list[tuple[_Subtitle, _Subtitle]] = []  # each title with its caption
 
-    def note(self, panel: Panel | None, caption: str, begins: float, ends: float) -> None:
-        """Take the words of a frame between two seconds. Give the panel if it is on show."""
-        lines: dict[str, tuple[object, str]] = {"caption": (caption, caption)}
-        setup = panel.transport.timeline.setup if panel else None
-        closing = panel is not None and panel.instruments[0].banner and setup is self._setup
-        self._setup = setup
-        if panel:
-            lines |= _said_by(panel)
-        for kind, (occasion, text) in lines.items():
+    def note(self, begins: float, ends: float) -> None:
+        """Take the words of the frame that has just been drawn, which lasts between two seconds."""
+        panel, exhibit, caption = self._panel, self._exhibit, ""
+        title, about = scenario_title(panel.described), scenario_about(panel.described)
+        lines: dict[str, tuple[object, str]] = {}
+        if exhibit:
+            code = current().code
+            caption = exhibit.stop.caption.shown(code) or exhibit.stop.title.shown(code)
+        if not (exhibit and exhibit.covers):
+            caption = caption or (about if about and panel.instruments[0].banner else title)
+            lines = _said_by(panel)
+        for kind, (occasion, text) in {"caption": (caption, caption), **lines}.items():
             last = self._last.get(kind)
             if last and last.ends == begins and last.occasion == occasion:
                 last.text, last.ends = text, ends
             elif text:
                 self._last[kind] = _Subtitle(kind, occasion, text, begins, ends)
                 self._all.append(self._last[kind])
-                if kind == "caption" and last and closing:
+                if last and (last.text, text) == (title, about):
                     self._closing.append((last, self._last[kind]))
 
     def vtt(self) -> str:

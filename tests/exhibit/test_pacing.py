@@ -5,17 +5,16 @@ import random
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
 import pytest
 
 import marki
 from marki.errors import InputError
+from marki.exhibit.pacing.excerpts import excerpts
+from marki.exhibit.pacing.plan import Plan
+from marki.exhibit.pacing.playback import Playback
 from marki.machine.machine import Machine
-from marki.panel.model.excerpts import Cut, Excerpt, chosen
 from marki.panel.model.instruments import Instruments
-from marki.panel.model.pacing import Pacing, StepRange
-from marki.panel.model.playback import Playback
-from marki.panel.model.transport import Transport
+from marki.panel.model.transport import Cut, Transport
 from marki.runs.setup import set_up
 
 FRAME = 0.05  # seconds
@@ -27,10 +26,10 @@ class Frame(NamedTuple):
     cut: Cut | None
 
 
-def played(pacing, *setups, budget=math.inf):
+def played(plan, *setups, budget=math.inf):
     transport, frames = Transport([Instruments(setup) for setup in setups]), []
     transport.budget = budget
-    playback = Playback(pacing, transport)
+    playback = Playback(plan, transport)
     while playback.steer(FRAME):
         transport.tick(FRAME)
         timeline = transport.timeline
@@ -48,7 +47,7 @@ def seen(frames):
 @pytest.mark.parametrize("budget", [math.inf, 0.002])
 def test_the_damage_film_shows_whole_records_and_owns_up_to_every_cut(budget):
     setup, steps = set_up("damage"), marki.run("damage").steps
-    frames, transport = played(Pacing(setup), setup, budget=budget)
+    frames, transport = played(Plan([setup]), setup, budget=budget)
     corrections = [step.number for step in steps if step.moved]
     mending = next(step for step in corrections if step > 780)
     assert {1, 2, 3, 780, 781, mending, corrections[-1], len(steps)} <= set(seen(frames))
@@ -75,33 +74,33 @@ def test_the_damage_film_shows_whole_records_and_owns_up_to_every_cut(budget):
 )
 def test_a_run_takes_the_length_asked_for(name, settings, length):
     setup = set_up(name, settings)
-    frames, _ = played(Pacing(setup, length), setup)
+    frames, _ = played(Plan([setup], length), setup)
     assert FRAME * len(frames) == pytest.approx(length, abs=2.01 * FRAME)
     assert frames[-1].position == len(marki.run(name, **settings).steps)
 
 
 def test_a_range_has_both_of_its_ends_and_nothing_else():
     setup = set_up("or")
-    assert seen(played(Pacing(setup, steps=StepRange(3, 5)), setup)[0]) == [3, 4, 5]
-    assert seen(played(Pacing(setup, steps=StepRange(8)), setup)[0]) == [8]
-    for steps in (StepRange(9), StepRange(1, 9)):
+    assert seen(played(Plan([setup], first=3, last=5), setup)[0]) == [3, 4, 5]
+    assert seen(played(Plan([setup], first=8), setup)[0]) == [8]
+    for steps in ({"first": 9}, {"last": 9}):
         with pytest.raises(InputError, match="ends at step 8"):
-            Pacing(setup, steps=steps)
+            Plan([setup], **steps)
     cycle = set_up("xor")
-    assert seen(played(Pacing(cycle, steps=StepRange(21, 22)), cycle)[0]) == [21, 22]
+    assert seen(played(Plan([cycle], first=21, last=22), cycle)[0]) == [21, 22]
 
 
 def test_two_machines_are_played_until_the_slower_has_settled():
     quick, slow = set_up("or"), set_up("or", {"start": [-2, 0, 0]})
     last = len(marki.run("or", start=[-2, 0, 0]).steps)
-    frames, transport = played(Pacing(quick, versus=slow), quick, slow)
+    frames, transport = played(Plan([quick, slow]), quick, slow)
     assert (frames[-1].position, transport.ended) == (last, True)
     assert last > 8
 
 
 def test_a_time_lapse_has_no_cuts():
     setup = set_up("delta")
-    frames, _ = played(Pacing(setup, 10, time_lapse=True), setup)
+    frames, _ = played(Plan([setup], 10, view_alone="error"), setup)
     assert not any(frame.cut for frame in frames)
     assert max(b.position - a.position for a, b in pairwise(frames)) <= 3
     assert FRAME * len(frames) == pytest.approx(10, abs=2.01 * FRAME)
@@ -118,7 +117,7 @@ def test_a_very_long_run_leaps_and_leaves_the_machine_few_steps(monkeypatch, mac
         return step
 
     monkeypatch.setattr(Machine, "advance", counted)
-    frames, _ = played(Pacing(setups[0], 14, versus=setups[1] if machines > 1 else None), *setups)
+    frames, _ = played(Plan(setups, 14), *setups)
     assert frames[-1].position == 40_000
     assert sum(step is not None for step in steps) < 1000 * machines
 
@@ -128,12 +127,10 @@ def test_excerpts_are_in_order_and_fit_their_room():
     for _ in range(25):
         start = rng.randrange(50)
         end, room = start + rng.randint(60, 5000), rng.uniform(8, 50)
-        corrections = np.array(
-            sorted(rng.sample(range(start + 1, end + 1), rng.randrange(40))), int
-        )
+        corrections = sorted(rng.sample(range(start, end), rng.randrange(40)))
         damage = rng.sample(range(start + 1, end), rng.randrange(2))
-        excerpts = chosen(Excerpt(start, end, "start"), corrections, damage, room=room, cut=1)
-        assert (excerpts[0].after, excerpts[-1].last) == (start, end)
-        assert all(a.after < a.last < b.after for a, b in pairwise(excerpts))
-        assert room - 5 <= sum(each.last - each.after + 1 for each in excerpts) - 1 <= room
-        assert all(any(e.after <= step < e.last for e in excerpts) for step in damage)
+        chosen = excerpts(range(start, end), corrections, damage, room=room, cut=1)
+        assert (chosen[0].start, chosen[-1].stop) == (start, end)
+        assert all(a.start < a.stop < b.start for a, b in pairwise(chosen))
+        assert room - 5 <= sum(len(each) + 1 for each in chosen) - 1 <= room
+        assert all(any(step in each for each in chosen) for step in damage)
