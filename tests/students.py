@@ -515,3 +515,41 @@ def _document(rows):
             for cell, text in zip(row.cells, cells, strict=True):
                 cell.text = text
     return document
+
+
+def as_pdf(rows, *, ruled=False, pages=1):
+    """Centred cells in Courier, as a word processor lays them out. With `ruled`, each has a box."""
+    ink, y = [], 1500
+
+    def put(text, x):
+        escaped = text.replace("Δ", "d").replace("(", r"\(").replace(")", r"\)")
+        ink.append(f"BT /F 10 Tf {x} {y} Td ({escaped}) Tj ET")
+
+    for block in _blocks(rows):
+        y -= 30
+        if isinstance(block, str):
+            put(block, 20)
+            continue
+        widths = [6 * max(map(len, column)) + 14 for column in zip(*block, strict=True)]
+        for cells in block:
+            x, y = 20, y - 16
+            for cell, width in zip(cells, widths, strict=True):
+                put(cell, x + width / 2 - 3 * len(cell))
+                ink += [f"{x} {y - 4} {width} 16 re S"] * ruled
+                x += width
+    stream = "\n".join(ink)
+    font = "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>"
+    page = "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 2000 1600] /Contents 3 0 R"
+    kids = " ".join(f"{4 + number} 0 R" for number in range(pages))
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Pages /Kids [{kids}] /Count {pages} >>",
+        f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
+        *[f"{page} /Resources << /Font << /F {font} >> >> >>"] * pages,
+    ]
+    text, index = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
+    for number, body in enumerate(objects, 1):
+        index += f"{len(text):010} 00000 n \n"
+        text += f"{number} 0 obj\n{body}\nendobj\n"
+    end = f"trailer\n<< /Size {len(objects) + 1} /Root 1 0 R >>\nstartxref\n{len(text)}\n%%EOF\n"
+    return (text + index + end).encode("cp1252", "replace")

@@ -8,13 +8,12 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count, pairwise
+from itertools import count
 
 from marki.classroom.marking.aligners import LEAST_FAULT, Aligner, SearchPath, aligner_for
 from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.marking.procedure import Procedure, Weights
 from marki.classroom.reading.layouts import TableReading
-from marki.classroom.reading.student_rows import StudentRow
 
 _UNFINISHED = 0.95  # the cost of a table that ends too soon
 _LESS_PLAIN = 0.001  # the cost of each reading that comes before
@@ -71,15 +70,8 @@ def _is_possible(procedure: Procedure, reading: TableReading) -> bool:
         return epoch_length > 1 and length != 1 and len(reading.rows) * epoch_length <= _MOST_STEPS
     if length is None or procedure.smooth:
         return False
-    if _unchanged_rows(reading.rows[:-epoch_length]) > 1:
-        return False
     corrections = procedure.run.corrections
     return 0 < corrections < length and len(reading.rows) <= 3 * corrections + epoch_length + 2
-
-
-def _unchanged_rows(rows: Sequence[StudentRow]) -> int:
-    """How many rows leave the weights as the row above has them."""
-    return sum(new == old or not any(new) for old, new in pairwise(row.weights for row in rows))
 
 
 def _cheapest(

@@ -20,16 +20,6 @@ class Answers(NamedTuple):
     stop_right: bool
     not_marked: tuple[str, ...]
 
-    @property
-    def right(self) -> bool:
-        """Whether both keep their marks."""
-        return self.weights_right and self.stop_right
-
-    @property
-    def not_understood(self) -> str:
-        """Words that may answer "Does it stop?", where a person must judge if they earn marks."""
-        return self.given.stop_words if self.stops is None and not self.stop_right else ""
-
 
 def mark_answers(
     marking: MarkedTable, conclusion: Conclusion, *, bias_last: bool, must_say_if_stops: bool

@@ -26,6 +26,7 @@ _CHOICES: dict[str, dict[Any, str]] = {  # each value of a setting, and how a st
         -1: "the bias input x₀ is −1",
         0: "there is no bias",
     },
+    "unit.threshold": {0: "the threshold is 0"},
     "training.rule": {
         "hebbian": "a mistake is corrected by η·t·x",
         "difference": "a mistake is corrected by η·(t − y)·x",

@@ -53,7 +53,7 @@ def likeliest_mistake(marking: MarkedTable, entry: MarkedRow) -> str:
     if entry.step is None:
         return WRONG_START if entry is marking.entries[0] else SLIPS["before"]
     if cell.apart:
-        return SLIPS[cell.field]
+        return SLIPS.get(cell.field, "a slip in the working")
     if entry.row.has_residue("sum") and marking.explanations(entry, [FLOAT_TIE]):
         return FLOAT_TIE
     names = marking.explanations(entry, marking.recurring)

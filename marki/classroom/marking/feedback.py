@@ -26,7 +26,6 @@ def document(
     name: str,
     marking: MarkedTable,
     answers: Answers,
-    *,
     habits: Sequence[str],
     conventions: Sequence[str],
 ) -> Iterator[Block]:
@@ -42,7 +41,7 @@ def document(
         subject = f"✓ {name}"
         if habits:
             subject = f"✓ The weights in {name} are right"
-        elif not answers.right:
+        elif not (answers.weights_right and answers.stop_right):
             subject = f"✓ The table in {name} is right"
         yield Lines(list(_right_table(marking, subject)))
     else:
@@ -233,11 +232,6 @@ def _answers(marking: MarkedTable, answers: Answers) -> Iterator[str]:
         yield "✗ The weights after the last step are not given."
     if answers.stops is not None:
         yield _stopping(marking.procedure, answers)
-    elif answers.not_understood:
-        yield (
-            f"? {quoted(answers.not_understood)} could not be read as a yes or a no to “Does it "
-            "stop?”. The marks for that answer are held back until your teacher has read it."
-        )
     elif not answers.stop_right:
         yield "✗ There is no answer to “Does it stop?”. Write yes or no below the table."
 

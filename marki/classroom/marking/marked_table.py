@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from marki.classroom.marking.hand_step import HandStep
 from marki.classroom.marking.judging import MarkedRow, RowKind, agrees
-from marki.classroom.marking.mistakes import LAPSES, SIGN_SLIPS, usual_mistakes
+from marki.classroom.marking.mistakes import LAPSES, SIGN_SLIPS, HandStep, usual_mistakes
 from marki.classroom.marking.procedure import Procedure, RuleStep, Weights
 from marki.classroom.reading.layouts import TableReading
 
@@ -141,4 +140,4 @@ class MarkedTable:
 
     @cached_property
     def _in_floats(self) -> bool:
-        return any(row.has_residue("sum", "before", "w") for row in self.reading.rows)
+        return any(row.has_residue(*row.numbers) for row in self.reading.rows)

@@ -36,85 +36,80 @@ class Marks:
     answers: Answers
     not_marked: tuple[str, ...]
     habits: tuple[str, ...]  # of notation, whose cells the marking takes as right
-    doubts_of_words: list[str]  # why lines that are no rows may change the score
+    other_lines: list[Line]  # among the rows and below them
 
     @property
     def right(self) -> bool:
         """Whether the table and every answer below it are known to be right."""
-        return self.marking.right and self.answers.right and not (self.habits or self.to_judge)
+        return self.score == 1 and not self.to_judge
 
     @cached_property
     def score(self) -> float:
         """From 0 to 1. It is only provisional if there is anything `to_judge`."""
-        return self.score_if(stop_right=self.answers.stop_right)
-
-    def score_if(self, *, stop_right: bool) -> float:
-        """The score, were the answer to "Does it stop?" judged so."""
         return score(
             self.marking,
             weights_right=self.answers.weights_right,
-            stop_right=stop_right,
+            stop_right=self.answers.stop_right,
             habits=len(self.habits),
         )
 
     @cached_property
     def mistakes(self) -> tuple[str, ...]:
-        """The name of each mistake, once. None is taken from rows that may have been misread."""
-        if self._doubts_of_rows:
+        """The name of each mistake, once. There are none while anything is `to_judge`."""
+        if self.to_judge:
             return ()
         marking, answers = self.marking, self.answers
         if not marking.mistakes_throughout and self._conventions:
             names = [diagnosis.OTHER_CONVENTION]
         else:
             names = [diagnosis.row_mistake(marking, entry) for entry in marking.faults[:MOST_NAMED]]
-        is_silent = answers.stops is None and not answers.not_understood
         found = {
             diagnosis.ending_mistake(marking): marking.steps_short or not marking.done,
             diagnosis.WRONG_FINAL_WEIGHTS: answers.given.weights and not answers.weights_right,
             diagnosis.NO_FINAL_WEIGHTS: not (answers.given.weights or answers.weights_right),
             diagnosis.WRONG_ABOUT_STOPPING: answers.stops is not None and not answers.stop_right,
-            diagnosis.SILENT_ON_STOPPING: is_silent and not answers.stop_right,
+            diagnosis.SILENT_ON_STOPPING: answers.stops is None and not answers.stop_right,
         }
-        names += self.habits
-        if not self.doubts_of_words:
-            names += [name for name, made in found.items() if made]
+        names += [*self.habits, *(name for name, made in found.items() if made)]
         return tuple(dict.fromkeys(names))
 
     @cached_property
     def to_judge(self) -> list[str]:
         """Why a person must decide, in sentences. Empty if all lost marks are explained."""
-        reasons = self._doubts_of_rows + self.doubts_of_words
-        if words := self.answers.not_understood:
-            truth = "yes" if self.marking.procedure.stops else "no"
+        marking, answers = self.marking, self.answers
+        reasons = list(referral.doubts_of_rows(marking))
+        if reasons and self._conventions:
+            reasons = []
+        reasons += referral.doubts_of_words(marking, answers, self.other_lines)
+        if answers.stops is None and not answers.stop_right and (words := answers.given.stop_words):
+            truth = "yes" if marking.procedure.stops else "no"
+            granted = replace(self, answers=answers._replace(stop_right=True))
             reasons.append(
                 f"Please judge {feedback.quoted(words)}: if it means {truth} to “Does it stop?”, "
-                f"the score is {feedback.percentage(self.score_if(stop_right=True))}."
+                f"the score is {feedback.percentage(granted.score)}."
             )
         return reasons
 
     @property
     def summary(self) -> str:
-        """For the teacher: the mistakes and anything to judge, or the word for having neither."""
-        text = "; ".join(self.mistakes)
-        named = [f"{text[0].upper()}{text[1:]}."] if text else []
-        return " ".join(named + self.to_judge) or "Right."
+        """For the teacher: what is to judge, the mistakes, or the word for having neither."""
+        text = "; ".join(self.mistakes) or "right"
+        return " ".join(self.to_judge) or f"{text[0].upper()}{text[1:]}."
 
     def feedback(self, *, with_options: bool = False) -> list[Block]:
         """What the student is told. `with_options` is for one who has marki's command line."""
-        conventions = [
-            convention_line(settings, with_options=with_options) for settings in self._conventions
-        ]
-        blocks = list(
-            feedback.document(
-                self.name, self.marking, self.answers, habits=self.habits, conventions=conventions
-            )
-        )
-        lines = [f"Score: {feedback.percentage(self.score)}."]
-        if self.to_judge:
-            lines = [f"To judge: {reason}" for reason in self.to_judge]
-            lines.append(f"Provisional score: {feedback.percentage(self.score)}.")
-        if self._doubts_of_rows:  # the rest would explain faults that may not be there
-            blocks = [Lines([f"? {self.name} was not understood, so a teacher must mark it."])]
+        if self.to_judge:  # to explain its faults would be to guess
+            held = f"? {self.name} was not wholly understood. Its score is held back for a teacher."
+            blocks: list[Block] = [Lines([held, *self.to_judge])]
+        else:
+            others = [
+                convention_line(each, with_options=with_options) for each in self._conventions
+            ]
+            blocks = [
+                *feedback.document(self.name, self.marking, self.answers, self.habits, others)
+            ]
+        kind = "Provisional score" if self.to_judge else "Score"
+        lines = [f"{kind}: {feedback.percentage(self.score)}."]
         if self.not_marked:
             lines.append(f"Not marked: {'; '.join(self.not_marked)}.")
         return [*blocks, Lines(lines)]
@@ -142,11 +137,6 @@ class Marks:
     def _conventions(self) -> list[Settings]:
         return other_conventions(self.marking, self.readings[0])
 
-    @cached_property
-    def _doubts_of_rows(self) -> list[str]:
-        doubts = list(referral.doubts_of_rows(self.marking))
-        return [] if doubts and self._conventions else doubts
-
 
 def mark_file(setup: Setup, path: Path) -> Marks:
     """`mark_submission` for the file at `path`. Also raises `InputError` as `Procedure` does."""
@@ -166,14 +156,12 @@ def mark_submission(
     title = problem.scenario.lapsed.get("title", problem.scenario.title)  # as the sheet has it
     lines = section(submission.lines, title)
     table = find_table(lines)
-    above = [line for line in lines if line.number < table.last]
-    below = [line for line in lines if line.number > table.last]
-    conclusion = read_conclusion(above, below, problem.knobs)
+    conclusion = read_conclusion(lines, table.last, problem.knobs)
     readings = read_layouts(submission.name, table, problem.rig)
     if not readings and procedure.length == 1 and conclusion.weights:
         # The question asked only for the weights after one step.
         row = StudentRow("the final weights", {"w": list(conclusion.weights)})
-        readings, conclusion = [TableReading(Layout(), [row])], replace(conclusion, weights=())
+        readings, conclusion = [TableReading(Layout(), [row])], conclusion._replace(weights=())
     if not readings:
         raise InputError(
             f"{submission.name} has no rows. Give the weights after each step, one step a line."
@@ -181,7 +169,7 @@ def mark_submission(
     marking, habits, not_marked = mark_columns(procedure, readings)
     layout, rows = marking.reading
     if layout.accounting:
-        conclusion = read_conclusion(above, list(map(with_minus_signs, below)), problem.knobs)
+        conclusion = read_conclusion(list(map(with_minus_signs, lines)), table.last, problem.knobs)
     answers = mark_answers(
         marking,
         conclusion,
@@ -194,8 +182,9 @@ def mark_submission(
         if any(isinstance(cell, AnyNumber) for row in rows for cell in row.numbers.get(field, ()))
     ]
     not_marked += [*answers.not_marked, *_unread(conclusion.unread)]
-    doubts = list(referral.doubts_of_words(marking, answers, table.passed_over(lines), below))
-    return Marks(submission.name, marking, readings, answers, tuple(not_marked), habits, doubts)
+    return Marks(
+        submission.name, marking, readings, answers, tuple(not_marked), habits, table.others
+    )
 
 
 def _unread(lines: list[Line]) -> list[str]:

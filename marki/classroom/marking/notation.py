@@ -43,7 +43,6 @@ class _Notation(NamedTuple):
     write: Callable[[Number, Working], Number] = lambda number, _: number
     habit: str = ""
     less: str = ""  # for an error, the field that is taken from the target
-    knobs: int | None = None  # how many of a vector's numbers, for a column that has its last
 
 
 def mark_columns(
@@ -117,8 +116,8 @@ def _wrong_cells(
     if notation.less:
         numbers: Sequence[Number] = [step.working["t"][0] - step.working[notation.less][0]]
     else:
-        numbers = step.working[notation.field][: notation.knobs]
-    pairs = zip(reversed(row.numbers[key]), reversed(numbers), strict=False)
+        numbers = step.working[notation.field]
+    pairs = zip(reversed(row.numbers.get(key, ())), reversed(numbers), strict=False)
     for from_end, (cell, number) in enumerate(pairs, 1):
         right = notation.write(number, step.working)
         is_excused = notation.habit == NO_VALUE and cell and cell.lacks_value
@@ -150,5 +149,3 @@ def _notations(procedure: Procedure) -> Iterator[_Notation]:
     for field in ("x", "sum"):
         yield _Notation(field, lambda a, row: a if row["t"][0] > 0 else -a, turned)
     yield from (_Notation(field, habit=NO_VALUE) for field in _WORKING)
-    for knobs in range(1, procedure.problem.knobs + 1):
-        yield from (_Notation(field, knobs=knobs) for field in ("x", "before", "Δw", "w"))

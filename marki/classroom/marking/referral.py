@@ -21,7 +21,8 @@ from marki.exact.numerals import count
 _MOST_SLIPS = 3
 _ROUNDING = 0.02  # how far rounded weights may lie from the exact ones
 _LABEL = re.compile(r"^(?:[^\W\d]+:? ){1,3}")  # in any language
-_SENTENCE = re.compile(r"(?:[^\W\d_]{2,}[\W\d_]+){7}")  # longer than a bare answer with its label
+# More words or numbers than a caption or a bare answer has
+_SUBSTANCE = re.compile(r"(?:\b[^\W\d_]{2,}+[\W\d_]++){7}|(?:(?<![\w.,/])\d\S*+ \W*+){5}")
 
 
 def doubts_of_rows(marking: MarkedTable) -> Iterator[str]:
@@ -37,16 +38,15 @@ def doubts_of_rows(marking: MarkedTable) -> Iterator[str]:
         )
 
 
-def doubts_of_words(
-    marking: MarkedTable, answers: Answers, among: list[Line], below: list[Line]
-) -> Iterator[str]:
-    """Why the lines `among` the table's rows, or `below` them, may change its score."""
+def doubts_of_words(marking: MarkedTable, answers: Answers, others: list[Line]) -> Iterator[str]:
+    """Why the answers, or the lines among and below the rows, may change the score."""
     given, own = answers.given, sorted(marking.last_weights)
-    if among and not all(entry.row for entry in marking.faults):
-        yield f"A step has no row, but this may be it: {quoted(among[0].text)}"
-    words = [line for line in below if line in given.unread or _SENTENCE.search(line.text)]
-    if words and (marking.steps_short or not (given.weights or answers.weights_right)):
-        yield f"The table ends too soon, but this may finish it: {quoted(words[0].text)}"
+    lacks_steps = marking.steps_short or not all(entry.row for entry in marking.faults)
+    if lacks_steps or not (given.weights or answers.weights_right):
+        for line in others:
+            if (line in given.unread and line.text.count(" ") > 1) or _SUBSTANCE.search(line.text):
+                yield f"Steps are missing, but this may give them: {quoted(line.text)}"
+                break
     stated = sorted(number.value for number in given.weights)
     if not answers.weights_right and stated and (stated == own or len(stated) != len(own)):
         yield f"These may be the right weights, listed another way: {quoted(given.weights_words)}"
@@ -72,6 +72,8 @@ def _is_understood(entry: MarkedRow) -> bool:
 
 def _are_few_and_separate(marking: MarkedTable, slips: list[MarkedRow]) -> bool:
     """Slips that spoil most corrections in one column may be a notation that marki lacks."""
+    if marking.steps_short or marking.reading.layout.named_values:
+        return False
     if marking.procedure.length == 1:
         return True
     columns = Counter(e.wrong_cell and e.wrong_cell.field for e in slips if e.step and e.step.moves)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from marki.classroom.reading.headings import read_heading
 from marki.data.tables.values import read_value
 from marki.errors import InputError, quote
-from marki.exact.numerals import Number, decimal
+from marki.exact.numerals import Number, count, decimal
 
 DITTO = "〃"
 CELL_END = "␟"  # in text that was made from a document with real tables
@@ -35,6 +35,7 @@ _COMPARISON = re.compile(r"(?:[<>]=?|[≤≥]) ?(?:-?[\d.,]+|θ)$")
 _REMARK = re.compile(r"\((?:[^\W\d]| ){3,40}\)$|(?<=\)) ?(?:\^?\(?T\)?|')$|(?<=[\d)])\.$")
 _NAMED = re.compile(r"\b(w_?[\d₀-₉]{1,3}|b|bias) ?= ?([-+]?\d+(?:[.,/]\d+)?+)(?! ?[-+*·×(=])")
 _FORMULA = re.compile(r"^=.*\w|[\d)] ?[-−+*·×] ?[-−(\d]|\d ?\([-−\d]")
+_WORKING = re.compile(r"^(?:(?:[^()=]|\((?:[^()]|\([^()]*+\))*+\))*+=)++")
 _VECTORS = re.compile(r"(?:[(, ;]*+[^()]*+\)++[, ;]*+(?=\(|$))++")
 
 
@@ -103,8 +104,8 @@ def unreadable(text: str) -> WrittenNumber:
 def why_unreadable(cell: WrittenNumber) -> str:
     """Why a cell gives no number, and what to write, as the rest of a sentence that names it."""
     text = quote(cell.text)
-    if (numbers := len(read_numbers(cell.text))) > 1:
-        return f"is {text}, which is {numbers} numbers. Give one for each column."
+    if numbers := len(read_numbers(cell.text)):
+        return f"is {text}, which is {count(numbers, 'number')}. Give one for each column or knob."
     if cell.lacks_value:
         return f"is {text}, which has no worked-out value. Write the number that it comes to."
     return f"is {text}. Write numbers, such as 0.5 or -1/3, or - for no change."
@@ -161,15 +162,7 @@ def _value(text: str) -> str:
     text = " ".join(text.translate(_SPELLINGS).split())
     text = re.sub(r"<([^<>]*,[^<>]*)>", r"(\1)", text.replace("->", "=").replace("=>", "="))
     text = _COMPARISON.sub("", _REMARK.sub("", text).strip())
-    depth, start = 0, 0
-    for mark in re.finditer(r"[()=]", text):
-        if mark[0] == "(":
-            depth += 1
-        elif mark[0] == ")":
-            depth -= 1
-        elif depth == 0:
-            start = mark.end()
-    return text[start:].strip()
+    return _WORKING.sub("", text).strip()
 
 
 def _number(text: str) -> WrittenNumber:

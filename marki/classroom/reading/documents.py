@@ -7,17 +7,27 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
+from zipfile import ZipFile
 
 from lxml import etree
 
 from marki.classroom.reading.cells import CELL_END
+from marki.data.tables import zips
 
 _ROWS = ("tr", "table-row")
 _CELLS = ("td", "th", "tc", "table-cell", "covered-table-cell")
 _UNSEEN = ("script", "style", "title", "button", "template", "tabs", "del", "instrText")
 _TITLES = ("h", "h1", "h2", "h3", "h4")
 _BLOCKS = (*_TITLES, "p", "div", "li", "section", "caption", "pre", "form")
-_STAND_INS = {"den": "/", "noBreakHyphen": "-", "tab": "\t", "br": "\n", "line-break": "\n"}
+_STAND_INS = {
+    "d": "(",
+    "den": "/",
+    "noBreakHyphen": "-",
+    "tab": "\t",
+    "br": "\n",
+    "line-break": "\n",
+}
+_MAIN_PART = re.compile(r"""Target=["']/?(word/[^"']+)""")
 _WIDEST = 100  # columns that merged cells are taken to cover
 
 
@@ -27,10 +37,16 @@ def html_text(source: str) -> str:
     return "".join(_text(etree.fromstring(f"<body>{source}".encode(), parser), Counter()))
 
 
-def document_text(xml: bytes) -> str:
-    """From the main part of a .docx or .odt file, with its equations."""
-    parser = etree.XMLParser(remove_comments=True, remove_pis=True, resolve_entities=False)
-    return "".join(_text(etree.fromstring(xml, parser), Counter()))
+def document_text(archive: ZipFile) -> str:
+    """The text of a .docx or .odt file, with its equations. Empty if the zip is a workbook."""
+    if "mimetype" in archive.namelist():
+        part = "content.xml" if zips.unpacked(archive, "mimetype").endswith(b".text") else ""
+    else:
+        part = "".join(_MAIN_PART.findall(zips.unpacked(archive, "_rels/.rels").decode()))
+    parser = etree.XMLParser(resolve_entities=False)
+    return part and "".join(
+        _text(etree.fromstring(zips.unpacked(archive, part), parser), Counter())
+    )
 
 
 def _text(element: Any, merged: Counter[int], *, as_typed: bool = False) -> Iterator[str]:
@@ -53,6 +69,8 @@ def _text(element: Any, merged: Counter[int], *, as_typed: bool = False) -> Iter
         yield from _text(child, merged, as_typed=as_typed)
         is_closed = _tag(child) in (*_BLOCKS, "table") and (child.tail or "").strip()
         yield "\n" * bool(is_closed) + _flowed(child.tail, as_typed=as_typed)
+    if tag == "d":  # an equation's brackets
+        yield ")"
 
 
 def _cells(row: Any, merged: Counter[int]) -> list[str]:

@@ -23,21 +23,12 @@ class StudentTable(NamedTuple):
     first: int
     headings: list[str]
     rows: list[Line]
+    others: list[Line]  # the lines among and below them that are neither rows nor headings
 
     @property
     def last(self) -> int:
         """The number of its last line."""
         return self.rows[-1].number if self.rows else self.first
-
-    def passed_over(self, lines: list[Line]) -> list[Line]:
-        """The lines among its rows that are too long for a caption, and were not read."""
-        used = {row.number for row in self.rows}
-        among = (line for line in lines if self.first < line.number < self.last)
-        return [
-            line
-            for line in among
-            if line.number not in used and line.text.count(" ") > 2 and not _is_header(line.cells)
-        ]
 
     @property
     def has_weights(self) -> bool:
@@ -73,21 +64,21 @@ def _size(table: StudentTable) -> int:
 
 def _tables(lines: list[Line]) -> list[StudentTable]:
     """Tables with the same headings are one, since students begin another for each epoch."""
-    table = StudentTable(0, [], [])
+    table = StudentTable(0, [], [], [])
     tables: dict[tuple[object, ...], StudentTable] = {(): table}
     above: list[str] = []  # the line before, if it was headings
     is_open = True
-    for number, cells, column in lines:
-        if _is_header(cells):
-            above = _stacked(above, cells)
-            table = StudentTable(number, above, [])
+    for line in lines:
+        if _is_header(line.cells):
+            above = _stacked(above, line.cells)
+            table = StudentTable(line.number, above, [], [])
             table, is_open = tables.setdefault(tuple(map(read_heading, above)), table), True
             continue
         above = []
-        if is_labelled_answer(" ".join(cells)):
+        if is_labelled_answer(line.text):
             is_open = not (table.rows or table.headings)
-        elif is_open and _is_row(cells, table.headings):
-            table.rows.append(Line(number, cells, column))
+        is_row = is_open and _is_row(line.cells, table.headings)
+        (table.rows if is_row else table.others).append(line)
     return list(tables.values())
 
 
@@ -124,7 +115,8 @@ def _is_row(cells: list[str], headings: list[str]) -> bool:
     filled = [cell for cell in cells if cell]
     if all(map(says_no_change, filled)):
         return True
-    if _NOTE.match(filled[0]) or len(cells) == 1 < len(headings):
+    is_short = any(_field(name) in FIELDS for name in headings[len(cells) :])
+    if _NOTE.match(filled[0]) or (is_short and not says_no_change(cells[-1])):
         return False
     if "=" in cells[0] and _field("".join(headings[:1])) not in FIELDS:
         return False

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 # The numbers of a row, in the order in which it is worked. "before" and "w" are the weights before
@@ -17,6 +17,7 @@ ERRORS = ("error", SPELT_ERROR)
 LABELS = ("epoch", "record", "step", "iteration")  # these place a row, and are not marked
 BIAS = -1  # as a subscript, so that it sorts first
 
+_MOST_WAYS = 24  # to read one row of headings
 _LONGEST = 400  # characters of a heading
 _NUMBER = r"(?P<number>\d{1,4})?"
 _WEIGHT = rf"(?:w?(?P<bias>b|bias|biasweight|θ|theta)|(?:w|wt|weights?|weightvector){_NUMBER})"
@@ -33,7 +34,8 @@ _PATTERNS = [
         "step": r"steps?|k|i|#|no|nr|it|update(?:no|number)|time",
         "iteration": r"iter|iteration",  # a step, or in some books an epoch
         "x": rf"(?:x|p|inputs?|inputvector|features?)x?{_NUMBER}|(?P<bias>biasinput|xb|\+?1|-1)",
-        "t": r"t|d|yd|ytrue|label|class|truelabel|(?:target|desired|expected|true)(?:output|y)?",
+        "t": r"t|d|yd|ytrue|ytarget|label|class|truelabel"
+        r"|(?:target|desired|expected|true)(?:output|y)?",
         "sum": r"a|n|s|z|v|u|yin|σ|∑|sum|net|netinput|weightedsum|activation|dotproduct"
         r"|[σ∑]?(?:w[ti]?[·.×⋅]?xi?|x[ti]?[·.×⋅]?wi?)(?:\+b)?",
         "o": r"o",
@@ -48,7 +50,7 @@ _PATTERNS = [
     }.items()
 ]
 
-_SPACED_NAMES = re.compile(r"(?<=[(\[])(?:[wx]_?\d+|b|bias|1)(?: (?:[wx]_?\d+|b|bias|1))+(?=[)\]])")
+_ASIDE = re.compile(r"(?<=\w)\([nkipt]\)|\([^()]*=[^()]*\)")  # as in `y(n)` and `x (x0 = 1)`
 
 _AMBIGUOUS = {  # headings that books use for several things
     "y": ("output", "t", "sum"),
@@ -87,11 +89,14 @@ def read_heading(heading: str) -> ColumnMeaning | None:
     """
     if len(heading) > _LONGEST:
         return None
-    text = _folded(heading)
-    text = _SPACED_NAMES.sub(lambda names: ",".join(names[0].split()), text)
-    if listed := re.search(r"[(\[]([^()\[\]]+[,;][^()\[\]]+)[)\]]", text):
-        parts = [part for name in re.split("[,;]", listed[1]) if (part := _named(name))]
-        if parts and all(part.positions for part in parts) and re.search("[a-z]", listed[1]):
+    text = _ASIDE.sub("", _folded(heading))
+    if listed := re.search(r"[(\[]([^()\[\]]+[,; ][^()\[\]]+)[)\]]", text):
+        parts = [part for name in re.split("[,; ]", listed[1]) if (part := _named(name))]
+        if (
+            len(parts) > 1
+            and all(part.positions for part in parts)
+            and re.search("[a-z]", listed[1])
+        ):
             rest = text.replace(listed[0], "").replace("=", "")
             whole = _named(rest) or _named(f"w{rest}" if rest.strip() else "") or parts[0]
             return whole._replace(positions=tuple(part.positions[0] for part in parts))
@@ -100,10 +105,8 @@ def read_heading(heading: str) -> ColumnMeaning | None:
     words = re.findall(r"[^\s()\[\],]+", text)
     # A name and its symbol, as in `Net input (yin)`. The name decides, and a subscript refines it.
     name, symbol = _named("".join(words[:-1])), _named("".join(words[-1:]))
-    if symbol and words[:-1] == ["y"] and symbol.field in FIELDS:
-        return symbol  # `y (target)`
-    if name and symbol and name.is_vector and symbol.positions:
-        return name._replace(positions=symbol.positions)
+    if name and symbol and symbol.positions:
+        return name._replace(positions=symbol.positions) if name.is_vector else symbol
     if name and name.field not in LABELS and (symbol or text.rstrip().endswith(")")):
         return name
     # A weight's own symbol says enough, as in `w1 neu`.
@@ -117,7 +120,7 @@ def column_readings(headings: Sequence[str], *, theta_is_bias: bool) -> list[Col
     A threshold is a weight only with `theta_is_bias`.
     """
     known = {place: found for place, name in enumerate(headings) if (found := read_heading(name))}
-    letters = {place: _bare(headings[place]) for place in known}
+    letters = {place: _bare(_ASIDE.sub("", headings[place])) for place in known}
     for place, letter in letters.items():
         if letter in ("θ", "theta") and not theta_is_bias:
             del known[place]
@@ -126,17 +129,17 @@ def column_readings(headings: Sequence[str], *, theta_is_bias: bool) -> list[Col
         ):
             known[place] = ColumnMeaning("step")
     choices = []
-    last_with = {letters[place]: place for place in known}
     biases = [place for place, each in known.items() if each.field == "w" and each.is_bias]
     for place, meaning in known.items():
         others = {other.field for at, other in known.items() if at != place}
-        fields = _AMBIGUOUS.get(letters[place], ()) if last_with[letters[place]] == place else ()
+        fields = _AMBIGUOUS.get(letters[place], ())
         choices.append(
             [ColumnMeaning(field) for field in fields if field not in others] or [meaning]
         )
         if len(biases) > 1 and place == biases[0]:  # it may hold the bias input
             choices[-1].append(meaning._replace(field="x"))
-    return [_told_apart(dict(zip(known, chosen, strict=True))) for chosen in product(*choices)]
+    ways = islice(product(*choices), _MOST_WAYS)
+    return [_told_apart(dict(zip(known, chosen, strict=True))) for chosen in ways]
 
 
 def _bare(text: str) -> str:
@@ -148,7 +151,7 @@ def _folded(text: str) -> str:
 
 
 def _named(text: str) -> ColumnMeaning | None:
-    name = _bare(text)
+    name = re.sub(r"(new|old)(\d)$", r"\2\1", _bare(text))  # a PDF gives a superscript first
     for field, pattern in _PATTERNS:
         if match := pattern.fullmatch(name):
             found = {group: value for group, value in match.groupdict().items() if value}

@@ -7,10 +7,11 @@ from itertools import islice, product, zip_longest
 from typing import NamedTuple
 
 from marki import limits
-from marki.classroom.reading.cells import read_numbers
+from marki.classroom.reading.cells import read_numbers, why_unreadable
 from marki.classroom.reading.find_table import StudentTable
-from marki.classroom.reading.headings import ColumnMeaning, Columns, column_readings
-from marki.classroom.reading.student_rows import RowReader, StudentRow
+from marki.classroom.reading.headings import VECTOR_FIELDS, ColumnMeaning, Columns, column_readings
+from marki.classroom.reading.named_values import NO_LINE
+from marki.classroom.reading.student_rows import StudentRow, read_rows
 from marki.classroom.reading.submission import Line
 from marki.errors import InputError
 from marki.scenario.rigs import Rig
@@ -28,6 +29,7 @@ class Layout(NamedTuple):
     weights_before: bool = False  # a row was written with only the weights from before its step
     bias_last: bool = False  # in vectors whose headings do not give their order
     accounting: bool = False  # a number in brackets is negative
+    named_values: bool = False  # the rows were picked out of running text
     bias_column_last: bool = False  # the headings put the bias after the other weights
 
 
@@ -60,19 +62,39 @@ def read_layouts(name: str, table: StudentTable, rig: Rig) -> list[TableReading]
     readings: list[TableReading] = []
     fault = f"{name} has no column of weights. Head it w, or w0, w1, w2."
     for each, columns in product([table, *_as_accounts(table)], choices):
-        reader = RowReader(each, columns, rig)
-        if not any(row.shows("before", "w", "Δw", "sum", "output") for row in reader.rows):
+        rows = read_rows(each, columns, rig)
+        unread = {row.place: c for row in rows for c in row.weights if c and not c.readable}
+        if not any(row.shows("before", "w", "Δw", "sum", "output") for row in rows):
             fault = ""
-        elif 2 * len(reader.faults) < len(reader.rows):
-            readings += _readings(reader.rows, columns, Layout(accounting=each is not table))
-            if rig.scenario.unit.bias_input and rig.response_units == 1 and reader.order_is_open:
-                layout = Layout(accounting=each is not table, bias_last=True)
-                readings += _readings(reader.read(bias_last=True), columns, layout)
+        elif 2 * len(unread) < len(rows):
+            layout = Layout(accounting=each is not table, named_values=table.first == NO_LINE)
+            readings += _readings(rows, columns, layout)
+            if turned := _with_bias_last(rows, columns, rig):
+                readings += _readings(turned, columns, layout._replace(bias_last=True))
         elif columns is choices[0]:
-            fault = "{}, {}: {}".format(name, *next(iter(reader.faults.items())))
+            place = next(iter(unread))
+            fault = f"{name}, {place}: w {why_unreadable(unread[place])}"
     if fault and not readings:
         raise InputError(fault)
     return readings
+
+
+def _with_bias_last(rows: list[StudentRow], columns: Columns, rig: Rig) -> list[StudentRow]:
+    """The rows if each vector ends with its bias, but for those whose headings place it."""
+    fields = {each.field for each in columns.values()} & {*VECTOR_FIELDS}
+    fields -= {each.field for each in columns.values() if any(n <= 0 for _, n in each.positions)}
+    if not (fields and rig.scenario.unit.bias_input and rig.response_units == 1):
+        return []
+    return [
+        replace(
+            row,
+            numbers={
+                f: n[-1:] + n[:-1] if f in fields and len(n) == rig.knobs else n
+                for f, n in row.numbers.items()
+            },
+        )
+        for row in rows
+    ]
 
 
 def with_minus_signs(line: Line, but: Collection[int] = ()) -> Line:
@@ -123,7 +145,7 @@ def _readings(rows: list[StudentRow], columns: Columns, layout: Layout) -> Itera
             plain.append((layout, rows))
         if is_start or may_be_start:
             plain.append((layout._replace(has_start=True), rows))
-        may_be_step = first.shows_step or not (is_start or first.is_numbered_zero)
+        may_be_step = first.shows_step or not (is_start or first.epoch == 0)
         if later and may_be_step and not any(each.says_after for each in weights):
             plain.append((layout._replace(has_start=True, weights_before=True), _after(rows)))
     kinds = ["step", "correction"]

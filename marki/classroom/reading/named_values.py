@@ -1,20 +1,26 @@
 """Steps that name each value where it stands, as in `x=(2, 3), t=0, w=(0.1, -0.4)`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from marki.classroom.reading.conclusion import is_labelled_answer
 from marki.classroom.reading.headings import read_heading
 from marki.classroom.reading.submission import Line
 
-# A name such as `w`, `w(new)` or `t - y`, but not one that is part of another's working
+NO_LINE = -1  # the number of the line of names
+_LONGEST = 2_000  # characters of a line that are read
+# A name such as `w`, `w(new)` or `t - y`, less any index. None is part of another's working.
 _NAME = re.compile(
-    r"""(?<![^\s,;|{"'`])(?<![=+*·×] )"""
-    r"""([^\s\d,;=:{"'`(+*−-][\w'′]{0,20}?(?:\(\w+\)| ?[-−] ?[a-zŷ]+)?)"""
-    r"""["']? ?[=:](?!=) ?"""
+    r"""(?<![^\s,;|{"'`])(?<![=+·⋅×] )"""
+    r"""([^\W\d][\w'′]{0,20}?(?:\([a-z]{3}\)| ?[-−·⋅*] ?[a-zŷ]+)?)(?:\^?\([\w+]+\)|\^\d+)?"""
+    r"""["']? ?[=:←](?!=) ?"""
 )
-_WORKING = re.compile(r"^.*(?<![<>!≠̸])= ?")
-_VALUE = re.compile(r"[(\[][^()\[\]]*[)\]]|[-−+]?\d*\.?\d+(?:[,/]\d+|e[-+]?\d+)?")
+# The number or vector after the last `=` that comes before any word
+_VALUE = re.compile(
+    r"(?:(?:(?! [a-z]{2,} ).)*(?<![<>!\u0338])= ?)?"
+    r"([(\[][^()\[\]]*[)\]]|[-−+]?\d*\.?\d+(?:[,/][-−]?[\d.]*\d|e[-+]?\d+)*)"
+)
 
 
 def as_table(lines: list[Line]) -> list[Line]:
@@ -28,16 +34,18 @@ def as_table(lines: list[Line]) -> list[Line]:
             if steps and not values.keys() & steps[next(reversed(steps))].keys():
                 values = steps.popitem()[1] | values
             steps[line.number] = values
-    # The first may have taken in values from the question, which no later step gives.
-    later = list(steps.values())[1:] or steps.values()
-    names = list({name: None for step in later for name in step})
+    # Values from the question or the conclusion have names that no other step gives.
+    counts = Counter(name for step in steps.values() for name in step)
+    names = [name for name in counts if counts[name] >= min(len(steps), 2)]
     rows = [Line(number, [step.get(name, "") for name in names]) for number, step in steps.items()]
-    return rows and [Line(0, names), *rows]
+    while rows and sum(map(bool, rows[-1].cells)) < min(len(names), 2):
+        del rows[-1]
+    return [line for line in (Line(NO_LINE, names), *rows) if line.text]
 
 
 def _values(text: str) -> Iterator[tuple[str, str]]:
-    """Each name, and the number or vector that follows the last `=` before the next name."""
-    _, *pieces = _NAME.split(text)
+    """Each name that is a heading, and its value."""
+    _, *pieces = _NAME.split(text[:_LONGEST])
     for name, rest in zip(pieces[::2], pieces[1::2], strict=True):
-        if read_heading(name) and (value := _VALUE.match(_WORKING.sub("", rest))):
-            yield name, value[0]
+        if read_heading(name) and (value := _VALUE.match(rest)):
+            yield name, value[1]

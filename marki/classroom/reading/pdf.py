@@ -17,7 +17,7 @@ from marki.errors import InputError
 
 _CHARACTER = 4  # points across the page for each column of text
 _SAME_LINE = 4  # points by which a subscript may stand lower
-_WIDEST_SPACE = 0.55  # of a word's height: any wider gap lies between two cells
+_WIDEST_SPACE = 0.7  # of a word's height: any wider gap lies between two cells
 _SEVERAL_ROWS = re.compile(rf"(?:^|{CELL_END})[-−]?[\d.]+\n[-−]?[\d.]+[\n{CELL_END}]")  # in one box
 
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # it remarks on every odd font
@@ -41,11 +41,17 @@ def pdf_text(name: str, data: bytes) -> str:
     return text
 
 
+def _ruled_row(cells: list[str | None]) -> str:
+    """In a striped table, every other row is one wide box, and is left to be cut at its spaces."""
+    end = CELL_END if any(cells[1:]) else ""
+    return "".join((cell or "") + end for cell in cells)
+
+
 def _lines(page: Any) -> Iterator[tuple[float, str]]:
     """Each line, with its height on the page. A ruled table is read by its rules."""
     words = page.extract_words(x_tolerance=1.5, y_tolerance=_SAME_LINE)
     for table in page.find_tables():
-        rows = ["".join(f"{cell or ''}{CELL_END}" for cell in row) for row in table.extract()]
+        rows = list(map(_ruled_row, table.extract()))
         is_grid = len(rows) > 1 and len(table.columns) > 1  # and no stack of boxes for answers
         if is_grid and not _SEVERAL_ROWS.search("".join(rows)):
             left, top, right, bottom = table.bbox

@@ -11,6 +11,7 @@ from marki.classroom.reading.lined_up import lined_up_rows
 from marki.data.tables.delimited import delimited_rows, split_text, text_lines
 
 _RULE = re.compile(r"(?=[-=+:|\u2500-\u257f\s]++$).*(?:---|===|:-|-:|[\u2500-\u257f]{2})|```")
+_LIST = re.compile(r"\[[-+\d .,e]*+\r?\n[-+\d\s.,e]*+\]")  # a vector over several lines, as in JSON
 _BAR = re.compile(r"(?<!\\)[|│┃║]")
 # A line with digits, and no run of words, shows the separator.
 _OF_NUMBERS = re.compile(rf"(?!.*(?:{CELL_END}|(?:[^\W\d]{{2,}}:? ){{3}}|^\W*[^\W\d]+ \w+:)).*\b\d")
@@ -21,7 +22,9 @@ _LONE_QUOTE = re.compile(r'(?<![^\s,;|])"(?![^\s,;|])')
 
 def text_rows(name: str, text: str) -> Iterator[list[str]]:
     """Each line's cells. Raises `InputError` past a limit, or for a quote that is never closed."""
-    lines = text_lines(name, html.unescape(text))
+    lines = text_lines(
+        name, _LIST.sub(lambda found: " ".join(found[0].split()), html.unescape(text))
+    )
     limits.refuse_over(limits.WORKED_LINES, len(lines), f"lines in {name}")
     if name.casefold().endswith(".tex") or r"\begin{tabular}" in text:
         lines = list(latex_lines(lines))
