@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
+from operator import attrgetter
 from typing import Any
 
 from marki.classroom.marking.alignment import faultless_marking
@@ -12,7 +13,6 @@ from marki.classroom.reading.layouts import TableReading
 from marki.errors import InputError
 from marki.exact.numerals import plain, pretty
 from marki.report.wording import vector
-from marki.rules import Rule
 
 _CHOICES: dict[str, dict[Any, str]] = {  # each value of a setting, and how a student is told it
     "unit.tie": {
@@ -77,14 +77,9 @@ def other_conventions(marking: MarkedTable, plainest: TableReading) -> list[Sett
     readings = [plainest] if plainest is marking.reading else [plainest, marking.reading]
     unexplained = len(marking.wrong) > 1 and not marking.mistakes_throughout
     for size in (1, 2) if unexplained else (1,):
-        tried = (dict(chosen) for chosen in combinations(changes, size))
-        found = [
-            each
-            for each in tried
-            if len(each) == size  # two values of one key make no pair
-            and any(_right_under(each, procedure, reading) for reading in readings)
-        ]
-        if found:
+        # Two values of one key make no pair.
+        tried = (each for each in map(dict, combinations(changes, size)) if len(each) == size)
+        if found := [each for each in tried if _right_under(each, procedure, readings)]:
             return found
     return []
 
@@ -93,11 +88,8 @@ def _changes(marking: MarkedTable) -> Iterator[tuple[str, Any]]:
     """Each setting worth trying, with a value that the scenario does not have."""
     procedure = marking.procedure
     for key, values in _CHOICES.items():
-        table, name = key.split(".")
-        now = getattr(getattr(procedure, table), name)
-        if isinstance(now, Rule):
-            now = now.name
-        yield from ((key, value) for value in values if value != now)
+        now = attrgetter(key)(procedure)
+        yield from ((key, value) for value in values if value != getattr(now, "name", now))
     for rate in sorted(_rates(marking) - {procedure.training.rate}):
         yield "training.rate", rate
     if marking.wrong[0].step is None:
@@ -107,22 +99,23 @@ def _changes(marking: MarkedTable) -> Iterator[tuple[str, Any]]:
 
 
 def _rates(marking: MarkedTable) -> set[Fraction]:
-    """The rate that the student's first correction shows, as a single step or a doubled one."""
+    """The rate that the first wrong correction shows, as a single step or a doubled one."""
     if (training := marking.procedure.training).rule.fits_sums:
         # Some books descend the squared error with no ½, and some its mean.
         return {2 * training.rate, training.rate / len(marking.procedure.problem.records)}
-    for row in marking.entries:
-        if row.step is None:
-            continue
-        inputs = row.step.working.get("x", ())
-        for x, old, new in zip(inputs, row.step.before, row.after, strict=False):
-            if x and old != new and isinstance(rate := abs((new - old) / x), Fraction):
-                return {rate, rate / 2}
-    return set()
+    rates = (
+        abs(Fraction((new - old) / x))
+        for _, after, _, step, _ in marking.wrong
+        if step
+        for x, old, new in zip(step.working.get("x", ()), step.before, after, strict=False)
+        if x and old != new
+    )
+    rate = next(rates, training.rate)
+    return {rate, rate / 2}
 
 
-def _right_under(settings: Settings, procedure: Procedure, reading: TableReading) -> bool:
+def _right_under(settings: Settings, procedure: Procedure, readings: list[TableReading]) -> bool:
     try:
-        return faultless_marking(procedure.under(settings), reading) is not None
+        return any(faultless_marking(procedure.under(settings), each) for each in readings)
     except InputError:  # the settings do not go together
         return False

@@ -6,11 +6,11 @@ from marki.classroom.marking import diagnosis
 from marki.classroom.marking.answers import Answers
 from marki.classroom.marking.judging import MarkedRow, RowKind, WrongCell
 from marki.classroom.marking.marked_table import MarkedTable
+from marki.classroom.marking.mistakes import usual_mistakes
 from marki.classroom.marking.procedure import Procedure, RuleStep, as_knobs
 from marki.classroom.reading.cells import why_unreadable
 from marki.classroom.reading.headings import SPELT_ERROR, WEIGHT_FIELDS
 from marki.classroom.reading.layouts import Layout
-from marki.errors import quote
 from marki.exact.numerals import MINUS, Number, count, pretty, subscript
 from marki.report import verdicts, wording
 from marki.report.document import Block, Lines
@@ -141,9 +141,10 @@ def _wrong_table(marking: MarkedTable, name: str, conventions: Sequence[str]) ->
         yield Lines([f"✗ {name}, {fault(marking, first)}"])
         if first.step and first.step.record is not None:
             yield Lines([f"  {line}" for line in _working_lines(procedure, first.step)])
-        if marking.wrong and (causes := list(_causes(marking, conventions))):
-            yield Lines(causes)
-        yield from _later_rows(marking, later)
+        if marking.wrong:
+            yield Lines([*conventions, *_causes(marking)])
+        if first is not marking.entries[-1]:
+            yield _later_rows(marking, later)
     if marking.steps_short:
         lines = [
             f"✗ {name} ends too soon, after {count(marking.done, 'step')}. "
@@ -171,35 +172,25 @@ def fault(marking: MarkedTable, entry: MarkedRow) -> str:
     if cell is None:
         return f"{row.place}: this row is no step of the procedure."
     name = _cell_name(marking.procedure.problem, cell)
-    if cell.written is None:
-        found = "does not move"
-    elif cell.written.readable:
-        found = f"is {cell.written.text.replace('-', MINUS)}"
-    elif cell.written.lacks_value:
+    if cell.written and not cell.written.readable:
         return f"{row.place}, {what}: {name} {why_unreadable(cell.written)}"
-    else:
-        found = f"cannot be read from {quote(cell.written.text)}"
+    found = f"is {cell.written.text.replace('-', MINUS)}" if cell.written else "does not move"
     return f"{row.place}, {what}: {name} {found}, but should be {pretty(cell.right)}."
 
 
-def _causes(marking: MarkedTable, conventions: Sequence[str]) -> Iterator[str]:
-    throughout = list(marking.mistakes_throughout)
-    here = [name for name in marking.explanations(marking.wrong[0]) if name not in throughout]
-    row = "this row" if marking.wrong[0] is marking.faults[0] else "the first wrong row"
-    yield from conventions
-    yield from (f"Likely mistake, which gives every row: {name}." for name in throughout)
-    yield from (f"Possible mistake, which gives {row}: {name}." for name in here)
-    cell = marking.wrong[0].wrong_cell
-    is_unread = cell and cell.written and not cell.written.readable
-    if not (conventions or throughout or here or is_unread):
-        yield f"None of the usual mistakes gives {row}. Check the arithmetic and the copying."
+def _causes(marking: MarkedTable) -> Iterator[str]:
+    if throughout := marking.mistakes_throughout:
+        yield f"Likely mistake, which gives every row: {', or '.join(throughout)}."
+    others = usual_mistakes(marking.procedure).keys() - throughout
+    if here := marking.explanations(marking.wrong[0], others):
+        yield f"Possible mistake, which gives the first wrong row: {', or '.join(here)}."
+    elif not throughout:
+        yield "None of the usual mistakes gives the first wrong row. Check it, and the copying."
 
 
-def _later_rows(marking: MarkedTable, later: list[MarkedRow]) -> Iterator[Block]:
-    first = next(place for place, entry in enumerate(marking.entries) if entry.is_fault)
-    rows = [entry for entry in marking.entries[first + 1 :] if entry.row]
-    if not (rows or later):
-        return
+def _later_rows(marking: MarkedTable, later: list[MarkedRow]) -> Block:
+    after = marking.entries[marking.entries.index(marking.faults[0]) + 1 :]
+    rows = [entry for entry in after if entry.row]
     right = sum(not entry.is_fault for entry in rows)
     lines = [
         f"Judged from your own weights: {right:,} of the {count(len(rows), 'later row')} right."
@@ -207,7 +198,7 @@ def _later_rows(marking: MarkedTable, later: list[MarkedRow]) -> Iterator[Block]
     lines += [f"  {fault(marking, entry)}" for entry in later[:_MOST_ROWS_LISTED]]
     if len(later) > _MOST_ROWS_LISTED:
         lines.append(f"  and {len(later) - _MOST_ROWS_LISTED:,} more.")
-    yield Lines(lines)
+    return Lines(lines)
 
 
 def _last_weights(marking: MarkedTable) -> str:

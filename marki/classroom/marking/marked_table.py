@@ -121,8 +121,8 @@ class MarkedTable:
         rows = Counter(name for entry in wrong for name in self.explanations(entry, names))
         return [name for name in rows if 1 < rows[name] == max(rows.values())]
 
-    def explanations(self, entry: MarkedRow, among: Collection[str] | None = None) -> list[str]:
-        """The names of the mistakes that give this row, `among` these or else all."""
+    def explanations(self, entry: MarkedRow, among: Collection[str]) -> list[str]:
+        """The names of the mistakes that give this row, `among` these."""
         row, step = entry.row, entry.step
         if not (row and step and step.record):
             return []
@@ -130,8 +130,7 @@ class MarkedTable:
         return [
             name
             for name, mistake in usual_mistakes(self.procedure).items()
-            if (among is None or name in among)
-            and any(agrees(row, each) for each in mistake(by_hand))
+            if name in among and any(agrees(row, each) for each in mistake(by_hand))
         ]
 
     @cached_property

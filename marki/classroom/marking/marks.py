@@ -23,7 +23,7 @@ from marki.errors import InputError, quote
 from marki.report.document import Block, Lines, render
 from marki.runs.setup import Setup
 
-_MOST_LINES_NAMED = 5
+_MOST_LINES_NAMED = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,14 +181,8 @@ def mark_submission(
         for field in rows[-1].numbers
         if any(isinstance(cell, AnyNumber) for row in rows for cell in row.numbers.get(field, ()))
     ]
-    not_marked += [*answers.not_marked, *_unread(conclusion.unread)]
+    unread = [f"line {line.number}, {quote(line.text)}" for line in conclusion.unread]
+    not_marked += [*answers.not_marked, *unread[:_MOST_LINES_NAMED]]
     return Marks(
         submission.name, marking, readings, answers, tuple(not_marked), habits, table.others
     )
-
-
-def _unread(lines: list[Line]) -> list[str]:
-    named = [f"line {line.number}, {quote(line.text)}" for line in lines[:_MOST_LINES_NAMED]]
-    if len(lines) > _MOST_LINES_NAMED:
-        named.append(f"the other lines as far as line {lines[-1].number}")
-    return named

@@ -23,15 +23,11 @@ class HandStep:
         (self.t,), (self.y,) = self.right["t"], self.right["output"]
         self.w_at_epoch_start, self.in_floats = w_at_epoch_start, in_floats
         self.is_tie = is_tie(self.unit, self.right["sum"][0])
-        self._done = step.done - 1
+        self.done = step.done - 1
 
     def worked_from(self, w: Sequence[Number]) -> Working:
         """The rule's working for this record, had the weights been these."""
-        return self.procedure.step(self._done, tuple(w)).working
-
-    def with_tie(self, tie: str) -> Working:
-        """The rule's working for this step, in a course where a tie gives this output."""
-        return self.procedure.under({"unit.tie": tie}).step(self._done, self.w).working
+        return self.procedure.step(self.done, tuple(w)).working
 
     def row(
         self,
@@ -53,12 +49,8 @@ class HandStep:
             change = [self.rate * error * x for x in self.x]
         change[0] *= bias_moves
         working = working | {name: [value] for name, value in cells.items()}
-        return self.changing(change, working | {"o": working["output"]})
-
-    def changing(self, change: Sequence[Number], working: Working) -> Working:
-        """The working, with this as its correction."""
         after = [w + dw for w, dw in zip(self.w, change, strict=True)]
-        return working | {"before": self.w, "Δw": change, "w": after}
+        return working | {"before": self.w, "o": working["output"], "Δw": change, "w": after}
 
 
 def _zero_sum_as_correct(step: HandStep) -> Iterator[Working]:
@@ -71,7 +63,8 @@ def _zero_sum_as_correct(step: HandStep) -> Iterator[Working]:
 
 def _tie_other_way(step: HandStep) -> Iterator[Working]:
     if step.is_tie:
-        yield from (step.with_tie(tie) for tie in ("low", "high") if tie != step.unit.tie)
+        for tie in {"low", "high"} - {step.unit.tie}:
+            yield step.procedure.under({"unit.tie": tie}).step(step.done, step.w).working
     else:
         yield step.right
 
@@ -164,7 +157,7 @@ def _without_rate(step: HandStep) -> Iterator[Working]:
 def _without_inputs(step: HandStep) -> Iterator[Working]:
     """Every weight moves by the same amount."""
     gain = next((dw / x for dw, x in zip(step.right["Δw"], step.x, strict=True) if x), 0)
-    yield step.changing([gain] * len(step.w), step.right)
+    yield step.row(step.right | {"Δw": [gain] * len(step.w)})
 
 
 def _change_for_weights(step: HandStep) -> Iterator[Working]:

@@ -192,7 +192,7 @@ def test_a_rule_under_the_headings_is_no_row_and_a_spreadsheet_error_is_one_to_j
     header, *rows = table("weights before")
     assert marks([header, ["-"] * len(header), *rows]).right
     rows[1][0] = "#REF!"
-    assert "x₁ cannot be read from '#REF!'" in marks([header, *rows]).to_judge[0]
+    assert "x₁ is '#REF!'" in marks([header, *rows]).to_judge[0]
 
 
 def test_a_table_keeps_to_one_layout(marks):
