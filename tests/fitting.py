@@ -4,9 +4,9 @@ from itertools import combinations
 
 import pygame
 
-from marki.desktop.canvas import PygameCanvas
+from marki.desktop.fonts import text_width
 from marki.panel import layout
-from marki.panel.calls import CallList
+from marki.panel.canvas import Canvas
 
 PHONES = [(390, 800), (844, 346), (667, 331)]  # what the page's bar leaves, which is 44 px high
 SIZES = [*PHONES, (390, 844), (1024, 768), (1280, 720), (1920, 1080), (1080, 1920)]
@@ -15,7 +15,7 @@ SIZES = [*PHONES, (390, 844), (1024, 768), (1280, 720), (1920, 1080), (1080, 192
 def frames(user):
     """The screen and the canvas calls in each size of window."""
     for size in SIZES:
-        canvas, user.panel.by_finger = CallList(size, PygameCanvas.text_width), size in PHONES
+        canvas, user.panel.by_finger = Canvas(size, text_width), size in PHONES
         yield size, layout.show(canvas, user.panel), canvas.calls
 
 

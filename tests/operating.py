@@ -2,12 +2,12 @@
 
 import pygame
 
-from marki.desktop.canvas import PygameCanvas
 from marki.desktop.events import EventReader
+from marki.desktop.fonts import text_width
 from marki.desktop.host import DesktopHost
-from marki.desktop.repaint import Repainter
+from marki.desktop.painter import Painter
 from marki.panel import layout
-from marki.panel.calls import CallList
+from marki.panel.canvas import Canvas
 from marki.panel.model.events import EventHandler
 from marki.panel.model.panel import Panel
 from marki.runs.setup import set_up
@@ -20,7 +20,7 @@ class Operator:
         self.host = DesktopHost(tell=self.told.append)
         self.panel = Panel(set_up(named, settings, deck=False), self.host)
         self.reader, self.handler = EventReader(), EventHandler(self.panel)
-        self.surface, self.repainter = pygame.Surface(size), Repainter()
+        self.surface, self.painter = pygame.Surface(size), Painter()
         self.look()
 
     @property
@@ -38,11 +38,11 @@ class Operator:
 
     def look(self):
         """Lay a frame out. Only `draw` paints one."""
-        self.screen = layout.show(CallList(self.surface.size, PygameCanvas.text_width), self.panel)
+        self.screen = layout.show(Canvas(self.surface.size, text_width), self.panel)
         return self.screen
 
     def draw(self):
-        self.screen = self.repainter.show(self.surface, self.panel)
+        self.screen = self.painter.show(self.surface, self.panel)
         return pygame.image.tobytes(self.surface, "RGB")
 
     def words(self):

@@ -2,12 +2,12 @@
 
 from hands import sloppy
 
-from marki.desktop.canvas import PygameCanvas
+from marki.desktop.fonts import text_width
 from marki.desktop.host import DesktopHost
 from marki.exhibit.exhibit import Exhibit
 from marki.exhibit.tours.tour import Stop, Tour
 from marki.panel import layout
-from marki.panel.calls import CallList
+from marki.panel.canvas import Canvas
 from marki.panel.model.events import EventHandler, Key, Move, Press, Release
 from marki.panel.model.panel import Panel
 from marki.runs.setup import set_up
@@ -29,7 +29,7 @@ class Kiosk:
         return self.exhibit.playing.game
 
     def look(self):
-        self.canvas = CallList(self.size, PygameCanvas.text_width)
+        self.canvas = Canvas(self.size, text_width)
         with self.panel.languages.speaking():
             return layout.show(self.canvas, self.panel)
 

@@ -10,10 +10,9 @@ from pathlib import Path
 import pygame
 
 from marki import limits
-from marki.desktop.canvas import PygameCanvas
 from marki.desktop.gif import write_gif
 from marki.desktop.host import DesktopHost
-from marki.desktop.repaint import Repainter
+from marki.desktop.painter import Painter
 from marki.errors import InputError, missing_extra
 from marki.exact.scaled import Array
 from marki.exhibit.exhibit import Exhibit
@@ -24,7 +23,6 @@ from marki.exhibit.tours.tour import Tour
 from marki.files import replacing
 from marki.language import Languages
 from marki.language.lines import reading_seconds
-from marki.panel import layout
 from marki.panel.model.panel import Panel
 from marki.panel.sounds import Cue, Listener
 from marki.panel.theme import Theme
@@ -50,7 +48,7 @@ def photograph(panel: Panel, size: tuple[int, int]) -> pygame.Surface:
     surface = pygame.Surface(size, depth=32)
     panel.instruments[0].column_widths.clear()
     with panel.languages.speaking():
-        layout.show(PygameCanvas(surface), panel)
+        Painter().show(surface, panel)
     return surface
 
 
@@ -100,11 +98,11 @@ class Film:
 
     def _frames(self, rate: int, size: tuple[int, int]) -> Iterator[tuple[Array | None, Cue]]:
         """Each frame's pixels, or None if they have not changed, and its sounds."""
-        surface, repainter, listener = pygame.Surface(size, depth=32), Repainter(), Listener()
+        surface, painter, listener = pygame.Surface(size, depth=32), Painter(), Listener()
         for changed in self._play(rate):
             pixels = None
             if changed:
-                repainter.show(surface, self.panel)
+                painter.show(surface, self.panel)
                 pixels = pygame.surfarray.pixels2d(surface).T.copy()
             yield pixels, listener.follow(self.panel.heard, on=True)
 

@@ -5,10 +5,9 @@ import os
 
 import pygame
 
-from marki.desktop import x11
 from marki.desktop.events import EventReader
 from marki.desktop.host import DesktopHost
-from marki.desktop.repaint import Repainter
+from marki.desktop.painter import Painter
 from marki.panel.model.events import EventHandler
 from marki.panel.model.panel import LONGEST_FRAME, Panel, Request
 from marki.panel.screen import Screen
@@ -57,14 +56,14 @@ class Window:
         self._window.minimum_size = 270, 270
         self._panel, self._host = panel, host
         self._reader, self._handler = EventReader(), EventHandler(panel, self._draw)
-        self._repainter = Repainter()
+        self._painter = Painter()
         self._full, self.open = False, True
         self._own_size: tuple[int, int] | None = None  # to go back to, with no window manager
         pygame.key.stop_text_input()  # or an input method would swallow the keys
         pygame.key.set_repeat(400, 90)
         gc.set_threshold(_COLLECT_WHEN_BUSY)
         with panel.languages.speaking():
-            self.screen = self._repainter.show(self._window.get_surface(), panel)
+            self.screen = self._painter.show(self._window.get_surface(), panel)
         self._window.flip()
 
     def run(self) -> None:
@@ -98,7 +97,7 @@ class Window:
             if event.type == pygame.QUIT or (event.type == pygame.WINDOWCLOSE and not panel.locked):
                 self.open = False
             elif event.type in _REDRAWS:
-                self._repainter.forget()
+                self._painter = Painter()  # the surface may have lost its picture
                 changed = True
             else:
                 changed |= self._pass_on(event, stale=changed)
@@ -108,7 +107,7 @@ class Window:
             changed = True
         if changed:
             self._draw()
-        if not (changed and self._repainter.repainted):
+        if not (changed and self._painter.repainted):
             _collect_garbage()
 
     def _pass_on(self, event: pygame.Event, *, stale: bool) -> bool:
@@ -149,11 +148,8 @@ class Window:
 
     def _draw(self) -> Screen:
         self.screen.hotspots = []  # they refer back to it, which would keep the whole frame alive
-        self.screen = self._repainter.show(self._window.get_surface(), self._panel)
-        patches = self._repainter.repainted
-        if patches and pygame.display.get_driver() == "x11":
-            x11.update(self._window, patches)
-        elif patches:
+        self.screen = self._painter.show(self._window.get_surface(), self._panel)
+        if self._painter.repainted:
             self._window.flip()
         return self.screen
 

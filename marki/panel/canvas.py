@@ -1,4 +1,4 @@
-"""What a host must be able to paint: shapes, text and named sprites.
+"""What a host must be able to paint: shapes, text and named sprites, as a list of calls.
 
 Everything here is in pixels, from the top left. Angles are in degrees, clockwise from the top.
 Every argument is a number, a string, bytes, or a tuple of these, so that a host can send
@@ -6,7 +6,7 @@ the calls elsewhere to be painted. Parts reach a canvas through a `Screen`.
 """
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple
 
 from marki.panel.box import Point
 from marki.panel.theme import Colour
@@ -172,61 +172,78 @@ Sprite = (
 )
 
 
-class Canvas(Protocol):
-    """A surface to paint one frame on. Later calls paint over earlier ones."""
+class Call(NamedTuple):
+    """One call of a canvas's method, with the clip in force."""
 
-    @property
-    def size(self) -> tuple[int, int]:
-        """The width and the height."""
+    method: str
+    clip: Rect | None
+    arguments: tuple[Any, ...]
+    kind: object  # of its sprites, since as tuples two kinds with like fields would count as equal
 
-    @property
-    def density(self) -> float:
-        """Pixels in a point of the screen, by which a phone is told from a large upright screen."""
 
-    @property
-    def text_width(self) -> Measure:
-        """Tells how wide `text` would paint a line. Its answers are kept from frame to frame."""
+class Canvas:
+    """Lists the `calls` of one frame, for a host to paint. Later ones paint over earlier ones.
+
+    The host gives the `size`, a `text_width` whose answers hold from frame to frame, and the
+    `density`: the pixels in a point of the screen, by which a phone is told from a large screen.
+    """
+
+    def __init__(self, size: tuple[int, int], text_width: Measure, density: float = 1) -> None:
+        self.size, self.text_width, self.density = size, text_width, density
+        self.calls: list[Call] = []
+        self.clip: Rect | None = None  # calls paint only inside this
+
+    def _list(self, method: str, *arguments: object, kind: object = None) -> None:
+        self.calls.append(Call(method, self.clip, arguments, kind))
 
     def text(self, text: str, start: tuple[int, int], face: Face, size: int, ink: Colour) -> None:
         """Paint one line, with the middle of its left edge at `start`."""
-
-    def clip(self, rect: Rect | None) -> None:
-        """Paint only inside this rectangle from now on, or with None everywhere."""
+        self._list("text", text, start, face, size, ink)
 
     def fill(self, rect: Rect, colour: Colour, radius: int) -> None:
         """Fill a rectangle. Its corners' radius is at most half of its shorter side."""
+        self._list("fill", rect, colour, radius)
 
     def tint(self, colour: Colour) -> None:
         """Multiply all that has been painted by a colour."""
+        self._list("tint", colour)
 
     def polygon(self, corners: tuple[Point, ...], colour: Colour) -> None:
         """Fill a polygon."""
+        self._list("polygon", corners, colour)
 
     def line(self, start: Point, end: Point, colour: Colour, width: float) -> None:
         """Paint a straight line with flat ends."""
+        self._list("line", start, end, colour, width)
 
     def stroke(self, start: Point, end: Point, colour: Colour, width: float) -> None:
         """Paint a short line with round ends, true to a fraction of a pixel."""
+        self._list("stroke", start, end, colour, width)
 
     def polyline(self, points: tuple[Point, ...], colour: Colour, width: float) -> None:
         """Paint a line through two or more points."""
+        self._list("polyline", points, colour, width)
 
     def ring(self, centre: Point, radius: int, colour: Colour, width: int) -> None:
         """Paint a circle's outline, whose width lies inside the radius."""
+        self._list("ring", centre, radius, colour, width)
 
     def arc(
         self, centre: Point, radius: float, angles: Point, colour: Colour, width: float
     ) -> None:
         """Paint a circle from the smaller angle to the larger, with half its width on each side."""
+        self._list("arc", centre, radius, angles, colour, width)
 
     def picture(self, rect: Rect, size: tuple[int, int], rgb: bytes) -> None:
         """Stretch `size` columns and rows of cells over a rectangle, with no smoothing.
 
         `rgb` has three bytes for each cell, row by row.
         """
+        self._list("picture", rect, size, rgb)
 
     def sprite(self, sprite: Sprite, centre: Point) -> None:
         """Paint a sprite with its middle at a point."""
+        self._list("sprite", sprite, centre, kind=type(sprite))
 
     def stamp(
         self,
@@ -236,3 +253,4 @@ class Canvas(Protocol):
         ys: tuple[int, ...],
     ) -> None:
         """Paint copies of a few sprites of one size: `looks[choice]` with its middle at x and y."""
+        self._list("stamp", looks, choices, xs, ys, kind=tuple(map(type, looks)))

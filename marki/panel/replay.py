@@ -1,66 +1,38 @@
-"""Recording a drawing, and playing it back in later frames for as long as it still holds."""
+"""Keeping a drawing from frame to frame, so that what has not changed is not worked out again."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from functools import lru_cache, partial, wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+from functools import lru_cache, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from marki.panel.box import Box
-from marki.panel.calls import CallList, CanvasCall, paint_on
-from marki.panel.canvas import Canvas, Rect
+from marki.panel.canvas import Canvas
 from marki.panel.hotspots import Hotspot
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 AnyScreen = TypeVar("AnyScreen", bound="ReplayingScreen")
 
-_MOST_RECORDINGS = 3000
+_MOST_CALLS = 10_000  # in all the drawings kept, where a frame has a few hundred
 
 
-class _Recording(NamedTuple):
-    """All that came of drawing something, so that it can be played back."""
+class _Drawings(OrderedDict[Hashable, tuple[list[Any], list[Any], list[Any], Any]]):
+    """Each drawing's calls, lines, hotspots and result, from the one longest out of use."""
 
-    calls: list[CanvasCall]
-    written: list[tuple[str, Box]]
-    hotspots: list[Hotspot]
-    result: Any
+    calls = 0
 
 
 class ReplayingScreen:
-    """The part of a `Screen` that records and plays back. Those of equal `look` share recordings.
+    """What drawing leaves on a `Screen`. Those of equal `look` share their remembered drawings.
 
     Once the frame is drawn, `hotspots` has what can be touched, with the last on top, and
     `written` has each line of text with its box.
     """
 
     def __init__(self, canvas: Canvas, look: Hashable) -> None:
-        self._canvas, self._recordings = canvas, _recordings_for(look)
-        self._clip: Rect | None = None
+        self._canvas, self._drawings = canvas, _drawings_for(look)
         self.hotspots: list[Hotspot] = []
         self.written: list[tuple[str, Box]] = []
-
-    def _record(self, key: Hashable, draw: Callable[[], object]) -> _Recording:
-        canvas, written, hotspots = self._canvas, self.written, self.hotspots
-        listed = CallList(canvas.size, canvas.text_width, canvas.density)
-        listed.clip(self._clip)
-        self._canvas, self.written, self.hotspots = listed, [], []
-        result = draw()
-        recording = _Recording(listed.calls, self.written, self.hotspots, result)
-        self._canvas, self.written, self.hotspots = canvas, written, hotspots
-        self._recordings[key] = recording
-        if len(self._recordings) > _MOST_RECORDINGS:  # to drop them all would stall a frame
-            self._recordings.popitem(last=False)
-        return recording
-
-    def _play(self, recording: _Recording) -> Any:
-        calls, written, hotspots, result = recording
-        if type(canvas := self._canvas) is CallList:
-            canvas.calls += calls  # the very same objects, which a host compares by identity
-        else:
-            paint_on(canvas, calls, self._clip)
-        self.written += written
-        self.hotspots += hotspots
-        return result
 
 
 def remembered(
@@ -74,16 +46,28 @@ def remembered(
 
     @wraps(draw)
     def play(screen: AnyScreen, /, *args: Arguments.args, **named: Arguments.kwargs) -> Returned:
-        key = draw, screen._clip, args, *named.items()
-        if (recording := screen._recordings.get(key)) is None:
-            recording = screen._record(key, partial(draw, screen, *args, **named))
-        result: Returned = screen._play(recording)
+        kept, key = screen._drawings, (draw, screen._canvas.clip, args, *named.items())
+        calls, written, hotspots = screen._canvas.calls, screen.written, screen.hotspots
+        result: Returned
+        if drawing := kept.get(key):
+            kept.move_to_end(key)
+            its_calls, its_lines, its_hotspots, result = drawing
+            calls += its_calls
+            written += its_lines
+            hotspots += its_hotspots
+            return result
+        first_call, first_line, first_hotspot = len(calls), len(written), len(hotspots)
+        result = draw(screen, *args, **named)
+        kept[key] = calls[first_call:], written[first_line:], hotspots[first_hotspot:], result
+        kept.calls += len(calls) - first_call + 1
+        while kept.calls > _MOST_CALLS:
+            _key, (dropped, *_rest) = kept.popitem(last=False)
+            kept.calls -= len(dropped) + 1
         return result
 
     return play
 
 
 @lru_cache(2)
-def _recordings_for(_look: Hashable) -> OrderedDict[object, _Recording]:
-    """The recordings that the screens which look alike have kept, from the oldest on."""
-    return OrderedDict()
+def _drawings_for(_look: Hashable) -> _Drawings:
+    return _Drawings()

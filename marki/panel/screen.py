@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 
 import numpy as np
 
@@ -66,16 +65,17 @@ class Screen(ReplayingScreen):
         return point[0] * self.scale, point[1] * self.scale
 
     def _rect(self, box: Box) -> Rect:
-        return _in_pixels(box, self.scale)
+        scale = self.scale
+        left, top = round(box.x * scale), round(box.y * scale)
+        right, bottom = round((box.x + box.w) * scale), round((box.y + box.h) * scale)
+        return left, top, max(right - left, 1), max(bottom - top, 1)
 
     @contextmanager
     def clipped(self, box: Box) -> Iterator[None]:
         """Keep all that is drawn in the block inside a box."""
-        self._clip = self._rect(box)
-        self._canvas.clip(self._clip)
+        self._canvas.clip = self._rect(box)
         yield
-        self._clip = None
-        self._canvas.clip(None)
+        self._canvas.clip = None
 
     def veil(self) -> None:
         """Darken all that has been drawn, and put it out of reach."""
@@ -173,8 +173,8 @@ class Screen(ReplayingScreen):
     def stamp(self, sprites: Sequence[Sprite], choices: Array, centres: Array) -> None:
         """Draw many copies of a few sprites of one size: `sprites[choice]` at each centre."""
         if len(centres):
-            xs, ys = _whole_pixels(np.asarray(centres, float).tobytes(), self.scale)
-            self._canvas.stamp(tuple(sprites), tuple(choices.tolist()), xs, ys)
+            xs, ys = np.rint(np.asarray(centres) * self.scale).astype(int).T.tolist()
+            self._canvas.stamp(tuple(sprites), tuple(choices.tolist()), tuple(xs), tuple(ys))
 
     def copies(self, sprite: Sprite, centres: Array) -> None:
         """Draw one sprite at each of these centres."""
@@ -306,16 +306,3 @@ class Screen(ReplayingScreen):
         centre = left + width / 2, top + height / 2
         self._canvas.sprite(PushButton((width, height), self.pixels(7), face), centre)
         self.text(label, box.inset(6, 2), size, ink)
-
-
-@lru_cache(1000)  # most boxes are the same in every frame
-def _in_pixels(box: Box, scale: float) -> Rect:
-    left, top = round(box.x * scale), round(box.y * scale)
-    right, bottom = round(box.right * scale), round(box.bottom * scale)
-    return left, top, max(right - left, 1), max(bottom - top, 1)
-
-
-@lru_cache(40)  # most lamps and dials stand still
-def _whole_pixels(centres: bytes, scale: float) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    xs, ys = np.rint(np.frombuffer(centres).reshape(-1, 2) * scale).astype(int).T.tolist()
-    return tuple(xs), tuple(ys)

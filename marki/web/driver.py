@@ -4,7 +4,7 @@ import json
 import string
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from marki.exhibit.camera import Camera
 from marki.language import Language, Languages
 from marki.panel import layout, sounds
-from marki.panel.calls import CallList
+from marki.panel.canvas import Canvas
 from marki.panel.model.commands import COMMANDS
 from marki.panel.model.events import Event, EventHandler, Key, Move, Press, Release, Wheel
 from marki.panel.model.panel import LONGEST_FRAME, Panel
@@ -44,8 +44,8 @@ class Driver:
         self.screen: Screen | None = None
         self._handler = EventHandler(self.panel, lambda: self._draw()[0])
         self._listener = sounds.Listener()
-        self._text_width = partial(text_width, advances)
-        self._encoder = Encoder(self._text_width)
+        self._text_width = lru_cache(1000)(partial(text_width, advances))
+        self._encoder = Encoder()
         self._size, self._density = (0, 0), 1.0
         self._unspoken_for = 0.0
         keys = {key.removeprefix("shift+") for each in COMMANDS.values() for key in each.keys}
@@ -88,8 +88,8 @@ class Driver:
         reply["inking"] = panel.front is not None and panel.front.covers
         self._unspoken_for += seconds
         if changed:
-            screen, listed = self._draw()
-            reply["frame"] = self._encoder.encode(listed.calls)
+            screen, canvas = self._draw()
+            reply["frame"] = self._encoder.encode(canvas)
             if not moving or message["events"] or self._unspoken_for > _BETWEEN_SENTENCES:
                 self._unspoken_for = 0
                 reply |= {"sentence": speech.sentence(panel), "controls": speech.controls(screen)}
@@ -120,16 +120,16 @@ class Driver:
             self._camera_on = self.camera.wanted
             self.host.orders.append(["camera", self._camera_on])
 
-    def _draw(self) -> tuple[Screen, CallList]:
-        listed = CallList(self._size, self._text_width, self._density)
-        self.screen = layout.show(listed, self.panel)
-        return self.screen, listed
+    def _draw(self) -> tuple[Screen, Canvas]:
+        canvas = Canvas(self._size, self._text_width, self._density)
+        self.screen = layout.show(canvas, self.panel)
+        return self.screen, canvas
 
     def _pass_on(self, event: dict[str, Any], buffers: Sequence[bytes], *, stale: bool) -> bool:
         """Returns whether the event may have changed anything."""
         kind, screen = event["kind"], self.screen
         if screen is None or (stale and kind in ("key", "press", "wheel", "control")):
-            screen, _listed = self._draw()  # a press must meet the panel as it now is
+            screen, _canvas = self._draw()  # a press must meet the panel as it now is
         if kind in ("key", "press", "control", "files"):
             self.job = None
         match kind:

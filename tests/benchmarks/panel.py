@@ -11,7 +11,7 @@ import pygame
 from figure import Figure
 
 from marki.desktop.host import DesktopHost
-from marki.desktop.repaint import Repainter
+from marki.desktop.painter import Painter
 from marki.desktop.window import Window
 from marki.panel.model.panel import Panel
 from marki.runs.setup import set_up
@@ -91,14 +91,14 @@ def rewinding():
 
 
 def memory():
-    surface, repainter = pygame.Surface((1920, 1080)), Repainter()
+    surface, painter = pygame.Surface((1920, 1080)), Painter()
     panel = _running("xor", math.inf)
     marks = []
     panel.transport.budget = 0.01
     for steps in (100_000, 1_000_000, 3_000_000):
         while panel.transport.timeline.position < steps:
             panel.tick(1 / 60)
-            repainter.show(surface, panel)
+            painter.show(surface, panel)
         marks.append(_megabytes())
     yield Figure("Growth from 100,000 to a million steps of XOR", marks[1] - marks[0], "MB", "")
     yield Figure("From there to three million", marks[2] - marks[1], "MB", "flat")

@@ -3,14 +3,14 @@ from unittest.mock import Mock
 from marki.desktop import window
 from marki.desktop.fonts import text_width
 from marki.panel import layout
-from marki.panel.calls import CallList
+from marki.panel.canvas import Canvas
 from marki.results.run import Run
 
 
 def written_in(code, panel):
     panel.languages.choose(code)
     with panel.languages.speaking():
-        screen = layout.show(CallList((1920, 1080), text_width, 1), panel)
+        screen = layout.show(Canvas((1920, 1080), text_width, 1), panel)
     return {text for text, _box in screen.written}
 
 

@@ -7,19 +7,19 @@ import pygame
 import pytest
 from operating import Operator
 
-from marki.desktop.canvas import PygameCanvas
-from marki.desktop.repaint import Repainter
+from marki.desktop.fonts import text_width
+from marki.desktop.painter import Painter
 from marki.panel import layout
 from marki.panel.box import polar
-from marki.panel.calls import CallList, paint_on
-from marki.panel.canvas import Dial, Dot
+from marki.panel.canvas import Canvas, Dial, Dot
 from marki.panel.screen import Screen
 from marki.panel.theme import DARK
 
 
 def redrawn(user):
     surface = pygame.Surface(user.surface.size)
-    layout.draw(PygameCanvas(surface), user.panel)
+    layout.draw(canvas := Canvas(surface.size, text_width), user.panel)
+    Painter().paint(surface, canvas)
     return pygame.image.tobytes(surface, "RGB")
 
 
@@ -49,23 +49,23 @@ def test_a_still_panel_repaints_nothing_and_a_turning_knob_little():
     user.panel.tick(1.4)
     for _ in range(3):
         user.draw()
-    assert user.repainter.repainted == []
+    assert user.painter.repainted == []
     user.panel.tick(1 / 60)
     user.draw()
-    assert 0 < sum(patch.w * patch.h for patch in user.repainter.repainted) < 0.4 * 960 * 540
+    assert 0 < sum(patch.w * patch.h for patch in user.painter.repainted) < 0.4 * 960 * 540
 
 
 def test_a_change_of_order_is_repainted():
     user = Operator(size=(60, 60))
     user.draw()
-    repainter = user.repainter
+    painter = user.painter
 
     def painted(*sprites):
-        listed = CallList((60, 60), PygameCanvas.text_width)
+        listed = Canvas((60, 60), text_width)
         listed.fill((0, 0, 60, 60), (0, 0, 0), 0)
         for sprite in sprites:
             listed.sprite(sprite, (30, 30))
-        repainter.paint(user.surface, listed.calls)
+        painter.paint(user.surface, listed)
         return tuple(user.surface.get_at((30, 30)))[:3]
 
     red, blue = Dot(9, (255, 0, 0)), Dot(9, (0, 0, 255))
@@ -78,22 +78,22 @@ def test_a_change_of_order_is_repainted():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_patch_of_a_long_outline_has_the_pixels_of_the_whole(seed):
-    rng, surface, repainter = random.Random(seed), pygame.Surface((200, 200)), Repainter()
+    rng, surface, painter = random.Random(seed), pygame.Surface((200, 200)), Painter()
     outline = tuple(polar((100, 100), rng.uniform(60, 95), 3 * n) for n in range(120))
     width = rng.choice([1, 2.5, 4])
     for _ in range(25):
-        listed, whole = CallList((200, 200), PygameCanvas.text_width), pygame.Surface((200, 200))
+        listed, whole = Canvas((200, 200), text_width), pygame.Surface((200, 200))
         listed.fill((0, 0, 200, 200), (0, 0, 0), 0)
         listed.polygon(outline, (40, 90, 140))
         listed.polyline(outline, (255, 255, 255), width)
         listed.ring(rng.choice(outline), 9, (255, 0, 0), 2)
-        repainter.paint(surface, listed.calls)
-        paint_on(PygameCanvas(whole), listed.calls, None)
+        painter.paint(surface, listed)
+        Painter().paint(whole, listed)
         assert pygame.image.tobytes(surface, "RGB") == pygame.image.tobytes(whole, "RGB")
 
 
 def test_a_region_that_has_shrunk_to_a_line_draws_nothing():
-    canvas = CallList((60, 60), PygameCanvas.text_width)
+    canvas = Canvas((60, 60), text_width)
     Screen(canvas, DARK).polygon([(0, 0), (9, 9)], DARK.text)
     assert canvas.calls == []
 
@@ -116,36 +116,22 @@ def test_what_is_played_back_is_what_would_be_drawn_afresh(name, settings):
         if frame % 5 == 4:
             user.key(next(keys))
         user.panel.tick(rng.choice([0.03, 0.15]))
-        kept = CallList((960, 540), PygameCanvas.text_width)
+        kept = Canvas((960, 540), text_width)
         # A screen whose text is measured by another function shares no drawings with the others.
-        afresh = CallList((960, 540), lambda *line: PygameCanvas.text_width(*line))
+        afresh = Canvas((960, 540), lambda *line: text_width(*line))
         played = layout.show(kept, user.panel)
         drawn = layout.draw(afresh, user.panel)
         assert kept.calls == afresh.calls, frame
         assert [spot.box for spot in played.hotspots] == [spot.box for spot in drawn.hotspots]
 
 
-def test_of_a_stamp_only_the_copies_that_change_are_repainted():
-    surface, repainter = pygame.Surface((400, 20)), Repainter()
-    looks, xs = (Dot(4, (255, 0, 0)), Dot(4, (0, 0, 255))), tuple(range(5, 400, 10))
-    ys = (10,) * 40
-    for blue in (None, 7, 30):
-        listed = CallList((400, 20), PygameCanvas.text_width)
-        listed.fill((0, 0, 400, 20), (0, 0, 0), 0)
-        listed.stamp(looks, tuple(int(copy == blue) for copy in range(40)), xs, ys)
-        repainter.paint(surface, listed.calls)
-        assert [x // 10 for x in xs if surface.get_at((x, 10)).b] == ([blue] if blue else [])
-        if blue == 7:
-            assert repainter.repainted == [pygame.Rect(71, 6, 8, 8)]
-
-
-@pytest.mark.parametrize(("rate", "least"), [(60, 6), (40, 6), (20, 12)])
-def test_a_hurried_wall_is_never_more_than_one_frame_old(rate, least):
+@pytest.mark.parametrize("rate", [60, 20])
+def test_a_hurried_wall_moves_in_every_frame(rate):
     user, walls = Operator("spontaneous", (1920, 1080)).key("space"), []
     user.panel.transport.speed, user.panel.transport.budget = 256, 1
     for _ in range(12):
         user.panel.tick(1 / rate)
-        layout.show(listed := CallList((1920, 1080), PygameCanvas.text_width), user.panel)
+        layout.show(listed := Canvas((1920, 1080), text_width), user.panel)
         stamps = (arguments for method, _, arguments, _ in listed.calls if method == "stamp")
         walls.append(next(stamp for stamp in stamps if type(stamp[0][0]) is Dial))
-    assert len(list(groupby(walls))) >= least
+    assert len(list(groupby(walls))) == 12

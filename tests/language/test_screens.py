@@ -16,7 +16,7 @@ from marki.language.offer import BUNDLED, bundled
 from marki.language.po_file import as_forms
 from marki.panel import layout
 from marki.panel.box import Box
-from marki.panel.calls import CallList
+from marki.panel.canvas import Canvas
 from marki.panel.screen import Screen
 from marki.panel.theme import DARK
 from marki.report.typefaces import lacking
@@ -58,7 +58,7 @@ def browser_width():
 def drawn(panel, size, measure=text_width):
     panel.by_finger = size == SIDEWAYS
     with panel.languages.speaking():
-        return layout.show(CallList(size, measure), panel)
+        return layout.show(Canvas(size, measure), panel)
 
 
 def lines(screen):
@@ -143,7 +143,7 @@ def test_each_kind_of_fault_is_found():
     bad = Language("yy", "Bad", messages={"☰ Menu": [20 * "Menü"], "answer y": ["\U0010fffd"]})
     found = faults(play, [(WIDE, text_width)], [bad])
     assert {fault[2] for fault in found} == {"English", "cut", "boxed"}
-    screen = Screen(CallList(WIDE, text_width), DARK)
+    screen = Screen(Canvas(WIDE, text_width), DARK)
     for box in (Box(0, 0, 200, 30), Box(20, 10, 200, 30), Box(1880, 500, 200, 30)):
         screen.text("Wort", box, 24)
     assert [fault[0] for fault in flaws(screen, bad)] == ["overlap", "outside"]

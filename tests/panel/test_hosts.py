@@ -19,22 +19,15 @@ from marki.panel.model.events import EventHandler, Key
 from marki.panel.model.panel import Panel
 from marki.runs.setup import set_up
 
-PAINTING = {name for name in vars(Canvas) if name[0] != "_"} - {"size", "density", "text_width"}
+PAINTING = {name for name in vars(Canvas) if name[0] != "_"}
 
 
-class RecordingCanvas:
-    """Lists its calls, as a host would that paints them in a browser."""
+def new_canvas():
+    return Canvas((1920, 1080), half_as_wide_as_high)
 
-    size, density = (1920, 1080), 1
 
-    def __init__(self):
-        self.calls = []
-        for name in PAINTING:
-            setattr(self, name, lambda *values, name=name: self.calls.append((name, *values)))
-
-    @staticmethod
-    def text_width(text, face, size):
-        return round(0.5 * size * len(text))
+def half_as_wide_as_high(text, _face, size):
+    return round(0.5 * size * len(text))
 
 
 class SilentHost:
@@ -87,11 +80,12 @@ def test_drawing_changes_nothing_and_sends_only_plain_values():
     for panel in panels():
         panel.refresh()
         before = contents(panel), panel.transport.timeline.now
-        first, second = RecordingCanvas(), RecordingCanvas()
+        first, second = new_canvas(), new_canvas()
         layout.draw(first, panel)
         layout.draw(second, panel)
         assert (contents(panel), panel.transport.timeline.now) == before
-        as_json = [json.dumps(c.calls, allow_nan=False, default=bytes.hex) for c in (first, second)]
+        plain = [[call[:3] for call in canvas.calls] for canvas in (first, second)]
+        as_json = [json.dumps(calls, allow_nan=False, default=bytes.hex) for calls in plain]
         assert as_json[0] == as_json[1]
         used |= {name for name, *_ in first.calls}
     assert used == PAINTING
@@ -104,16 +98,16 @@ sys.modules.update(dict.fromkeys(["pygame", "PIL", "matplotlib", "scipy", "numba
 from marki.panel.model.events import Press, Release
 from test_hosts import *
 panel = Panel(set_up("or"), SilentHost())
-handler, screen = EventHandler(panel), layout.show(RecordingCanvas(), panel)
+handler, screen = EventHandler(panel), layout.show(new_canvas(), panel)
 handler.handle(Key("right"), screen)
 panel.tick(9)
 run = next(spot for spot in screen.hotspots if spot.name == "▶ Run")
 for event in (Press(run.box.centre), Release()):
     handler.handle(event, screen)
 while panel.tick(1):
-    screen = layout.show(RecordingCanvas(), panel)
+    screen = layout.show(new_canvas(), panel)
 assert any("Settled after 3 corrections" in text for text, _ in screen.written)
-assert all(layout.show(RecordingCanvas(), panel).written for panel in panels())
+assert all(layout.show(new_canvas(), panel).written for panel in panels())
 """
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, check=True)
 
@@ -125,7 +119,7 @@ def test_no_key_means_two_things_and_every_button_of_the_table_is_drawn():
     panel, drawn = Panel(set_up("or"), SilentHost()), set()
     for key in ("escape", "f10", "?"):
         command_for(panel, key, shift=False).run(panel)
-        screen = layout.show(RecordingCanvas(), panel)
+        screen = layout.show(new_canvas(), panel)
         drawn |= {spot.name for spot in screen.hotspots}
     assert {command.label for command in COMMANDS.values() if command.label} <= drawn
     assert {line.meaning for line in help_lines(locked=False)} <= dict(screen.written).keys()
@@ -145,7 +139,7 @@ def test_in_another_language_only_the_words_change(name):
         handler = EventHandler(panel)
         panel.captioned = True  # the buttons' widths follow their words
         for key in ("b", "b", "b", "b", "tab", "f", "n", "u"):
-            canvas = RecordingCanvas()
+            canvas = new_canvas()
             screen = layout.show(canvas, panel)
             handler.handle(Key(key), screen)
             panel.tick(9)

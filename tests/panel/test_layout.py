@@ -6,9 +6,9 @@ from fitting import faults, frames
 from operating import Operator
 
 import marki
-from marki.desktop.canvas import PygameCanvas
+from marki.desktop.fonts import text_width
 from marki.panel import layout
-from marki.panel.calls import CallList
+from marki.panel.canvas import Canvas
 from marki.panel.model.viewing import offered
 from marki.scenario.catalogue import TOPICS
 
@@ -113,7 +113,7 @@ def test_every_topic_and_view_can_be_reached_on_a_sideways_phone():
 
 def test_three_knobs_are_200_pixels_across_at_1080p():
     for named in ("or", "xor-hidden"):
-        canvas = CallList((1920, 1080), PygameCanvas.text_width)
+        canvas = Canvas((1920, 1080), text_width)
         layout.show(canvas, Operator(named).panel)
         sprites = [arguments[0] for method, _, arguments, _ in canvas.calls if method == "sprite"]
         across = [2 * sprite.radius for sprite in sprites if type(sprite).__name__ == "Knob"]

@@ -6,10 +6,9 @@ import pygame
 import pytest
 from operating import Operator
 
-from marki.desktop.canvas import PygameCanvas
+from marki.desktop.fonts import text_width
 from marki.panel import layout
-from marki.panel.calls import CallList
-from marki.panel.canvas import Lamp
+from marki.panel.canvas import Canvas, Lamp
 from marki.panel.theme import CREAM, GLASS, INK_HIGH
 
 SIZES = [(390, 844), (1024, 768), (1920, 1080), (1080, 1920)]
@@ -19,7 +18,7 @@ class Shown:
     """One frame's words, each with its rectangle in pixels, and its canvas calls."""
 
     def __init__(self, user, size):
-        self._canvas = CallList(size, PygameCanvas.text_width)
+        self._canvas = Canvas(size, text_width)
         screen = layout.show(self._canvas, user.panel)
         self.words = [
             (text, pygame.FRect(*screen.at(box[:2]), *screen.at(box[2:])))

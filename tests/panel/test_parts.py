@@ -7,10 +7,9 @@ from PIL import Image
 from visiting import Kiosk, stop
 
 import marki
-from marki.desktop.canvas import PygameCanvas
+from marki.desktop.fonts import text_width
 from marki.panel import layout
-from marki.panel.calls import CallList
-from marki.panel.canvas import Card, Gear, TickOrCross, Wires
+from marki.panel.canvas import Canvas, Card, Gear, TickOrCross, Wires
 from marki.panel.parts.wires import LIVE_RED
 from marki.panel.theme import COPPER, DARK
 
@@ -18,7 +17,7 @@ FULL = 1920, 1080
 
 
 def calls(user, method):
-    canvas = CallList(FULL, PygameCanvas.text_width)
+    canvas = Canvas(FULL, text_width)
     layout.show(canvas, user.panel)
     return [arguments for name, _clip, arguments, _kinds in canvas.calls if name == method]
 

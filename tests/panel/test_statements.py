@@ -8,11 +8,10 @@ import pytest
 from operating import Operator
 
 import marki
-from marki.desktop.canvas import PygameCanvas
+from marki.desktop.fonts import text_width
 from marki.panel import layout
 from marki.panel.box import Box
-from marki.panel.calls import CallList
-from marki.panel.canvas import Lamp
+from marki.panel.canvas import Canvas, Lamp
 
 # On the first record, (1, 1), the three units' sums are 1, 2 and 3.
 APART = {"unit": {"compete": False}, "start": [1, 0, 0, 2, 0, 0, 3, 0, 0]}
@@ -20,7 +19,7 @@ APART = {"unit": {"compete": False}, "start": [1, 0, 0, 2, 0, 0, 3, 0, 0]}
 
 def seen(user):
     """What one frame shows, read from its canvas calls alone."""
-    canvas = CallList((1920, 1080), PygameCanvas.text_width)
+    canvas = Canvas((1920, 1080), text_width)
     screen = layout.show(canvas, user.panel)
     texts = [text.replace("−", "-") for text, _ in screen.written]
     calls = [(method, *arguments) for method, _clip, arguments, _kinds in canvas.calls]

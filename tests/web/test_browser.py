@@ -10,9 +10,8 @@ from web.browsing import PHONE, Visitor, chromium, require_browser, write_page
 
 import marki
 from marki.charts.catalogue import offered
-from marki.desktop.canvas import PygameCanvas
 from marki.desktop.host import DesktopHost
-from marki.panel import layout
+from marki.desktop.painter import Painter
 from marki.panel.model.commands import command_for
 from marki.panel.model.panel import Panel
 from marki.report.data import as_json
@@ -110,7 +109,7 @@ def test_every_scenario_draws_every_view_with_the_pages_libraries(visitor):
     """They lack SciPy and Pillow, and NumPy's indices have 32 bits."""
     program = """if True:
         from marki.panel import layout
-        from marki.panel.calls import CallList
+        from marki.panel.canvas import Canvas
         from marki.panel.model.panel import Panel
         from marki.panel.model.viewing import offered
         from marki.runs.setup import set_up
@@ -124,7 +123,7 @@ def test_every_scenario_draws_every_view_with_the_pages_libraries(visitor):
             panel.tick(1.5)
             for view in [None, *offered(panel.problem)]:
                 panel.viewing.wanted, panel.viewing.alone = view, view is not None
-                layout.show(CallList((960, 540), lambda text, *_: 6 * len(text)), panel)
+                layout.show(Canvas((960, 540), lambda text, *_: 6 * len(text)), panel)
                 drawn += 1
     """
     drawn = visitor.js(
@@ -142,7 +141,7 @@ def test_it_looks_like_the_desktop_in_every_view(visitor, name):
         command_for(panel, key, shift=False).run(panel)
         assert visitor.state["step"] == 0
         shot = visitor.picture()
-        layout.show(PygameCanvas(surface := pygame.Surface(shot.size)), panel)
+        Painter().show(surface := pygame.Surface(shot.size), panel)
         desktop = Image.frombytes("RGB", shot.size, pygame.image.tobytes(surface, "RGB"))
         # In blocks, since letters and edges are smoothed differently.
         ours, theirs = (np.asarray(each.reduce(16), int) for each in (shot, desktop))

@@ -68,31 +68,33 @@ def painters(table):
 
 def test_the_painter_has_every_method_of_the_canvas_and_every_sprite():
     methods = {name for name, _ in inspect.getmembers(Canvas, inspect.isfunction) if name[0] != "_"}
-    assert set(painters("CALLS")) == methods - {"clip"}  # each call carries its clip
+    assert set(painters("CALLS")) == methods
     assert set(get_args(Sprite)) == {*SHADERS, Card, Wires}
     examples = Dot(2, (1, 2, 3)), Card((9, 9), (1, 1), b"\1"), Wires((9, 9), b"", (), 1, None)
     assert {encoder.described(sprite)[0] for sprite in examples} == set(painters("SPRITES"))
 
 
-def test_a_lasting_call_is_sent_once_and_a_still_panel_sends_no_frame():
+def test_only_what_has_changed_is_sent_and_a_still_panel_sends_no_frame():
     tab = new_tab()
     first, _ = send(tab)
     again, buffers = send(tab, {"kind": "redraw"})
-    assert all(isinstance(call, list) for call in first["frame"]["calls"])
-    assert all(isinstance(call, int) for call in again["frame"]["calls"])
-    assert (again["frame"]["sprites"], buffers) == ({}, [])
+    assert [rect for rect, _calls in first["frame"]["patches"]] == [[0, 0, 960, 540]]
+    assert (again["frame"]["patches"], again["frame"]["sprites"], buffers) == ([], {}, [])
     assert "frame" not in send(tab, seconds=5)[0]
 
 
-def test_sprites_out_of_use_are_dropped_and_those_in_use_stay(monkeypatch):
+def test_the_painter_has_the_sprites_in_use_and_few_others(monkeypatch):
     monkeypatch.setattr(encoder, "_KEPT_PIXELS", 50_000)
-    frames, kept = encoder.Encoder(len), set()
+    frames, kept = encoder.Encoder(), {}
     for radius in range(2, 40):
-        dots = Dot(1, (0, 0, 0)), Dot(radius, (0, 0, 0))
-        frame = frames.encode([("sprite", None, (dot, (0, 0)), Dot) for dot in dots])
-        kept = (kept | set(frame["sprites"])) - set(frame["dropped"])
-        assert {1, frame["calls"][1][2]} <= kept
-        assert len(kept) <= 5
+        canvas = Canvas((99, 99), len)
+        for dot in Dot(1, (0, 0, 0)), Dot(radius, (0, 0, 0)):
+            canvas.sprite(dot, (0, 0))
+        frame = frames.encode(canvas)
+        kept = frame["sprites"] if frame["forget"] else kept | frame["sprites"]
+        ((_rect, calls),) = frame["patches"]
+        assert [kept[number][1][0] for _, _, number, _ in calls] == [2, 2 * radius]
+        assert len(kept) <= 6
 
 
 @pytest.mark.parametrize("name", ["or", "xor-hidden", "logistic", "moons", "e-or-x"])
