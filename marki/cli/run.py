@@ -82,7 +82,7 @@ def command(
 
         signals = Trace(setup, None if trace_knobs is None else trace_knobs.split(","))
     engine = "machine" if trace and engine == "auto" else engine
-    result = train(setup, engine, follow=style == "json" or plot is not None)
+    result = train(setup, engine, follow=style == "json")
     # Files first: a closed pipe must not cost the training.
     if save:
         try:

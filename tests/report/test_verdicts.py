@@ -3,14 +3,13 @@
 import pytest
 
 import marki
-from marki.report.verdicts import verdict
 
 ALL_FIRE = {"units": 4, "threshold": -20}
 
 
 def said(inputs, targets, **settings):
     result = marki.run(marki.Scenario(inputs, targets, **settings))
-    return result.verdict, " ".join(verdict(result.problem, result.state))
+    return result.verdict, " ".join(str(result).splitlines())
 
 
 @pytest.mark.parametrize("end_stop", ["0.7", "1/3", "2"])

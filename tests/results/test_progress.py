@@ -1,6 +1,5 @@
 """The figures by epoch and by record, the pocket, all rivals, and the orders that skip records."""
 
-import json
 import math
 from collections import Counter
 
@@ -9,7 +8,6 @@ import pytest
 
 import marki
 from marki.numeric.engine import Numeric
-from marki.report import data
 from marki.runs.setup import set_up
 
 ENGINES = pytest.mark.parametrize("engine", ["machine", "numeric"])
@@ -136,7 +134,7 @@ def test_each_smooth_rule_has_its_own_loss(rule, at_zero):
 
 def test_a_long_runs_json_lists_a_sample_of_its_epochs():
     result = marki.run("xor", epochs=20_001)
-    rows = json.loads("".join(data.as_json(result, steps=False)))["by_epoch"]
+    rows = result.by_epoch
     assert [row["epoch"] for row in rows] == [*range(32, 20_001, 32), 20_001]
     assert {row["corrections"] for row in rows} == {4}
     assert result.corrections_by_record == [20_001] * 4

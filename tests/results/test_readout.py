@@ -2,12 +2,12 @@
 
 import json
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import marki
-from marki.report.data import as_json
 from marki.results import readout, scoring
 
 
@@ -23,7 +23,7 @@ def wrong(weights, inputs, targets):
 
 
 @pytest.mark.parametrize("at_once", [1, 4, 1024])
-def test_an_unsettled_run_gives_the_score_of_its_best_epoch(monkeypatch, at_once):
+def test_an_unsettled_run_gives_the_score_of_its_best_epoch(cli, monkeypatch, at_once):
     monkeypatch.setattr(scoring, "_VECTORS_AT_ONCE", at_once)
     inputs, targets = overlapping()
     result = marki.run(marki.Scenario(inputs, targets, epochs=9), engine="numeric")
@@ -35,7 +35,8 @@ def test_an_unsettled_run_gives_the_score_of_its_best_epoch(monkeypatch, at_once
     assert f"{last} of 40 records wrong with the final weights" in str(result)
     assert "Read-out best" in str(result)
     assert f"That gets {fewest} of the 40 training records wrong" in str(result)
-    figures = json.loads("".join(as_json(result, steps=False)))
+    Path("s.toml").write_text(f"[records]\ninputs = {inputs}\ntargets = {targets}")
+    figures = json.loads(cli("run", "s.toml", "--epochs=9", "--summary", "--format=json").out)
     assert figures["wrong_now"] == last
     right = float(Fraction(40 - fewest, 40))
     assert figures["readout_score"] == {"wrong": fewest, "records": 40, "accuracy": right}

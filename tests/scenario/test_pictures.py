@@ -11,8 +11,6 @@ from scipy import ndimage
 import marki
 from marki.data.pictures.lighting import AS_TYPED, Lighting, lighting_of
 from marki.data.pictures.text_art import write_art
-from marki.errors import InputError
-from marki.runs.setup import set_up
 from marki.scenario.resolving import refit
 
 QUICK = {"association.units": 256, "epochs": 5, "engine": "numeric"}
@@ -116,16 +114,16 @@ def test_photographed_cards_are_learnt(tmp_path):
 def test_held_out_pictures_have_no_say(tmp_path):
     """The held-out pictures become rough scenes, and are most of the folder."""
     folder = write(tmp_path, SHAPES, 10)
-    before = set_up(folder, {"split": 0.7}).problem
+    before = marki.run(folder, split=0.7, steps=0).problem
     for name in before.test.rows.names:
         VIEWS["noon"](np.random.default_rng(0)).save(folder / name)
-    after = set_up(folder, {"split": 0.7}).problem
+    after = marki.run(folder, split=0.7, steps=0).problem
     assert lighting_of(after.records.rows) == FRAMED
     assert np.array_equal(after.records.inputs.counts, before.records.inputs.counts)
 
     # Another seed trains on other pictures, which choose afresh.
     other = refit(after, after.scenario.with_settings({"seed": 1}))
-    fresh = set_up(folder, {"split": 0.7, "seed": 1}).problem
+    fresh = marki.run(folder, split=0.7, seed=1, steps=0).problem
     assert lighting_of(other.records.rows) == lighting_of(fresh.records.rows) != FRAMED
 
 
@@ -139,13 +137,13 @@ def test_held_out_pictures_have_no_say(tmp_path):
     ],
 )
 def test_each_step_can_be_switched_off(tmp_path, classes, settings, lighting):
-    problem = set_up(write(tmp_path, classes, 4), settings).problem
+    problem = marki.run(write(tmp_path, classes, 4), steps=0, **settings).problem
     assert lighting_of(problem.records.rows) == lighting
 
 
 def test_a_saved_machines_lighting_cannot_be_switched_off(shapes, tmp_path):
     marki.run(shapes, **QUICK).save(tmp_path / "m.json")
-    with pytest.raises(InputError, match=r"prepare\.lighting is framed"):
+    with pytest.raises(marki.InputError, match=r"prepare\.lighting is framed"):
         marki.run(tmp_path / "m.json", prepare={"frame": False})
 
 
@@ -158,15 +156,19 @@ def test_as_typed_is_the_1960_rig_as_a_scenario_file_gives_it(shapes):
     assert "--prepare treats it as a data set" in str(typed)
 
 
+def knobs_by_unit(folder, **settings):
+    return [len(unit) for unit in marki.run(folder, steps=0, **settings).weights]
+
+
 def test_the_users_settings_win(shapes):
-    assert set_up(shapes).problem.bounds == (0, 2048, 4096, 6144)
-    assert set_up(shapes, {"association.units": 10}).problem.bounds == (0, 10, 20, 30)
-    assert set_up(shapes, {"association.shared": False}).problem.bounds == (0, 256, 512)
+    assert knobs_by_unit(shapes) == [2048] * 3
+    assert knobs_by_unit(shapes, association={"units": 10}) == [10] * 3
+    assert knobs_by_unit(shapes, association={"shared": False}) == [256] * 2
 
 
 def test_many_classes_stay_within_the_limit_on_knobs(tmp_path):
     classes = dict.fromkeys((f"c{number}" for number in range(50)), SHAPES["ring"])
-    assert set_up(write(tmp_path, classes, 1)).problem.knobs == 100_000
+    assert sum(knobs_by_unit(write(tmp_path, classes, 1))) == 100_000
 
 
 def test_text_art_is_framed_like_the_pictures(shapes):

@@ -9,7 +9,6 @@ from PIL import Image
 import marki
 from marki.data.pictures.text_art import write_art
 from marki.machine.faults import dead_knobs
-from marki.runs.setup import set_up
 
 UNITS = 50_000
 
@@ -60,7 +59,7 @@ def test_it_settles_on_each_of_20_seeds_and_equals_the_rule(name):
 
 def test_the_historical_shape():
     for seed in range(20):
-        problem = set_up("alphabet", {"seed": seed}).problem
+        problem = marki.run("alphabet", seed=seed, steps=0).problem
         assert np.bincount(problem.rig.wiring.cells.ravel()).max() <= 40
     assert [len(unit) for unit in marki.run("alphabet", steps=0).weights] == [
         103,

@@ -6,25 +6,24 @@ import numpy as np
 import pytest
 
 import marki
-from marki.runs.setup import set_up
 
 
 def test_teaching_units_all_read_the_whole_of_x():
-    rig = set_up("three-classes").problem.rig
+    rig = marki.run("three-classes", steps=0).problem.rig
     assert rig.bounds == (0, 3, 6, 9)
     assert rig.knob_inputs.tolist() == [0, 1, 2] * 3
     assert (rig.x_numbers, rig.wiring) == (range(3), None)
 
 
 def test_1960_units_share_out_the_association_units():
-    rig = set_up("eight-letters", {"association.units": 11}).problem.rig
+    rig = marki.run("eight-letters", association={"units": 11}, steps=0).problem.rig
     assert rig.bounds == (0, 4, 8, 11)
     assert rig.stretches == (slice(0, 4), slice(4, 8), slice(8, 11))
     assert rig.knob_inputs.tolist() == list(range(11))
 
 
 def test_the_rig_follows_a_replaced_scenario():
-    problem = set_up("or").problem
+    problem = marki.run("or").problem
     assert problem.rig.x_numbers == range(3)
     unbiased = replace(problem, scenario=problem.scenario.with_settings({"unit.bias_input": 0}))
     assert (unbiased.rig.x_numbers, unbiased.rig.knobs) == (range(1, 3), 2)
@@ -52,8 +51,7 @@ def test_shared_units_follow_the_multiclass_rule():
     "changes", [{}, {"training.system": "gamma"}, {"rule": "logistic"}, {"unit.compete": False}]
 )
 def test_both_engines_agree_on_shared_units(changes):
-    scenario = set_up("eight-letters", SHARED | changes).problem.scenario.without("expect")
-    assert marki.verify(scenario).matches
+    assert marki.verify("eight-letters", **SHARED | changes).matches
 
 
 def test_a_sweep_recodes_the_classes_for_shared_units():
