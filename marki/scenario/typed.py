@@ -1,6 +1,5 @@
 """Records that were typed as lists, or that come as arrays."""
 
-import math
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -20,6 +19,8 @@ from marki.scenario import checks
 
 if TYPE_CHECKING:
     from marki.data.tables.grid import Table
+
+_ENDLESS = ("inf", "-inf", "Infinity", "-Infinity")  # as floats and TOML's decimals print
 
 
 def read_label(written: object) -> Label | None:
@@ -84,6 +85,8 @@ def _exactly(cells: Any, are_decimals: bool) -> Scaled | None:
         return decimals
     numbers = []
     for cell in cells:
+        if checks.is_list(cell) or str(cell) in _ENDLESS:
+            raise InputError(f"the input {quote(cell)} is not a number, a word, true or false.")
         number = cell if isinstance(cell, Fraction) else read_number(str(cell))
         if number is None:
             return None
@@ -95,17 +98,9 @@ def typed_table(inputs: Any, names: Sequence[str]) -> "Table":
     """Typed rows as a table, whose reader knows what to do with words, yes and no, and gaps."""
     from marki.data.tables.grid import fill_table
 
-    rows = (list(map(_as_text, row)) for row in inputs)
+    rows = (["?" if cell is None else str(cell).strip() or "?" for cell in row] for row in inputs)
     table = fill_table("inputs", list(names or [""] * len(inputs[0])), enumerate(rows, 1), ",")
     return replace(table, row_name="record")
-
-
-def _as_text(cell: object) -> str:
-    if checks.is_list(cell) or (
-        isinstance(cell, float | np.floating | Decimal) and math.isinf(cell)
-    ):
-        raise InputError(f"the input {quote(cell)} is not a number, a word, true or false.")
-    return "?" if cell is None else str(cell).strip() or "?"
 
 
 def typed_targets(targets: Any, records: int) -> tuple[LabelColumn, ...]:

@@ -153,5 +153,6 @@ def _encoding_notices(table: Table) -> list[InputWarning]:
     if not (guess := table.guessed_encoding):
         return []
     message = f"{table.source} is not Unicode, so its code page was guessed: {guess}."
-    other = Choice("name another, if its words look wrong", {"encoding": "cp1252"})
+    usual = "cp1250" if guess == "cp1252" else "cp1252"
+    other = Choice("try another if its words look wrong", {"encoding": usual})
     return [InputWarning(message, [other])]
