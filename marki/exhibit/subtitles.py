@@ -9,7 +9,6 @@ from marki.language.lines import reading_seconds
 from marki.panel.model.panel import Panel
 from marki.panel.narration import announcement, narrate
 from marki.panel.parts.cut import skipping
-from marki.panel.rigs import rig_layout
 from marki.report.escaping import terminal
 from marki.report.names import scenario_about, scenario_title
 
@@ -85,7 +84,7 @@ def _said_by(panel: Panel) -> dict[str, tuple[object, str]]:
     said: dict[str, tuple[object, str]] = {"news": (news, news)}
     if scene.levels is not None and not scene.averaged:
         step = timeline.position if timeline.resting else timeline.position + 1
-        sentence = narrate(scene, rig_layout(scene.problem), running=False)
+        sentence = narrate(scene, running=False)
         said["sentence"] = (timeline.setup, step), sentence
     return said
 

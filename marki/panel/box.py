@@ -1,7 +1,6 @@
 """Rectangles and angles in panel units: one unit is a pixel at 1920×1080."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +45,11 @@ class Box(NamedTuple):
         x, y, right, bottom = self.x, self.y, self.right, self.bottom
         return [(x, y), (right, y), (right, bottom), (x, bottom), (x, y)]
 
+    @property
+    def is_tall(self) -> bool:
+        """It is higher than it is wide."""
+        return self.h > self.w
+
     def holds(self, point: Point) -> bool:
         """Whether a point lies inside."""
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
@@ -65,22 +69,32 @@ class Box(NamedTuple):
         """The box, grown round its middle until it is this wide and this high."""
         return Box.around(self.centre, max(self.w, side), max(self.h, side))
 
+    def at_most(self, w: float = math.inf, h: float = math.inf) -> "Box":
+        """The box, shrunk round its middle until it is no wider and no higher than this."""
+        return Box.around(self.centre, min(self.w, w), min(self.h, h))
+
     def lowered(self, dy: float) -> "Box":
         """The same box, further down."""
         return Box(self.x, self.y + dy, self.w, self.h)
 
     def columns(self, *widths: float | None, gap: float = _GAP) -> list["Box"]:
         """Boxes of these widths, side by side. Those given as None share what is left."""
-        return list(_columns(self, widths, gap))
+        return [Box(x, self.y, w, self.h) for x, w in _spans(self.x, self.w, widths, gap)]
 
     def rows(self, *heights: float | None, gap: float = _GAP) -> list["Box"]:
         """Boxes of these heights, from the top down. Those given as None share what is left."""
-        return list(_rows(self, heights, gap))
+        return [Box(self.x, y, self.w, h) for y, h in _spans(self.y, self.h, heights, gap)]
+
+    def split(self, share: float, gap: float = _GAP) -> list["Box"]:
+        """Two boxes along the longer side, of which the first has this share."""
+        if self.is_tall:
+            return self.rows(share * self.h, None, gap=gap)
+        return self.columns(share * self.w, None, gap=gap)
 
     def grid(self, rows: int, columns: int, gap: float = _GAP) -> list["Box"]:
         """Equal boxes, row by row."""
-        lines, widths = _rows(self, (None,) * rows, gap), (None,) * columns
-        return [cell for line in lines for cell in _columns(line, widths, gap)]
+        lines = self.rows(*[None] * rows, gap=gap)
+        return [cell for line in lines for cell in line.columns(*[None] * columns, gap=gap)]
 
     def cells(self, count: int, aspect: float = 1, gap: float = _GAP) -> list["Box"]:
         """So many equal boxes, row by row, in the grid that suits things of this aspect."""
@@ -115,19 +129,7 @@ def bezier(controls: Array, points: int) -> Array:
     return np.asarray(blend @ controls)
 
 
-@lru_cache(1000)  # most of the layout is the same in every frame
-def _columns(box: Box, widths: tuple[float | None, ...], gap: float) -> tuple[Box, ...]:
-    return tuple(Box(x, box.y, w, box.h) for x, w in _spans(box.x, box.w, widths, gap))
-
-
-@lru_cache(1000)
-def _rows(box: Box, heights: tuple[float | None, ...], gap: float) -> tuple[Box, ...]:
-    return tuple(Box(box.x, y, box.w, h) for y, h in _spans(box.y, box.h, heights, gap))
-
-
-def _spans(
-    start: float, room: float, sizes: tuple[float | None, ...], gap: float
-) -> tuple[Point, ...]:
+def _spans(start: float, room: float, sizes: tuple[float | None, ...], gap: float) -> list[Point]:
     """The start and the size of each span."""
     spare = room - gap * (len(sizes) - 1) - sum(size or 0 for size in sizes)
     spans = []
@@ -135,4 +137,4 @@ def _spans(
         size = spare / sizes.count(None) if wanted is None else wanted
         spans.append((start, size))
         start += size + gap
-    return tuple(spans)
+    return spans

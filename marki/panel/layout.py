@@ -3,8 +3,6 @@
 from marki.language import _
 from marki.panel.box import Box
 from marki.panel.canvas import Canvas
-from marki.panel.forms import Form
-from marki.panel.model.instruments import Instruments
 from marki.panel.model.panel import Panel
 from marki.panel.parts import (
     answer_plate,
@@ -21,19 +19,21 @@ from marki.panel.parts import (
     tabs,
     unit,
 )
-from marki.panel.parts.context import Context
+from marki.panel.parts.context import Context, calmed
 from marki.panel.rigs import rig_layout
 from marki.panel.screen import Screen
 from marki.panel.views.stage import draw_view
+from marki.report.names import scenario_about, scenario_title
 
 _GAP = 8
-# The heights of the name strip and of the sentences
-_BANDS: dict[Form, tuple[int, int]] = {
-    "wide": (56, 98),
-    "square": (58, 124),
-    "upright": (92, 150),
-    "phone": (72, 150),
-    "sideways": (48, 100),
+_PHONES = "phone", "sideways"
+# The heights of the name strip and of the sentences, and the rows of controls under them
+_BANDS = {
+    "wide": (56, 98, 1),
+    "square": (58, 124, 1),
+    "upright": (92, 150, 2),
+    "phone": (72, 150, 2),
+    "sideways": (48, 100, 0),
 }
 _COLUMN = 330  # the width of the controls, where they stand beside the machine
 _COUNTERS = 36  # the height of the counters, where they stand in for the controls
@@ -57,30 +57,42 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
     if panel.front and panel.front.covers:
         controls.pointer(screen, panel)
         return screen
-    contexts = [_context(panel, instruments) for instruments in panel.instruments]
-    first, (strip_height, words_height) = contexts[0], _BANDS[screen.form]
-    room = whole.inset(8) if screen.is_phone else whole.inset(16, 12)
-    if panel.captioned and panel.viewing.alone:
-        stage, words = room.rows(None, words_height, gap=_GAP)
-    elif screen.form == "sideways":  # height is scarce, so the controls stand under a thumb
-        strip, below = room.rows(strip_height, None, gap=_GAP)
-        left, column = below.columns(None, _COLUMN, gap=12)
-        stage, words = left.rows(None, words_height, gap=_GAP)
-        name_strip.draw(screen, strip, first, panel)
-        controls.in_a_column(screen, column, first, panel)
-    else:
-        foot_height = _COUNTERS if panel.captioned else controls.height(screen)
-        strip, stage, words, foot = room.rows(
-            strip_height, None, words_height, foot_height, gap=_GAP
+    contexts = [
+        Context(
+            calmed(each.scene),
+            each,
+            rig_layout(each.scene.problem),
+            panel.manual,
+            panel.viewing,
+            panel.say,
+            panel.comparing,
+            panel.captioned,
         )
-        name_strip.draw(screen, strip, first, panel)
+        for each in panel.instruments
+    ]
+    first, described = contexts[0], panel.described
+    strip_height, words_height, control_rows = _BANDS[screen.form]
+    room = whole.inset(8) if screen.form in _PHONES else whole.inset(16, 12)
+    if not (panel.captioned and panel.viewing.alone):
+        strip, room = room.rows(strip_height, None, gap=_GAP)
+        title = panel.title or scenario_title(described)
+        name_strip.draw(screen, strip, first, title, scenario_about(described))
         if panel.captioned:
-            status.without_controls(screen, foot, first)
+            room, foot = room.rows(None, _COUNTERS, gap=_GAP)
+            if foot.w > 830 and not panel.comparing:
+                foot = status.agreement_lamp(screen, foot, first)
+            status.counters(screen, foot.inset(4, 0), first)
         else:
+            if control_rows:
+                room, foot = room.rows(None, control_rows * (screen.finger + 6) - 6, gap=_GAP)
+            else:  # height is scarce, so the controls stand under a thumb
+                room, column = room.columns(None, _COLUMN)
+                switch, foot = column.rows(2 * screen.finger + 10, None)
+                tabs.machine_or_view(screen, switch, first)
             controls.draw(screen, foot, first, panel)
+    stage, words = room.rows(None, words_height, gap=_GAP)
     if panel.comparing:
-        halves = stage.grid(2, 1, 12) if stage.h > stage.w else stage.grid(1, 2, 20)
-        for half, context in zip(halves, contexts, strict=True):
+        for half, context in zip(stage.cells(2, gap=16), contexts, strict=True):
             _one_of_two(screen, half, context)
     else:
         _stage(screen, stage, first)
@@ -93,36 +105,22 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
     return screen
 
 
-def _context(panel: Panel, instruments: Instruments) -> Context:
-    scene, manual = instruments.scene, panel.manual
-    return Context(
-        scene,
-        instruments,
-        rig_layout(scene.problem),
-        manual,
-        panel.viewing,
-        panel.say,
-        panel.comparing,
-        panel.captioned,
-    )
-
-
 def _stage(screen: Screen, box: Box, context: Context) -> None:
     if screen.form == "phone" and not context.captioned:  # the machine and the view take turns
         box, switch = box.rows(None, screen.finger, gap=_GAP)
         tabs.machine_or_view(screen, switch, context)
-    if context.viewing.alone and screen.is_phone:
+    if context.viewing.alone and screen.form in _PHONES:
         draw_view(screen, box, context, context.view)
     elif context.viewing.alone:
         tabs.chosen_view(screen, box, context)
-    elif context.layout.association_units:
+    elif context.layout.cabinet:
         _with_cabinet(screen, box, context)
     else:
         _with_circuit(screen, box, context)
 
 
 def _with_circuit(screen: Screen, box: Box, context: Context) -> None:
-    if screen.is_phone:
+    if screen.form in _PHONES:
         circuit.draw(screen, box, context)
         return
     machine, beside = _machine_and_view(screen, box)
@@ -141,33 +139,25 @@ def _with_circuit(screen: Screen, box: Box, context: Context) -> None:
 
 def _with_cabinet(screen: Screen, box: Box, context: Context) -> None:
     """The learning curve lies under the cabinet. Any other view needs a large box beside it."""
+    if screen.form in _PHONES:
+        if screen.form == "phone":
+            box, below = box.rows(None, 136, gap=_GAP)
+            (deck if context.manual.picked is None else unit).draw(screen, below, context)
+        cabinet.draw(screen, box, context, cramped=True)
+        return
     curve_only = context.view == "error"
-    if screen.form == "sideways":
-        cabinet.draw(screen, box, context)
-        return
-    if screen.form == "phone":
-        machine, below = box.rows(None, 136, gap=_GAP)
-        cabinet.draw(screen, machine, context)
-        part = deck if context.manual.picked is None else unit
-        part.draw(screen, below, context)
-        return
     if screen.form == "upright":
         machine, middle, cards = box.rows(None, 0.3 * box.h, 150, gap=_GAP)
-        followed, chart = middle.columns(0.42 * middle.w, None, gap=_GAP)
-        if curve_only:
-            tabs.curve(screen, chart, context)
-        else:
-            tabs.chosen_view(screen, chart, context)
+        followed, chart = middle.split(0.42, _GAP)
     elif curve_only:
         machine, below = box.rows(None, 0.24 * box.h, gap=_GAP)
         followed, chart, cards = below.columns(0.38 * below.w, None, 0.31 * below.w, gap=_GAP)
-        tabs.curve(screen, chart, context)
     else:
         left, chart = _machine_and_view(screen, box)
         machine, below = left.rows(None, 0.24 * box.h, gap=_GAP)
-        followed, cards = below.columns(0.56 * below.w, None, gap=_GAP)
-        tabs.chosen_view(screen, chart, context)
-    cabinet.draw(screen, machine, context)
+        followed, cards = below.split(0.56, _GAP)
+    (tabs.curve if curve_only else tabs.chosen_view)(screen, chart, context)
+    cabinet.draw(screen, machine, context, cramped=False)
     unit.draw(screen, followed, context)
     deck.draw(screen, cards, context)
 
@@ -188,8 +178,9 @@ def _one_of_two(screen: Screen, box: Box, context: Context) -> None:
     elif screen.form == "sideways":
         bay.draw(screen, middle, context)
     else:
-        side_by_side = middle.w > 1.4 * middle.h
-        knobs, chart = middle.grid(1, 2, _GAP) if side_by_side else middle.grid(2, 1, _GAP)
+        knobs, chart = middle.cells(2, 1.4, _GAP)
         bay.draw(screen, knobs, context)
         draw_view(screen, chart, context, context.view)
-    status.figures_of_one(screen, figures, context)
+    news, figures = status.agreement_lamp(screen, figures.inset(4, 0), context).grid(2, 1, 0)
+    screen.text(name_strip.news_of(context)[0], news, 24, align="left", face="bold")
+    status.counters(screen, figures, context)

@@ -1,19 +1,25 @@
-"""The sentence under the machine, which tells what is happening to a record and why."""
+"""The sentences under the machine: what is happening to a record and why, and how a run did."""
 
 import numpy as np
 
+from marki.errors import cut_short
 from marki.exact.numerals import short
-from marki.language import _, ngettext
+from marki.language import _, ngettext, pgettext
 from marki.machine.timer import Beat
+from marki.panel.model.answers import Answers
+from marki.panel.model.deck import Deck
 from marki.panel.model.scene import Scene
-from marki.panel.rigs import RigLayout
 from marki.panel.working import filled_in, gives
-from marki.report.names import class_name, scenario_about, unit_names
+from marki.report.names import READOUT, class_name, scenario_about, unit_names
 from marki.report.wording import level
 from marki.rules import When
+from marki.scenario.problem import Problem
+
+MOST_NAMED = 3  # answers in a sentence
+_LONGEST_NAME = 20  # letters
 
 
-def narrate(scene: Scene, layout: RigLayout, *, running: bool) -> str:
+def narrate(scene: Scene, *, running: bool) -> str:
     """One or two sentences on the scene's own record, as far as its beat has revealed it.
 
     A beat is too short to read in, so while the machine is `running` the record is only named
@@ -27,8 +33,8 @@ def narrate(scene: Scene, layout: RigLayout, *, running: bool) -> str:
         return _("Ready. Press Run, or step through the records.")
     record = _record_name(scene)
     if scene.answer is None:
-        return f"{record}: …" if running else _before_the_answer(scene, layout, record)
-    reading, outcome = _reading(scene, scene.answer, record), _outcome(scene, layout)
+        return f"{record}: …" if running else _before_the_answer(scene, record)
+    reading, outcome = _reading(scene, scene.answer, record), _outcome(scene)
     return f"{reading} {outcome}" if outcome else reading
 
 
@@ -43,8 +49,8 @@ def _record_name(scene: Scene) -> str:
     return _("Record {number}").format(number=number)
 
 
-def _before_the_answer(scene: Scene, layout: RigLayout, record: str) -> str:
-    if scene.sums is None and layout.association_units:
+def _before_the_answer(scene: Scene, record: str) -> str:
+    if scene.sums is None and scene.wiring:
         return ngettext(
             "{record} lights the retina, and {number:,} association unit fires.",
             "{record} lights the retina, and {number:,} association units fire.",
@@ -101,7 +107,7 @@ def _reading_of_one_sum(scene: Scene, answer: list[int], record: str) -> str:
     )
 
 
-def _outcome(scene: Scene, layout: RigLayout) -> str:
+def _outcome(scene: Scene) -> str:
     """What follows from the answer. It is empty while that is not yet known."""
     training = scene.problem.scenario.training
     if scene.touched and scene.wanted is None:
@@ -109,13 +115,13 @@ def _outcome(scene: Scene, layout: RigLayout) -> str:
     if scene.touched or scene.beat == Beat.COMPARE:
         return ""
     if scene.turn is not None:
-        return _correction(scene, layout, turned=int(np.count_nonzero(scene.turn.counts)))
+        return _correction(scene, turned=int(np.count_nonzero(scene.turn.counts)))
     if training.batch and (scene.wrong_lamps or training.rule.when == When.ALWAYS):
         return _("The change waits for the end of the epoch.")
     return _("Yet no knob can turn.") if scene.wrong_lamps else _("No change.")
 
 
-def _correction(scene: Scene, layout: RigLayout, turned: int) -> str:
+def _correction(scene: Scene, turned: int) -> str:
     problem, training = scene.problem, scene.problem.scenario.training
     if not turned:
         return _("No motor turns.")
@@ -124,9 +130,9 @@ def _correction(scene: Scene, layout: RigLayout, turned: int) -> str:
     if problem.rivalrous and sum(scene.turns_of_units()) == 2:
         return _("The right unit gains and its strongest rival loses.")
     too_near = training.rule.when == When.MARGIN and not scene.wrong_lamps
-    one_sum = problem.units == 1 and not layout.association_units
+    one_sum = problem.units == 1 and not problem.rig.wiring
     worked_out = one_sum and gives(scene, slice(None), shrinking=True)
-    if layout.association_units and not too_near and (sentence := _one_source_set(scene, turned)):
+    if problem.rig.wiring and not too_near and (sentence := _one_source_set(scene, turned)):
         return sentence
     if too_near and not worked_out:
         sentence = ngettext(
@@ -185,3 +191,44 @@ def announcement(scene: Scene, position: int) -> str:
     return _("Damage: {dead:,} of the {knobs:,} knobs get no signal any more").format(
         dead=int(scene.dead.sum()), knobs=scene.problem.knobs
     )
+
+
+def answers_in_words(problem: Problem, answers: Answers) -> str:
+    """How many rows have no target, and what the first of them are taken for."""
+    total = len(answers.rows)
+    named = [
+        _("{answer} for row {row}").format(answer=answers.text(problem, place), row=row)
+        for place, row in enumerate(answers.rows[:MOST_NAMED])
+    ]
+    listed = "; ".join(named)
+    if total > MOST_NAMED:
+        listed = _("{answers} and so on").format(answers=listed)
+    lack = ngettext("{number:,} row has no target.", "{number:,} rows have no target.", total)
+    sentence = _("The machine answers {answers}.")
+    if answers.readout:
+        sentence = _("The {name} read-out answers {answers}.")
+    sentence = sentence.format(name=pgettext(READOUT, answers.readout), answers=listed)
+    return f"{lack.format(number=total)} {sentence}"
+
+
+def score_in_words(problem: Problem, deck: Deck | None) -> str:
+    """Any test's score, the baseline, and if some of its records are repeats the score without."""
+    if not deck or not (scores := deck.scores):
+        return ""
+    score = _("The knobs get {right:,} of {total:,} test records right.")
+    if deck.readout:
+        score = _("The {name} read-out gets {right:,} of {total:,} test records right.")
+    name = pgettext(READOUT, deck.readout)
+    words = [
+        score.format(name=name, right=scores.score.right, total=scores.score.records),
+        _("Always answering “{answer}” gets {right:,}.").format(
+            answer=cut_short(class_name(problem, problem.commonest.tolist()), _LONGEST_NAME),
+            right=scores.baseline.right,
+        ),
+    ]
+    if not scores.unseen.records:
+        words.append(_("They all repeat training records."))
+    elif scores.repeats:
+        without = _("Without repeats of training records: {right:,} of {total:,}.")
+        words.append(without.format(right=scores.unseen.right, total=scores.unseen.records))
+    return " ".join(words)

@@ -15,10 +15,9 @@ def fitted(
 ) -> tuple[str, Face, int, int]:
     """The text, the face, the size of type and the width with which a line fits its room."""
     text, (size, least) = terminal(text[:400]), sizes
-    if (width := measure(text, face, size)) > room:
-        size = max(size * room // width, least)
-        while (width := measure(text, face, size)) > room and size > least:
-            size -= 1
+    size = max(min(size, size * room // (measure(text, face, size) or 1)), least)
+    while (width := measure(text, face, size)) > room and size > least:
+        size -= 1
     if width > room:
         face = NARROW[FONT_OF[face]]
         width = measure(text, face, size)
@@ -36,10 +35,8 @@ def wrapped(
     (size, least), (width, height) = sizes, room
     tries = [(face, points) for points in (*range(size, least, -max(size // 14, 1)), least)]
     for tried, points in (*tries, (NARROW[FONT_OF[face]], least)):
-        lines, most = (
-            broken_into_lines(measure, text, tried, points, width),
-            most_lines(height, points),
-        )
+        lines = broken_into_lines(measure, text, tried, points, width)
+        most = most_lines(height, points)
         if len(lines) <= most:
             return lines, tried, points
     return [*lines[: most - 1], " ".join(lines[most - 1 :])], tried, points
@@ -49,20 +46,15 @@ def broken_into_lines(
     measure: Measure, text: str, face: Face, points: int, width: int
 ) -> list[str]:
     """The text as lines of this width. A word that is too long has a line to itself."""
-    if LINE_BREAK in text:
-        parts = (
-            broken_into_lines(measure, part, face, points, width) for part in text.split(LINE_BREAK)
-        )
-        return [line for part in parts for line in part]
-    words = unbreakable(terminal(text[:1000]))
-    if measure(whole := "".join(words), face, points) <= width:
-        return [whole]
-    lines = words[:1] or [""]
-    for word in words[1:]:
-        if measure(longer := lines[-1] + word, face, points) <= width:
-            lines[-1] = longer
-        else:
-            lines.append(word.lstrip())
+    lines = []
+    for part in text[:1000].split(LINE_BREAK):
+        first, *words = unbreakable(terminal(part)) or [""]
+        lines.append(first)
+        for word in words:
+            if measure(lines[-1] + word, face, points) <= width:
+                lines[-1] += word
+            else:
+                lines.append(word.lstrip())
     return lines
 
 

@@ -49,7 +49,7 @@ def dialog(screen: Screen, width: float, height: float, close: Callable[[], obje
     screen.veil()
     screen.touch(screen.box, close)
     room = screen.box.inset(8)
-    box = Box.around(room.centre, min(width, room.w), min(height, room.h))
+    box = room.at_most(width, height)
     screen.framed(box, screen.theme.pane, screen.theme.raised, radius=14)
     screen.touch(box, lambda: None)
     return box.inset(0.02 * min(room.w, room.h) + 2)

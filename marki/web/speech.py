@@ -3,9 +3,7 @@
 from marki.language import N_, _
 from marki.panel.hotspots import Hotspot
 from marki.panel.model.panel import Panel
-from marki.panel.narration import narrate
-from marki.panel.parts import answers
-from marki.panel.rigs import rig_layout
+from marki.panel.narration import answers_in_words, narrate
 from marki.panel.screen import Screen
 
 _MOST_WORDS = 3  # lines of text that a control's label takes from the screen
@@ -72,9 +70,9 @@ def sentence(panel: Panel) -> str:
         return panel.front.sentence
     scene = panel.instruments[0].scene
     running = panel.transport.running
-    words = narrate(scene, rig_layout(scene.problem), running=running)
+    words = narrate(scene, running=running)
     if given := panel.instruments[0].answers:
-        words = f"{words} {answers.in_words(scene.problem, given)}"
+        words = f"{words} {answers_in_words(scene.problem, given)}"
     return panel.remark or words
 
 

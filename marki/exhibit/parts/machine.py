@@ -78,7 +78,7 @@ def _retina(screen: Screen, box: Box, game: Game) -> None:
     lit = drawing.cells.ravel().astype(int) if drawing else np.zeros_like(cells)
     radius = max(round(0.92 * field.w / RETINA_SIDE * screen.scale) / 2, 0.5)
     lamps = [Dot(radius, _DARK_CELL), Dot(radius, LAMP_WHITE)]
-    screen.stamp(lamps, lit, cell_centres(field, (RETINA_SIDE, RETINA_SIDE), cells))
+    screen.stamp(lamps, lit, cell_centres(field, (RETINA_SIDE, RETINA_SIDE))[cells])
 
 
 def _answer(screen: Screen, box: Box, game: Game) -> None:
@@ -115,4 +115,4 @@ def _wall(box: Box, knobs: int) -> tuple[Array, float]:
     rows = max(range(1, 33), key=pitch)
     shape = rows, math.ceil(knobs / rows)
     field = Box.around(box.centre, min(box.w, 1.25 * pitch(rows) * shape[1]), box.h)
-    return cell_centres(field, shape, np.arange(knobs)), 0.48 * pitch(rows)
+    return cell_centres(field, shape, knobs), 0.48 * pitch(rows)

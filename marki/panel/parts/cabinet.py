@@ -11,31 +11,30 @@ from marki.panel.theme import GLASS
 _GAP = 4
 
 
-def draw(screen: Screen, box: Box, context: Context) -> None:
-    """Draw the four bays side by side on their plinth, or in a tall box two above two."""
+def draw(screen: Screen, box: Box, context: Context, *, cramped: bool) -> None:
+    """Draw the four bays side by side on their plinth, or in a tall box two above two.
+
+    If it is `cramped`, a finger gets the plugboard's room to draw in, and a close-up of a dial.
+    """
     box, plinth = box.rows(None, 12, gap=0)
     screen.fill(plinth.inset(6, 0), screen.theme.raised, 3)
-    board: Box | None
-    # A finger needs the plugboard's room to draw in.
-    drawing = screen.is_phone and trainer.is_wanted(context)
-    if screen.form == "sideways" and drawing:
-        eye, modules, answer = box.columns(0.47 * box.w, None, 250, gap=_GAP)
-        board = None
-    elif box.w > 1.9 * box.h:
-        least = 250 if screen.form == "sideways" else 290
-        widths = (0.175 * box.w, 0.215 * box.w, None, max(0.21 * box.w, least))
-        eye, board, modules, answer = box.columns(*widths, gap=_GAP)
+    drawing = cramped and trainer.is_wanted(context)
+    if box.w > 1.9 * box.h:
+        left, right = box.split(0.47 if drawing else 0.395, _GAP)
+        share, response_width = 0.445, max(0.21 * box.w, 250 if cramped else 290)
     else:
-        share = 0.66 if drawing else min(0.47, 0.43 * box.w / box.h)
-        top, below = box.rows(share * box.h, None, gap=_GAP)
-        eye, board = (top, None) if drawing else top.columns(0.56 * top.w, None, gap=_GAP)
-        modules, answer = below.columns(None, max(0.36 * below.w, 250), gap=_GAP)
-    retina.with_camera(screen, eye, context)
-    if board:
+        height = 0.66 * box.h if drawing else min(0.47 * box.h, 0.43 * box.w)
+        left, right = box.rows(height, None, gap=_GAP)
+        share, response_width = 0.56, max(0.36 * box.w, 250)
+    modules, answer = right.columns(None, response_width, gap=_GAP)
+    if not drawing:
+        left, board = left.columns(share * left.w, None, gap=_GAP)
         plugboard.draw(screen, board, context)
+    assert context.layout.picture
+    retina.with_camera(screen, left, context, context.layout.picture)
     screen.fill(modules, GLASS)
     explain_on_press(screen, modules, context, "wall")
     inside = modules.inset(6)
-    buses = [(inside.right, y) for y in wall.draw(screen, inside, context)]
-    terminals = Terminals(buses, (inside.right, inside.bottom - 30))
-    response.draw(screen, answer, context, terminals, feedback=None)
+    buses = [(inside.right, y) for y in wall.draw(screen, inside, context, with_close_up=cramped)]
+    terminals = Terminals(buses, (inside.right, inside.bottom - 12))
+    response.draw(screen, answer, context, terminals)

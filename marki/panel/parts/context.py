@@ -1,13 +1,28 @@
 """What every part and view is drawn from."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from marki.panel.model.instruments import Instruments
 from marki.panel.model.manual import ManualControls
 from marki.panel.model.scene import Scene
 from marki.panel.model.viewing import Viewing
 from marki.panel.rigs import RigLayout
+
+_OF_ONE_RECORD = (
+    "record",
+    "levels",
+    "x",
+    "firing",
+    "wanted",
+    "sums",
+    "lamps",
+    "answer",
+    "feedback",
+    "turned_from",
+    "turn",
+)
 
 
 class Context(NamedTuple):
@@ -34,3 +49,11 @@ class Context(NamedTuple):
     def hands_on(self) -> bool:
         """The machine can be worked by hand."""
         return not self.comparing and not self.captioned
+
+
+def calmed(scene: Scene) -> Scene:
+    """A scene as the parts may show it. While it is averaged, all that would flash is left out."""
+    if not scene.averaged:
+        return scene
+    flashing: dict[str, Any] = dict.fromkeys(_OF_ONE_RECORD)
+    return replace(scene, powered=False, **flashing)

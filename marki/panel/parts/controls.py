@@ -1,62 +1,62 @@
 """The five controls at the foot of the panel, and its menu. `model/commands.py` has their work."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 from marki.language import _
-from marki.language.lines import LINE_BREAK
 from marki.panel.box import Box, Point
 from marki.panel.hotspots import Hotspot, hotspot_at
 from marki.panel.model.commands import COMMANDS
 from marki.panel.model.panel import Panel
-from marki.panel.parts import tabs
+from marki.panel.parts import status
 from marki.panel.parts.context import Context
-from marki.panel.parts.fittings import command_button
-from marki.panel.parts.status import LAMP_WIDTH, agreement_lamp, counters
+from marki.panel.parts.wires import wire
 from marki.panel.screen import Screen
 from marki.panel.theme import GREEN, INK
+from marki.panel.widgets import fullest
 
 _GAP = 6
-_COLUMN_GAP = 12
-
-
-def height(screen: Screen) -> float:
-    """How much room the controls need. An upright window has them in two rows."""
-    return 2 * screen.finger + _GAP if screen.is_tall else screen.finger
 
 
 def draw(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
-    """Draw back, run, step, the speed, the timeline with its counters, and the menu's button."""
-    finger, on_phone = screen.finger, screen.form == "phone"
-    if not screen.is_tall:
-        buttons, speed, middle, menu = box.columns(400, 2 * finger + 72, None, 128, gap=14)
+    """Draw back, run, step, the speed, the timeline with its counters, and the menu's button.
+
+    They take one row, two or three, as the box has height for.
+    """
+    finger, transport = screen.finger, panel.transport
+    speed_width, menu_width = 2 * finger + 54, 128 if box.w > 800 else finger
+    if box.h < 2 * finger:
+        keys, speed, progress, menu = box.columns(400, speed_width, None, menu_width, gap=14)
+    elif box.h < 3 * finger:
+        progress, row = box.grid(2, 1, _GAP)
+        keys, speed, menu = row.columns(None, speed_width, menu_width, gap=_GAP)
     else:
-        middle, row = box.grid(2, 1, _GAP)
-        buttons, speed, menu = row.columns(
-            None, 2 * finger + 52, finger if on_phone else 150, gap=6
-        )
+        progress, row, keys = box.rows(None, finger, 1.15 * finger)
+        speed, menu = row.columns(None, menu_width)
 
-    _keys(screen, buttons, speed, panel)
-    _progress(screen, middle, context, panel)
-    command_button(screen, menu, panel, "menu", label="☰" if on_phone else "", size=24)
+    def button(name: str, place: Box, *labels: str) -> None:
+        """That of a command, with the first of its labels that fits."""
+        command = COMMANDS[name]
+        label = fullest(screen, labels or [_(command.label)], place.inset(6, 2), 24)
+        screen.button(label, place, partial(command.run, panel), lit=command.lit(panel), size=24)
 
-
-def in_a_column(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
-    """Draw the same controls from the bottom up, under the choice of the machine or a view."""
-    finger = screen.finger
-    top, views, middle, speed, buttons = box.rows(
-        finger, finger, None, finger, 1.15 * finger, gap=_COLUMN_GAP
-    )
-    machine, menu = top.columns(None, finger, gap=_COLUMN_GAP)
-    tabs.machine_and_stepper(screen, machine, views, context)
-    command_button(screen, menu, panel, "menu", label="☰", size=24)
-    _keys(screen, buttons, speed, panel)
-    figures, middle = middle.rows(None, finger, gap=0)
-    if not panel.comparing:  # each machine has its own figures
-        lines = counters(context.instruments, LINE_BREAK)
-        screen.paragraph(lines, figures.inset(14, 0), 20, screen.theme.dim)
-        middle, lamp = middle.columns(None, finger, gap=0)
-        agreement_lamp(screen, lamp, context)
-    _timeline(screen, middle, middle.centre[1], context, panel)
+    back, run, step = keys.columns(None, 0.35 * keys.w, None, gap=_GAP)
+    for name, place, sign in (
+        ("previous record", back, "❚◀"),
+        ("run", run, "▶"),
+        ("next record", step, "▶❚"),
+    ):
+        if name == "run" and transport.moving:
+            button(name, place, _("❚❚ Pause"), "❚❚")
+        else:
+            button(name, place, _(COMMANDS[name].label), sign)
+    slower, dial, faster = speed.columns(finger, None, finger, gap=0)
+    button("slower", slower)
+    screen.text(_("max") if transport.speed == math.inf else f"{transport.speed:.3g}×", dial, 24)
+    button("faster", faster)
+    _progress(screen, progress, context, transport.seek)
+    button("menu", menu, _(COMMANDS["menu"].label) if menu.w > finger else "☰")
 
 
 def pointer(screen: Screen, panel: Panel) -> None:
@@ -66,65 +66,28 @@ def pointer(screen: Screen, panel: Panel) -> None:
         return
     spot = hotspot_at(screen.hotspots, point)
     if spot and spot.name:
-        x, y, w, h = spot.box.inset(-4)
-        for edge in (
-            Box(x, y, w, 4),
-            Box(x, y + h - 4, w, 4),
-            Box(x, y, 4, h),
-            Box(x + w - 4, y, 4, h),
-        ):
-            screen.fill(edge, screen.theme.good, 2)
+        wire(screen, spot.box.inset(-2).outline, screen.theme.good, 4)
     if not spot or spot.drag or not spot.name:
         screen.ring(point, 15, INK, 8)
         screen.ring(point, 13, GREEN, 4)
 
 
-def _keys(screen: Screen, buttons: Box, speed: Box, panel: Panel) -> None:
-    _transport(screen, buttons, panel)
-    _speed(screen, speed, panel)
-
-
-def _transport(screen: Screen, box: Box, panel: Panel) -> None:
-    """Back, run or pause, and step. One whose words would be cut shows only its sign."""
-    run = (_("❚❚ Pause"), "❚❚") if panel.transport.moving else (_(COMMANDS["run"].label), "▶")
-    buttons = {
-        "previous record": (_(COMMANDS["previous record"].label), "❚◀"),
-        "run": run,
-        "next record": (_(COMMANDS["next record"].label), "▶❚"),
-    }
-    gap = _COLUMN_GAP if screen.form == "sideways" else _GAP
-    places = box.columns(None, 0.35 * box.w, None, gap=gap)
-    for (name, (words, sign)), place in zip(buttons.items(), places, strict=True):
-        label = words if screen.fits(words, place.inset(6, 2), 24) else sign
-        command_button(screen, place, panel, name, label=label)
-
-
-def _speed(screen: Screen, box: Box, panel: Panel) -> None:
-    speed = panel.transport.speed
-    slower, dial, faster = box.columns(screen.finger, None, screen.finger, gap=0)
-    command_button(screen, slower, panel, "slower", size=28)
-    screen.text(_("max") if speed == math.inf else f"{speed:.3g}×", dial, 24)
-    command_button(screen, faster, panel, "faster", size=28)
-
-
-def _progress(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
+def _progress(screen: Screen, box: Box, context: Context, go_to: Callable[[int], object]) -> None:
     """The timeline, with the counters beside or above it, and the agreement lamp."""
-    theme = screen.theme
-    if panel.comparing:  # each machine has its own figures
-        _timeline(screen, box, box.centre[1], context, panel)
-        return
-    box, lamp = box.columns(None, LAMP_WIDTH if box.w > 800 else screen.finger, gap=12)
-    agreement_lamp(screen, lamp, context)
-    if box.w > 800:
-        box, figures = box.columns(None, 440, gap=6)
-        middle = box.centre[1]
-    else:
-        figures, middle = box.inset(14, 0)._replace(h=28), box.bottom - 17
-    screen.text(counters(context.instruments), figures, 22, theme.dim, "left")
-    _timeline(screen, box, middle, context, panel)
+    middle = box.centre[1]
+    if not context.comparing:  # or each machine has its own figures
+        box = status.agreement_lamp(screen, box, context)
+        if box.w > 560:
+            box, figures = box.columns(None, 440, gap=8)
+        else:
+            figures, middle = box.inset(14, 0)._replace(h=box.h - 34), box.bottom - 17
+        status.counters(screen, figures, context)
+    _timeline(screen, box, middle, context, go_to)
 
 
-def _timeline(screen: Screen, area: Box, middle: float, context: Context, panel: Panel) -> None:
+def _timeline(
+    screen: Screen, area: Box, middle: float, context: Context, go_to: Callable[[int], object]
+) -> None:
     timeline, theme, box = context.instruments.timeline, screen.theme, area.inset(16, 0)
     # The track grows by whole stretches, so that its ticks do not creep at every step.
     stretch = max(min(2 * timeline.problem.epoch_length, 64), 1)
@@ -142,6 +105,6 @@ def _timeline(screen: Screen, area: Box, middle: float, context: Context, panel:
 
     def seek(point: Point) -> None:
         share = max(0, min(1, (point[0] - box.x) / box.w))
-        panel.transport.seek(timeline.first + round(share * steps))
+        go_to(timeline.first + round(share * steps))
 
     screen.hotspots.append(Hotspot(area, press=seek, drag=seek, name="timeline"))

@@ -24,7 +24,7 @@ def draw(screen: Screen, box: Box, cut: Cut) -> None:
     theme = screen.theme
     with screen.clipped(box):
         screen.veil()
-    card = Box.around(box.centre, min(0.92 * box.w, 960), 290)
+    card = box.inset(24).at_most(960, 290)
     screen.framed(card, theme.raised, theme.dim, 2, 18)
     sign, words, towards = card.inset(28, 24).rows(76, None, 56, gap=6)
     x, y = sign.centre

@@ -1,20 +1,15 @@
 """The deck of cards, each with a tick or a cross for whether the knobs now get it right."""
 
-import math
-from functools import lru_cache
-
 import numpy as np
 
 from marki.language import _
-from marki.panel.box import Box
+from marki.panel.box import Box, shape_for
 from marki.panel.canvas import Card, TickOrCross
 from marki.panel.model.deck import Deck
 from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cell_centres
-from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
-from marki.scenario.problem import Records
 
 _TALL = 1.5  # a card with its mark, over its width
 _LARGEST = 84
@@ -32,22 +27,17 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     if not (count := len(deck.places)):
         return
 
-    def pitch_with(rows: int) -> float:
-        return min(field.w / math.ceil(count / rows), field.h / rows / _TALL, _LARGEST)
-
-    rows = max(range(1, 7), key=pitch_with)
-    pitch, columns = pitch_with(rows), math.ceil(count / rows)
-    field = Box.around(field.centre, pitch * columns, pitch * _TALL * rows)
-    cells = cell_centres(field, (rows, columns), np.arange(count))
+    rows, columns = shape_for(count, field, 1 / _TALL)
+    field = field.at_most(_LARGEST * columns).fitting(columns / rows / _TALL)
+    pitch, cells = field.w / columns, cell_centres(field, (rows, columns), count)
     centres = cells - np.array([0, 0.22 * pitch])
-    record = None if scene.averaged or deck.scores else scene.record
-    if record is not None and record in deck.places:
-        here = tuple(centres[deck.places.index(record)])
+    if scene.record is not None and scene.record in deck.places and not deck.scores:
+        here = centres[deck.places.index(scene.record)]
         screen.fill(Box.around(here, 1.08 * pitch, 1.16 * pitch), theme.good, 4)
     size = screen.pixels(0.88 * pitch), screen.pixels(pitch)
-    screen.stamp(
-        _cards(deck.records, deck.places, size, context.layout.picture), np.arange(count), centres
-    )
+    inks = deck.records.inputs.counts[deck.places] > 0
+    cards = [Card(size, context.layout.picture, cells.tobytes()) for cells in inks]
+    screen.stamp(cards, np.arange(count), centres)
     if deck.right is not None and not scene.averaged:  # marks that flicker would flash
         radius = screen.pixels(0.2 * pitch)
         marks = [TickOrCross(radius, False, theme.wrong), TickOrCross(radius, True, theme.good)]
@@ -62,8 +52,3 @@ def _title(deck: Deck) -> str:
     if len(deck.places) < total:
         return _("The deck: {shown} of {total:,} cards").format(shown=len(deck.places), total=total)
     return _("The deck")
-
-
-@lru_cache(2)
-def _cards(records: Records, places: range, size: tuple[int, int], shape: GridSize) -> list[Card]:
-    return [Card(size, shape, (records.inputs.counts[place] > 0).tobytes()) for place in places]

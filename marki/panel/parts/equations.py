@@ -1,42 +1,26 @@
 """Signed numbers and short equations, written as fully as their room allows."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from functools import lru_cache, partial
+from functools import partial
 
 from marki.exact.numerals import Number, short
 from marki.panel.box import Box
-from marki.panel.replay import remembered
 from marki.panel.screen import Screen
-from marki.panel.theme import Colour, mix
+from marki.panel.theme import mix
+
+signed = partial(short, signed=True)
 
 
-def signed(value: Number) -> str:
-    """A number with its sign, short enough for the panel."""
-    if isinstance(value, Fraction):
-        return _signed_ratio(*value.as_integer_ratio())
-    return _signed_float(value)
-
-
-_signed_float = lru_cache(500, typed=True)(partial(short, signed=True))
-
-
-@lru_cache(1000)  # most figures come up again, and whole numbers are quicker to look up
-def _signed_ratio(numerator: int, denominator: int) -> str:
-    return short(Fraction(numerator, denominator), signed=True)
-
-
-@lru_cache(200, typed=True)
-def product_forms(first: str, sign: str, *factors: Number) -> tuple[str, ...]:
+def product_forms(first: str, sign: str, *factors: Number) -> list[str]:
     """A product written out in full, such as `0.5 × (+1)`, and then ever more briefly."""
-    full = [f"({short(factor, signed=True)})" for factor in factors]
+    full = [f"({signed(factor)})" for factor in factors]
     brief = [f"({short(factor)})" if factor < 0 else short(factor) for factor in factors]
     tight = sign.strip()
-    return (
+    return [
         sign.join([first, *full]),
         tight.join([first, *full]),
         tight.join([first.removeprefix("+"), *brief]),
-    )
+    ]
 
 
 def equation(
@@ -49,32 +33,22 @@ def equation(
     faded: bool = False,
 ) -> None:
     """Write `form = value`, with the value in its colour, in the first form that fits, or none."""
-    theme = screen.theme
-    inks = theme.text, theme.signed(float(value))
-    if faded:
-        inks = theme.dim, mix(inks[1], theme.dim, 0.45)
-    _equation(screen, box, tuple(forms), signed(value), size, inks)
+    theme, figure, least = screen.theme, signed(value), screen.least_type
 
+    def width(left: str, size: float) -> float:
+        return screen.width_of(left, size) + screen.width_of(figure, size, "bold")
 
-@remembered
-def _equation(
-    screen: Screen,
-    box: Box,
-    forms: tuple[str, ...],
-    figure: str,
-    size: float,
-    inks: tuple[Colour, Colour],
-) -> None:
-    least = screen.least_type
-    for left in (*(f"{form}{sign}" for form in forms for sign in (" = ", "=")), ""):
-        width = screen.width_of(left, least) + screen.width_of(figure, least, "bold")
-        if (room := (box.w - 4) / width) >= 1:
-            break
-    size = min(size, least * max(0.97 * room, 1))
-    before = screen.width_of(left, size)
-    after = screen.width_of(figure, size, "bold")
-    x = max(box.centre[0] - (before + after) / 2, box.x)
-    if left:
-        x = screen.text(left, Box(x, box.y, before + 3, box.h), size, inks[0], "left").right
-    rest = Box(x + 1 / screen.scale, box.y, box.right - x + 2, box.h)
-    screen.text(figure, rest, size, inks[1], "left", "bold")
+    lefts = (form + sign for form in forms for sign in (" = ", "="))
+    left = next((left for left in lefts if width(left, least) <= box.w - 4), "")
+    size = min(size, least * max(0.97 * (box.w - 4) / width(left, least), 1))
+    box = box.columns(max(box.w - width(left, size), 0) / 2, None, gap=0)[1]
+    taken = screen.text(left, box, size, theme.dim if faded else theme.text, "left")
+    ink = mix(theme.signed(float(value)), theme.dim, 0.45 * faded)
+    screen.text(
+        figure,
+        Box(taken.right + 1 / screen.scale, box.y, box.w - taken.w + 2, box.h),
+        size,
+        ink,
+        "left",
+        "bold",
+    )

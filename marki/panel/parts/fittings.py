@@ -1,38 +1,20 @@
 """The fittings that several parts share: buttons, cabinets, lamps, and grids of cells."""
 
 import math
-from collections.abc import Callable
-from functools import lru_cache, partial
+from collections.abc import Sequence
 
 import numpy as np
 
-from marki.charts.polygons import clamped
 from marki.exact.numerals import MINUS
 from marki.exact.scaled import Array
-from marki.language import _
 from marki.panel.box import Box, Point
-from marki.panel.canvas import Lamp
-from marki.panel.model.commands import COMMANDS
-from marki.panel.model.panel import Panel
-from marki.panel.model.scene import Scene
+from marki.panel.canvas import Dot, Lamp
 from marki.panel.replay import remembered
 from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
-from marki.panel.theme import CABINET, INK, LAMP_HIGH, LAMP_LOW, LAMP_OFF, PAPER, Colour, Theme, mix
+from marki.panel.theme import CABINET, INK, LAMP_HIGH, LAMP_LOW, LAMP_OFF, Colour, Theme, mix
 
-CABINET_BUTTON = mix(INK, PAPER, 0.08), PAPER  # its face and its label
-_SHADES = 128  # between the ground and either full colour
 SWEEP = 135  # degrees from zero to either end of a knob's scale
-
-
-def command_button(
-    screen: Screen, box: Box, panel: Panel, name: str, *, size: float = 24, label: str = ""
-) -> None:
-    """Draw the button of a command in the table, with its own label unless another is given."""
-    command = COMMANDS[name]
-    action = partial(command.run, panel)
-    label = label or _(command.label)
-    screen.button(label, box, action, lit=command.lit(panel), size=size)
 
 
 @remembered
@@ -46,7 +28,7 @@ def cabinet_front(screen: Screen, box: Box, title: str) -> Box:
 
 @remembered
 def lamp(
-    screen: Screen, centre: Point, radius: float, *, colour: Colour, glow: float, legend: str
+    screen: Screen, centre: Point, radius: float, colour: Colour, glow: float, legend: str
 ) -> None:
     """Draw a lamp that glows from 0 to 1, with a legend on its glass."""
     glow = round(min(glow, 1) * 6) / 6  # few shades, so that each is painted only once
@@ -62,22 +44,13 @@ def lamp(
 def signed_lamp(screen: Screen, centre: Point, radius: float, value: float, legend: str) -> None:
     """Draw a lamp that is blue towards +1, orange towards −1, and dark between."""
     colour = LAMP_HIGH if value > 0 else LAMP_LOW
-    lamp(screen, centre, radius, colour=colour, glow=abs(value), legend=legend)
+    lamp(screen, centre, radius, colour, abs(value), legend)
 
 
 def signed_colours(theme: Theme, values: Array, ground: Colour) -> Array:
     """RGB bytes for values from −1 to +1, which fade to the ground's colour at 0."""
-    shades = np.rint(_SHADES * (1 + clamped(values, 1))).astype(np.intp)
-    return np.asarray(_palette(theme.negative, ground, theme.positive).take(shades, axis=0))
-
-
-@lru_cache(4)
-def _palette(low: Colour, ground: Colour, high: Colour) -> Array:
-    halves = (
-        np.linspace(low, ground, _SHADES, endpoint=False),
-        np.linspace(ground, high, _SHADES + 1),
-    )
-    return np.vstack(halves).astype(np.uint8)
+    channels = zip(theme.negative, ground, theme.positive, strict=True)
+    return np.stack([np.interp(values, (-1, 0, 1), each) for each in channels], -1).astype(np.uint8)
 
 
 def share_of_scale(centre: Point, point: Point) -> float:
@@ -86,31 +59,18 @@ def share_of_scale(centre: Point, point: Point) -> float:
     return max(-1, min(1, degrees / SWEEP))
 
 
-def fault_label(scene: Scene, knob: int) -> str:
-    """The words for what is wrong with a knob. They are empty for a sound one."""
-    if knob in scene.problem.scenario.hardware.jammed:
-        return _("✗ jammed")
-    return _("✗ dead") if scene.dead[knob] else ""
-
-
-def cell_centres(field: Box, shape: GridSize, cells: Array) -> Array:
-    """The middles of some cells of a grid that fills a field. Cells are numbered row by row."""
-    return np.asarray(_all_centres(field, shape).take(cells, axis=0))
-
-
-@lru_cache(12)
-def _all_centres(field: Box, shape: GridSize) -> Array:
+def cell_centres(field: Box, shape: GridSize, count: int | None = None) -> Array:
+    """The middles of the cells of a grid that fills a field, row by row: all, or the first."""
     rows, columns = shape
-    down, across = np.divmod(np.arange(rows * columns), columns)
+    down, across = np.divmod(np.arange(rows * columns)[:count], columns)
     pitch = field.w / columns, field.h / rows
-    return np.asarray((np.column_stack([across, down]) + 0.5) * pitch + (field.x, field.y))
+    return np.asarray((np.column_stack([across, down]) + 0.5) * pitch + field[:2])
 
 
-def pager(
-    screen: Screen, box: Box, title: str, *, page: int, pages: int, turn_to: Callable[[int], object]
+def small_lamps(
+    screen: Screen, field: Box, shape: GridSize, colours: Sequence[Colour], choices: Array
 ) -> None:
-    """Draw a page's title and number between buttons that turn to its neighbours."""
-    back, middle, on = box.columns(2 * screen.finger, None, 2 * screen.finger)
-    screen.text(f"{title}  {page + 1}/{pages}".strip(), middle, 30)
-    screen.button("‹", back, partial(turn_to, (page - 1) % pages), size=32, name="previous page")
-    screen.button("›", on, partial(turn_to, (page + 1) % pages), size=32, name="next page")
+    """Draw a grid of flat discs, each in its choice of the colours."""
+    radius = screen.pixels(0.86 * min(field.h / shape[0], field.w / shape[1])) / 2
+    centres = cell_centres(field, shape, len(choices))
+    screen.stamp([Dot(radius, colour) for colour in colours], choices, centres)

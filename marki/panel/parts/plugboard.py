@@ -1,6 +1,5 @@
 """The plugboard: every wire from its photocell's socket, on the left, to its unit's."""
 
-import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,25 +7,14 @@ import numpy as np
 
 from marki.exact.scaled import Array
 from marki.language import _, ngettext
-from marki.panel.box import Box, Point, bezier, nearest
+from marki.panel.box import Box, Point, bezier, nearest, shape_for
 from marki.panel.canvas import Dot, TickOrCross, Wires
 from marki.panel.hotspots import Hotspot
 from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cabinet_front, cell_centres
-from marki.panel.replay import remembered
 from marki.panel.screen import Screen
-from marki.panel.theme import (
-    GLASS,
-    GREEN,
-    INK,
-    LAMP_HIGH,
-    LAMP_LOW,
-    LAMP_WHITE,
-    SALMON,
-    Colour,
-    mix,
-)
+from marki.panel.theme import GLASS, GREEN, INK, LAMP_HIGH, LAMP_LOW, LAMP_WHITE, SALMON, mix
 from marki.scenario.rigs.wiring import Wiring
 
 _MOST_WIRES = 12_000  # more would take too long to paint, and look the same
@@ -42,7 +30,7 @@ class _Board(NamedTuple):
 
     photocells: Array
     units: Array
-    curves: Array  # units × wires × four points × x and y
+    curves: Array  # wires × four points × x and y
     all_wires: Wires
 
 
@@ -53,10 +41,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     field, note = cabinet_front(screen, box, _("plugboard")).rows(None, 32, gap=2)
     explain_on_press(screen, box, context, "plugboard")
     board = _board(wiring, screen.size_of(field))
-    corner = np.array([field.x, field.y])
-    photocells, units = (
-        places / screen.scale + corner for places in (board.photocells, board.units)
-    )
+    photocells, units = (places / screen.scale + field[:2] for places in board[:2])
     screen.sprite(board.all_wires, field.centre)
     _sockets(screen, photocells, units, context)
 
@@ -115,50 +100,41 @@ def _followed_wires(
     """These wires, blue where they excite and orange where they inhibit, and bright while lit."""
     scene, wiring = context.scene, context.scene.wiring
     assert wiring
-    curves, signs = board.curves.reshape(-1, 4, 2)[wires], wiring.signs.ravel()[wires]
+    curves, signs = board.curves[wires], wiring.signs.ravel()[wires]
     unlit = Wires(board.all_wires.size, _packed(signs + 1, curves), _UNLIT, screen.pixels(2), None)
     screen.sprite(unlit, field.centre)
     if scene.averaged or context.comparing:
         return
     lit = (context.instruments.glow.levels[wiring.cells.ravel()[wires]] > 0.5) & (signs != 0)
-    for curve, sign in zip(curves[lit], signs[lit].tolist(), strict=True):
-        _lit_wire(screen, field, curve.tobytes(), LAMP_HIGH if sign > 0 else LAMP_LOW)
-
-
-@remembered
-def _lit_wire(screen: Screen, field: Box, curve: bytes, colour: Colour) -> None:
-    path = bezier(np.frombuffer(curve).reshape(4, 2), 18)
-    screen.polyline(path / screen.scale + (field.x, field.y), colour, 4)
+    for path, sign in zip(bezier(curves[lit], 18), signs[lit], strict=True):
+        screen.polyline(path / screen.scale + field[:2], LAMP_HIGH if sign > 0 else LAMP_LOW, 4)
 
 
 @lru_cache(4)
 def _board(wiring: Wiring, size: tuple[int, int]) -> _Board:
     (width, height), count = size, len(wiring.cells)
     left = Box(0.02 * width, 0.03 * height, 0.28 * width, 0.86 * height)
-    photocells = cell_centres(left, (wiring.side, wiring.side), np.arange(wiring.side**2))
-    columns = math.ceil((count / 3.5) ** 0.5)
+    photocells = cell_centres(left, (wiring.side, wiring.side))
     right = Box(0.76 * width, 0.03 * height, 0.22 * width, 0.88 * height)
-    units = cell_centres(right, (math.ceil(count / columns), columns), np.arange(count))
+    units = cell_centres(right, shape_for(count, Box(0, 0, 1, 3.5)), count)
 
-    starts = photocells[wiring.cells]
-    ends = np.broadcast_to(units[:, None], starts.shape)
-    slack = (np.arange(wiring.cells.size) * _GOLDEN % 1).reshape(wiring.cells.shape)
+    starts, pulled = photocells[wiring.cells.ravel()], wiring.signs.ravel() == 0
+    ends = units.repeat(wiring.cells.shape[1], axis=0)
+    slack = np.outer(np.arange(len(starts)) * _GOLDEN, (7, 1, 13, 3, 89)) % 1
     # Each leaves its two sockets in a loop of its own.
-    out = np.stack([0.05 + 0.4 * (slack * 7 % 1), 0.34 * slack - 0.06], axis=-1) * size
-    back = np.stack([-0.05 - 0.4 * (slack * 13 % 1), 0.34 * (slack * 3 % 1) - 0.04], axis=-1) * size
-    curves = np.stack([starts, starts + out, ends + back, ends], axis=2)
+    out = (slack[:, :2] * (0.4, 0.34) + (0.05, -0.06)) * size
+    back = (slack[:, 2:4] * (-0.4, 0.34) - (0.05, 0.04)) * size
+    curves = np.stack([starts, starts + out, ends + back, ends], axis=1)
     # A pulled wire hangs loose from its photocell's socket.
-    pulled = wiring.signs == 0
     loose = np.array([[0, 0], [0.07, -0.02], [0.1, 0.06], [0.09, 0.26]]) * size
-    curves[pulled] = starts[pulled][:, None] + loose * (0.5 + slack[pulled])[:, None, None]
+    curves[pulled] = starts[pulled, None] + loose * (0.5 + slack[pulled, 1, None, None])
     curves = np.clip(curves, 2, (width - 3, height - 3))
 
     # In no order of units, or the last unit's wires would all lie on top.
-    order = np.argsort(slack.ravel() * 89 % 1)[:_MOST_WIRES]
+    order = slack[:, 4].argsort()[:_MOST_WIRES]
     depth = np.linspace(0, 1, len(order)) ** 9  # those on top catch the light
-    shades = (np.arange(len(order)) % 3 + np.rint(3 * depth)).astype(int)
-    shades[pulled.ravel()[order]] = len(_GREYS)
-    packed = _packed(shades, curves.reshape(-1, 4, 2)[order])
+    shades = np.where(pulled[order], len(_GREYS), np.arange(len(order)) % 3 + np.rint(3 * depth))
+    packed = _packed(shades, curves[order])
     colours = (*_GREYS, mix(_PULLED, GLASS, 0.35))
     return _Board(photocells, units, curves, Wires(size, packed, colours, 1, GLASS))
 

@@ -10,25 +10,24 @@ from marki.exact.numerals import short
 from marki.exact.scaled import Array
 from marki.language import _, ngettext
 from marki.panel.box import Box, Point
-from marki.panel.canvas import Card, Cylinder, Dot
+from marki.panel.canvas import Card, Cylinder
 from marki.panel.hotspots import Hotspot
 from marki.panel.model.scene import Scene
 from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
-from marki.panel.parts.fittings import CABINET_BUTTON, cabinet_front, cell_centres
+from marki.panel.parts.fittings import cabinet_front, cell_centres, small_lamps
 from marki.panel.replay import remembered
 from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
-from marki.panel.theme import CABINET, GLASS, GREEN, INK, LAMP_HIGH, LAMP_WHITE, STEEL, mix
+from marki.panel.theme import CABINET, GLASS, GREEN, INK, LAMP_HIGH, LAMP_WHITE, PAPER, STEEL, mix
 
 _SMALLEST_PHOTOCELL = 4  # pixels; smaller ones are drawn as square cells
 _SHADES = [mix((38, 43, 47), LAMP_WHITE, shade / 8) for shade in range(9)]
 _BLACK = (36, 39, 42)
 
 
-def with_camera(screen: Screen, box: Box, context: Context) -> None:
+def with_camera(screen: Screen, box: Box, context: Context, shape: GridSize) -> None:
     """Draw the cabinet of photocells, with the camera below them or, in a low box, beside them."""
-    assert context.layout.picture
     inside = cabinet_front(screen, box, _("photocells"))
     explain_on_press(screen, box, context, "retina")
     if inside.w > 1.1 * inside.h:
@@ -36,22 +35,29 @@ def with_camera(screen: Screen, box: Box, context: Context) -> None:
     else:
         left, rest = inside.rows(min(inside.w + 34, inside.h), None, gap=0)
     cells, note = left.rows(None, 32, gap=2)
-    draw(screen, cells, context, context.layout.picture)
+    draw(screen, cells, context, shape)
     screen.text(_count(context.scene), note, 22, INK)
     can_draw = context.hands_on and context.scene.problem.takes_drawings
     if can_draw and rest.h > screen.finger:
         rest, button = rest.rows(None, screen.finger, gap=6)
-        button = Box.around(button.centre, max(button.w - 24, screen.finger), button.h)
-        screen.button(_("Draw"), button, context.manual.clear, colours=CABINET_BUTTON)
+        button = button.inset(12, 0).at_least(screen.finger)
+        screen.button(_("Draw"), button, context.manual.clear, colours=(_BLACK, PAPER))
     if rest.h > 50:
-        _camera(screen, rest.inset(2, 2).fitting(1.75), context.scene, context.layout.picture)
+        place = _camera(
+            screen, rest.inset(2).fitting(1.75), lit=bool(context.instruments.glow.levels.any())
+        )
+        screen.sprite(_card(context.scene, screen.size_of(place), shape), place.centre)
 
 
 def draw(screen: Screen, box: Box, context: Context, shape: GridSize) -> None:
     """Draw the photocells. A drag draws on them, and a press lights a photocell's wires."""
     (rows, columns), scene, manual = shape, context.scene, context.manual
     problem = scene.problem
-    dark = 0 if problem.rig.has_retina or scene.levels is None else problem.scenario.unit.low
+    dark = (
+        0
+        if problem.rig.has_retina or not (scene.levels or scene.averaged)
+        else problem.scenario.unit.low
+    )
     lit = np.clip((context.instruments.glow.levels - dark) / (1 - dark), 0, 1)
     drawn = _unframed_drawing(context, shape)
     if drawn is not None:  # framed, it would move about under the pen
@@ -60,16 +66,18 @@ def draw(screen: Screen, box: Box, context: Context, shape: GridSize) -> None:
     glass = box.fitting(columns / rows)
     screen.fill(glass, GLASS, 8)
     field = glass.inset(7)
-    pitch, centres = field.w / columns, cell_centres(field, shape, np.arange(len(shades)))
+    pitch = field.w / columns
     if pitch * screen.scale < _SMALLEST_PHOTOCELL:
         screen.picture(field, np.array(_SHADES, np.uint8)[shades.reshape(shape)])
     else:
-        radius = round(pitch * screen.scale * 0.86) / 2
-        screen.stamp([Dot(radius, colour) for colour in _SHADES], shades, centres)
+        small_lamps(screen, field, shape, _SHADES, shades)
     if drawn is not None:
-        _show_frame(screen, field, drawn)
+        top, left, side = (length * pitch for length in frame_of(drawn))
+        with screen.clipped(field):
+            for ends in pairwise(Box(field.x + left, field.y + top, side, side).outline):
+                screen.dashed(np.array(ends), LAMP_HIGH, 2, dash=9)
     if manual.photocell is not None:
-        screen.ring(tuple(centres[manual.photocell]), pitch / 2 + 5, GREEN, 3)
+        screen.ring(tuple(cell_centres(field, shape)[manual.photocell]), pitch / 2 + 5, GREEN, 3)
     pen_down: list[Point] = []  # where the press was, until a drag makes a stroke of it
 
     def cell_at(point: Point) -> Point:
@@ -102,17 +110,8 @@ def _unframed_drawing(context: Context, shape: GridSize) -> Array | None:
     return np.array(held.values, bool).reshape(shape) if any(held.values) else None
 
 
-def _show_frame(screen: Screen, field: Box, drawing: Array) -> None:
-    pitch = field.w / drawing.shape[1]
-    top, left, side = (length * pitch for length in frame_of(drawing))
-    frame = Box(field.x + left, field.y + top, side, side)
-    with screen.clipped(field):
-        for ends in pairwise(frame.outline):
-            screen.dashed(np.array(ends), LAMP_HIGH, 2, dash=9)
-
-
 def _count(scene: Scene) -> str:
-    if scene.levels is None or scene.averaged:
+    if scene.levels is None:
         return ""
     rows, lit = scene.problem.records.rows, int(scene.levels.counts.sum())
     if not rows.shape and rows.width <= 4 and scene.record is not None:
@@ -121,13 +120,8 @@ def _count(scene: Scene) -> str:
     return words.format(number=lit, cells=len(scene.levels))
 
 
-def _camera(screen: Screen, box: Box, scene: Scene, shape: GridSize) -> None:
-    place = _stands(screen, box, lit=scene.levels is not None)
-    screen.sprite(_card(scene, screen.size_of(place), shape), place.centre)
-
-
 @remembered
-def _stands(screen: Screen, box: Box, *, lit: bool) -> Box:
+def _camera(screen: Screen, box: Box, *, lit: bool) -> Box:
     """The card's stand, the light from it, and the camera on its tripod. Returns the card's box."""
     h = box.h
 
@@ -159,7 +153,7 @@ def _stands(screen: Screen, box: Box, *, lit: bool) -> Box:
 def _card(scene: Scene, size: tuple[int, int], shape: GridSize) -> Card:
     """The card as it was held up, before any misreading. It is blank while cards would flash."""
     problem, record = scene.problem, scene.record
-    if scene.levels is None or scene.averaged:
+    if scene.levels is None:
         return Card(size, (1, 1), b"\0")
     if record is None or record >= len(problem.records):
         return Card(size, shape, (scene.levels.counts > 0).tobytes())

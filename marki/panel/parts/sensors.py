@@ -1,21 +1,22 @@
 """The circuit's top cabinet: the sensors, any hidden units, and the lamps that show x."""
 
 import math
-from fractions import Fraction
+from collections.abc import Sequence
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from marki.exact.numerals import MINUS, Number, short, subscript
-from marki.exact.scaled import Array
 from marki.language import _, ngettext
-from marki.panel.box import Box, Point
-from marki.panel.canvas import Dot
+from marki.panel.box import Box, Point, shape_for
 from marki.panel.hotspots import Hotspot
-from marki.panel.parts import named_lamp, retina, wires
+from marki.panel.model.scene import entry
+from marki.panel.parts import named_lamps, retina, wires
 from marki.panel.parts.context import Context
-from marki.panel.parts.explanations import explain_on_press
-from marki.panel.parts.fittings import cell_centres, signed_colours, signed_lamp
+from marki.panel.parts.explanations import explain, explain_on_press
+from marki.panel.parts.fittings import signed_colours, signed_lamp, small_lamps
+from marki.panel.parts.named_lamps import NamedLamp
 from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
 from marki.panel.theme import CABINET, GLASS, INK, LAMP_HIGH, LAMP_OFF
@@ -43,93 +44,67 @@ def draw(screen: Screen, box: Box, context: Context, inlets: list[float] | None)
 
     Returns where the feedback wire is to arrive, if the rig has one.
     """
-    problem, switches = context.scene.problem, context.layout.sensors == "switches"
-    rig, inside = problem.rig, box.inset(30, 0)
+    layout, problem = context.layout, context.scene.problem
+    rig, inside, switches = problem.rig, box.inset(30, 0), layout.sensors == "switches"
     screen.plate(box, CABINET)
-    explain_on_press(
-        screen, box, context, "retina" if context.layout.sensors == "retina" else "sensors"
-    )
+    explain_on_press(screen, box, context, "retina" if layout.sensors == "retina" else "sensors")
     if inlets is None and switches and not rig.hidden:
-        inlets = [cell.centre[0] for cell in inside.grid(1, rig.x_width, 0)]
-    _outlets(screen, box, context, inlets)
+        inlets = _spread(inside, rig.x_width)
+    values = wires.signals(context.scene)[: rig.x_width]
+    if inlets:
+        top = box.bottom - (40 if rig.hidden or switches else 4)
+        for x, value in zip(inlets, values, strict=True):
+            wires.wire(
+                screen, [(x, top), (x, box.bottom + 8)], wires.signal_colour(screen, value), 8
+            )
+    else:
+        wires.ribbon(screen, Box(inside.x, box.bottom - 16, inside.w, 36), values)
     if rig.hidden:
         last = _with_hidden_units(screen, inside, context, inlets)
     elif switches and inlets:
-        last = _switches(screen, _over_inlets(box, inlets), context, with_bias=True)
+        last = named_lamps.draw(
+            screen, box.inset(12, 0), inlets, _bias(context) + _sensors(context)
+        )
     else:
         last = _picture(screen, inside.inset(0, 10), context)
     return last if problem.scenario.unit.feedback else None
 
 
-def _outlets(screen: Screen, box: Box, context: Context, inlets: list[float] | None) -> None:
-    """The wires that take x down to the bay."""
-    rig = context.scene.problem.rig
-    x = wires.signals(context.scene)[: rig.x_width]
-    if inlets is None:
-        wires.ribbon(screen, Box(box.x + 30, box.bottom - 16, box.w - 60, 36), x)
-        return
-    from_lamps = rig.hidden or context.layout.sensors == "switches"
-    for inlet, value in zip(inlets, x, strict=True):
-        ends = [(inlet, box.bottom - (40 if from_lamps else 4)), (inlet, box.bottom + 8)]
-        wires.wire(screen, ends, wires.signal_colour(screen, value), 8)
+def _spread(box: Box, count: int) -> list[float]:
+    return [cell.centre[0] for cell in box.grid(1, count, 0)]
 
 
-def _over_inlets(row: Box, inlets: list[float]) -> list[Box]:
-    """The room round the lamp over each inlet."""
-    places = _places(row, inlets)
-    if places[0].x < row.x - 10:  # the first lamp's name would run off the cabinet
-        places[0] = Box.around(places[0].centre, 2 * (inlets[0] - row.x - 12), row.h)
-    return places
-
-
-def _bias_lamp(screen: Screen, place: Box, context: Context, *, lines: int | None = None) -> None:
-    bias = context.scene.problem.rig.bias_input
-    legend = short(Fraction(bias), signed=True)
-    named_lamp.draw(
-        screen, place, name="x₀", value=bias, legend=legend, note=_("bias"), lines=lines
+def _bias(context: Context) -> list[NamedLamp]:
+    """Its lamp, if there is one."""
+    bias, press = (
+        context.scene.problem.rig.bias_input,
+        (partial(explain, context.say, "bias"), "bias"),
     )
-    explain_on_press(screen, named_lamp.touchable(screen, place), context, "bias")
+    return [NamedLamp("x₀", bias, short(bias, signed=True), _("bias"), press)] if bias else []
 
 
-def _places(row: Box, xs: list[float]) -> list[Box]:
-    """The room round each lamp of a row."""
-    pitch = xs[1] - xs[0] if len(xs) > 1 else 300
-    return [Box.around((x, row.centre[1]), pitch, row.h) for x in xs]
-
-
-def _switches(
-    screen: Screen, places: list[Box], context: Context, *, with_bias: bool = False
-) -> Point:
-    """A level row of lamps for the last sensors, after any bias. Returns its right edge."""
-    scene, problem = context.scene, context.scene.problem
-    names = column_names(problem)
-    bias = places.pop(0) if with_bias and problem.rig.bias_input else None
-    first = problem.rig.columns - len(places)
-    shown = (*names, _("last y"))[first : problem.rig.columns]
-    if bias:  # one choice for the whole row keeps its lamps level
-        lines = named_lamp.lines_above(screen, ("x₀", *shown), (bias, *places))
-        _bias_lamp(screen, bias, context, lines=lines)
-    else:
-        lines = named_lamp.lines_above(screen, shown, tuple(places))
-    levels = None if scene.levels is None or scene.averaged else scene.levels[first:].numbers()
-    for sensor, place in enumerate(places, first):
+def _sensors(context: Context, first: int = 0) -> list[NamedLamp]:
+    """The lamps of the sensors from this one on. The last is that of any feedback."""
+    scene, lamps = context.scene, []
+    names = column_names(scene.problem)
+    for sensor in range(first, scene.problem.rig.columns):
         value, legend = context.instruments.glow.levels[sensor], ""
-        if levels:
-            value = np.sign(value)
-            legend = _legend(levels[sensor - first], problem.scenario.unit.low)
-        name = shown[sensor - first]
-        edge = named_lamp.draw(screen, place, name=name, value=value, legend=legend, lines=lines)
-        if sensor >= len(names):
-            explain_on_press(screen, named_lamp.touchable(screen, place), context, "feedback")
-        elif context.hands_on:
-            flip = partial(context.manual.flip, sensor)
-            screen.touch(named_lamp.touchable(screen, place), flip, f"sensor {sensor}")
-    return edge
+        if scene.levels:
+            value, legend = np.sign(value), _legend(entry(scene.levels, sensor), context)
+        if sensor < len(names):
+            flip = partial(context.manual.flip, sensor), f"sensor {sensor}"
+            lamps.append(
+                NamedLamp(names[sensor], value, legend, press=flip if context.hands_on else None)
+            )
+        else:
+            press = partial(explain, context.say, "feedback"), "feedback"
+            lamps.append(NamedLamp(_("last y"), value, legend, press=press))
+    return lamps
 
 
-def _legend(value: Number, low: int) -> str:
+def _legend(value: Number, context: Context) -> str:
     """A sensor's level, short enough for its lamp."""
-    legend = short(value, signed=value == 1 and low < 0)
+    legend = short(value, signed=value == 1 and context.scene.problem.scenario.unit.low < 0)
     return legend if len(legend) <= 5 else short(float(f"{float(value):.1g}"))
 
 
@@ -144,51 +119,44 @@ def _with_hidden_units(
     top, row = box.rows(None, min(0.45 * box.h, 96), gap=0)
     explain_on_press(screen, row.at_least(screen.finger), context, "hidden")
     words, field = row.inset(0, 10).lowered(-8).columns(0.24 * row.w, None)
-    spread = np.linspace(field.x + 20, field.right - 20, _MOST_LINKS // rig.columns or 1)
-    targets = inlets[bias:] if inlets else spread.tolist()
+    targets = inlets[bias:] if inlets else _spread(field, _MOST_LINKS // rig.columns or 1)
+    sensed = context.instruments.glow.levels * (not scene.averaged)
     if context.layout.sensors == "switches":
         top = top._replace(h=min(top.h, 84))
-        abreast = inlets is not None and units == rig.columns
-        xs = targets if abreast else [cell.centre[0] for cell in top.grid(1, rig.columns)]
+        abreast = inlets and units == rig.columns
+        xs = targets if abreast else _spread(top, rig.columns)
         starts, ends = [(x, top.centre[1]) for x in xs], [(x, row.centre[1]) for x in targets]
-        _links(screen, starts, ends, context, labelled=bool(inlets))
-        last = _switches(screen, _places(top, xs), context)
+        for (start, level), end in product(zip(starts, sensed, strict=True), ends):
+            screen.line(start, end, wires.colour_on_cabinet(level), 5 if inlets else 2)
+        if inlets and len(starts) * len(ends) <= _MOST_LABELLED:
+            _fixed_weights(screen, starts, ends, rig.hidden.rows())
+        last = named_lamps.draw(screen, top, xs, _sensors(context))
         if inlets and abreast and bias:
             corner = Box(box.x + 6, top.y + 14, 2 * (inlets[0] - box.x) - 10, top.h - 8)
             screen.paragraph(_("Hidden units: fixed weights"), corner, 22, INK)
     else:
-        cable = Box(top.x, top.bottom - 20, top.w, 30)
-        glow = context.instruments.glow.levels
-        wires.ribbon(screen, cable, np.zeros_like(glow) if scene.averaged else glow)
+        wires.ribbon(screen, Box(top.x, top.bottom - 20, top.w, 30), sensed)
         last = _picture(screen, top.inset(0, 10), context)
-    if not inlets:
+    if inlets:
+        lamps = [
+            NamedLamp(f"h{subscript(unit)}", level, _legend(level, context) if scene.x else "")
+            for unit, level in enumerate(levels.tolist(), 1)
+        ]
+        named_lamps.draw(screen, row.inset(-18, 0), inlets, _bias(context) + lamps)
+    else:
         count = ngettext("{number:,} hidden unit", "{number:,} hidden units", units)
         screen.paragraph(count.format(number=units), words, 23, INK)
-        _hidden_lamps(screen, field, levels)
-        return last
-    places = _over_inlets(row, inlets)
-    if bias:
-        _bias_lamp(screen, places.pop(0), context)
-    for unit, place in enumerate(places):
-        level, low = levels[unit], scene.problem.scenario.unit.low
-        legend = "" if scene.x is None or scene.averaged else _legend(float(level), low)
-        named_lamp.draw(screen, place, name=f"h{subscript(unit + 1)}", value=level, legend=legend)
+        screen.fill(field, GLASS)
+        high, field = (levels[:_MOST_HIDDEN_LAMPS] > 0).astype(int), field.inset(8, 5)
+        small_lamps(screen, field, shape_for(len(high), field), [LAMP_OFF, LAMP_HIGH], high)
     return last
 
 
-def _links(
-    screen: Screen, starts: list[Point], ends: list[Point], context: Context, *, labelled: bool
+def _fixed_weights(
+    screen: Screen, starts: list[Point], ends: list[Point], rows: Sequence[Sequence[Number]]
 ) -> None:
-    """A wire from each sensor to each hidden unit. A few bear their fixed weights."""
-    scene, layer = context.scene, context.scene.problem.rig.hidden
-    assert layer
-    levels = np.zeros(len(starts)) if scene.averaged else context.instruments.glow.levels
-    for start, level in zip(starts, levels, strict=True):
-        for end in ends:
-            screen.line(start, end, wires.colour_on_cabinet(level), 5 if labelled else 2)
-    if not labelled or len(starts) * len(ends) > _MOST_LABELLED:
-        return
-    for (x1, y1), (bias, *weights) in zip(ends, layer.rows(), strict=True):
+    """Those on the wires from the sensors to the hidden units, and each unit's bias."""
+    for (x1, y1), (bias, *weights) in zip(ends, rows, strict=True):
         for (x0, y0), weight in zip(starts, weights, strict=True):
             share = 0.5 if x0 == x1 else 0.68
             chip = Box.around((x0 + (x1 - x0) * share, y0 + (y1 - y0) * share), 46, 26)
@@ -199,22 +167,10 @@ def _links(
             screen.text(note, Box(x1 + 40, y1 + 4, room, 26), 21, INK, "left")
 
 
-def _hidden_lamps(screen: Screen, box: Box, levels: Array) -> None:
-    """A small lamp for each hidden unit, or for the first of very many. It is lit when high."""
-    high = (levels[:_MOST_HIDDEN_LAMPS] > 0).astype(int)
-    screen.fill(box, GLASS)
-    field = box.inset(8, 5)
-    rows = max(round((len(high) * field.h / field.w) ** 0.5), 1)
-    shape = rows, math.ceil(len(high) / rows)
-    radius = screen.pixels(0.8 * min(field.h / rows, field.w / shape[1])) / 2
-    centres = cell_centres(field, shape, np.arange(len(high)))
-    screen.stamp([Dot(radius, LAMP_OFF), Dot(radius, LAMP_HIGH)], high, centres)
-
-
 def _picture(screen: Screen, box: Box, context: Context) -> Point:
     """Many sensors in rows and columns, between the bias and any feedback. Returns their edge."""
     problem = context.scene.problem
-    sensors, bias = problem.records.rows.width, problem.rig.bias_input
+    sensors = problem.records.rows.width
     rows = math.ceil((sensors / _MOST_IN_ONE_ROW) ** 0.5)
     shape = context.layout.picture or (rows, math.ceil(sensors / rows))
     field = box.inset(0.2 * box.w, 0).fitting(shape[1] / shape[0])
@@ -224,12 +180,10 @@ def _picture(screen: Screen, box: Box, context: Context) -> Point:
         _switchboard(screen, field, context, shape)
     left = Box(box.x, box.centre[1] - 55, field.x - box.x - 16, 110)
     right = left._replace(x=field.right + 16)
-    if bias and not problem.rig.hidden:
-        named_lamp.draw(
-            screen, left, name=_("x₀ bias"), value=bias, legend=short(Fraction(bias), signed=True)
-        )
+    if not problem.rig.hidden and (bias := _bias(context)):
+        named_lamps.draw(screen, left, [left.centre[0]], bias)
     if problem.scenario.unit.feedback:
-        return _switches(screen, [right], context)
+        return named_lamps.draw(screen, right, [right.centre[0]], _sensors(context, sensors))
     screen.heading(_("sensors"), right, INK)
     return field.right, field.centre[1]
 
@@ -256,5 +210,5 @@ def _switchboard(screen: Screen, field: Box, context: Context, shape: GridSize) 
         context.manual.flip(cells.index(nearest))
 
     if context.hands_on:  # it can be dragged on, so that the keyboard's pointer goes cell by cell
-        area = Box.around(field.centre, field.w, max(field.h, screen.finger))
+        area = field.at_least(screen.finger)
         screen.hotspots.append(Hotspot(area, press, lambda _point: None, name="switchboard"))

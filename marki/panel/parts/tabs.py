@@ -8,6 +8,7 @@ from marki.panel.model.viewing import offered
 from marki.panel.parts.context import Context
 from marki.panel.screen import Screen
 from marki.panel.views.stage import TAB_NAMES, draw_view
+from marki.panel.widgets import Option, buttons, stepper
 
 _GAP = 3
 _PADDING = 13  # a button keeps 6 units clear on each side of its label, and pixels are rounded
@@ -38,13 +39,8 @@ def curve(screen: Screen, box: Box, context: Context) -> None:
 
 def machine_or_view(screen: Screen, box: Box, context: Context) -> None:
     """Draw the switch between the machine and a view, for a window that holds only one."""
-    machine, views = box.columns(0.3 * box.w, None, gap=12)
-    machine_and_stepper(screen, machine, views, context)
-
-
-def machine_and_stepper(screen: Screen, machine: Box, views: Box, context: Context) -> None:
-    """Draw the two halves of that switch, each in its own box."""
     viewing = context.viewing
+    machine, views = box.grid(2, 1) if box.h > 2 * screen.finger else box.split(0.3)
 
     def show_machine() -> None:
         viewing.alone = False
@@ -63,11 +59,12 @@ def _tabs(screen: Screen, box: Box, context: Context) -> None:
     if spare < 0:
         _stepper(screen, box, context, fills_window=False)
         return
+    options = [
+        Option(name, partial(viewing.choose, view), view == context.view, f"view {view}")
+        for view, name in zip(views, names, strict=True)
+    ]
     places = box.columns(*(width + spare for width in widths), gap=_GAP)
-    size = screen.least_type * min(1 + spare / max(widths), 1.25)
-    for view, name, place in zip(views, names, places, strict=True):
-        lit, choose = view == context.view, partial(viewing.choose, view)
-        screen.button(name, place, choose, lit=lit, size=size, name=f"view {view}")
+    buttons(screen, places, options, screen.least_type * min(1 + spare / max(widths), 1.25))
 
 
 def _stepper(screen: Screen, box: Box, context: Context, *, fills_window: bool) -> None:
@@ -78,8 +75,6 @@ def _stepper(screen: Screen, box: Box, context: Context, *, fills_window: bool) 
         if fills_window:
             viewing.alone = True
 
-    back, middle, on = box.columns(screen.finger, None, screen.finger, gap=_GAP)
     view, lit = context.view, viewing.alone or not fills_window
-    screen.button("‹", back, partial(go, -1), size=32, name="previous view")
+    middle = stepper(screen, box, go, "view")
     screen.button(_(TAB_NAMES[view]), middle, partial(go, 0), lit=lit, name=f"view {view}")
-    screen.button("›", on, partial(go, 1), size=32, name="next view")

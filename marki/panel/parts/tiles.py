@@ -1,180 +1,119 @@
 """Smaller knobs on tiles, in rows that each have a bus and a correction line under them."""
 
 import math
-from functools import lru_cache
-from itertools import groupby
-from typing import NamedTuple
 
-from marki.panel.box import Box, Point, polar
+from marki.panel.box import Box, polar, shape_for
 from marki.panel.parts import knobs, motors, wires
 from marki.panel.parts.context import Context
 from marki.panel.parts.equations import signed
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
-from marki.panel.theme import BRASS, Colour, Theme, mix
+from marki.panel.theme import BRASS, mix
+from marki.panel.widgets import fullest
 
 _LINE = 26  # the least height of a line of figures
 _MOST_LINES = 4
 
 
-class _Tile(NamedTuple):
-    """Where one knob and its wires lie."""
-
-    box: Box
-    row: int
-    centre: Point
-    radius: float
-    lines: tuple[Box, ...]  # for its figures
-    inlet: float  # the y from which its input comes down
-    bus: float  # the y of its row's bus
-    correction: float  # and of its correction line
-
-    @property
-    def value(self) -> Box:
-        """The line for its weight: the first, unless there is room for its name above."""
-        return self.lines[1] if len(self.lines) == _MOST_LINES else self.lines[0]
-
-
 def inlets(box: Box, context: Context) -> list[float]:
     """The x of each knob of the first row."""
-    return [tile.centre[0] for tile in _tiles_of(box, context) if tile.row == 0]
+    rows, _foot = _rows(box, context)
+    return [_knob_and_figures(tile)[0].centre[0] for tile in rows[0]]
 
 
 def draw(screen: Screen, box: Box, context: Context) -> wires.Terminals:
     """Draw a row for each response unit, or one unit's knobs in rows, as any picture has them."""
-    terminals = _wired_tiles(screen, box, context)
-    for knob, tile in enumerate(_tiles_of(box, context)):
-        turned = round(-1.5 * knobs.degrees_of(context, knob)) * 2
-        _gear(screen, tile.centre, tile.radius, turned % motors.TOOTH)
-        knobs.draw(screen, tile.centre, tile.radius, context, knob)
-        knobs.write_value(screen, tile.value, context, knob, size=36)
-    return terminals
-
-
-@remembered
-def _gear(screen: Screen, knob: Point, radius: float, degrees: int) -> None:
-    motors.gear(screen, polar(knob, 1.22 * radius, 228), 0.3 * radius, degrees, BRASS)
-
-
-def _wired_tiles(screen: Screen, box: Box, context: Context) -> wires.Terminals:
-    """All but the knobs and their values."""
-    scene, units, tiles = context.scene, context.scene.problem.units, _tiles_of(box, context)
-    powered = [scene.powered and bool(turns) for turns in scene.turns_of_units()]
-    inputs = wires.signals(scene).tolist()
-    for knob, tile in enumerate(tiles):
-        colours = (
-            wires.signal_colour(screen, inputs[knob]),
-            wires.product_colour(screen, scene, knob),
-        )
-        _ground_and_wires(screen, tile, *colours, live=powered[tile.row % units])
-    for knob, tile in enumerate(tiles):
-        _figures(screen, tile, context, knob)
-
-    firsts = [next(row) for _number, row in groupby(tiles, key=lambda tile: tile.row)]
-    right, last = max(tile.box.right for tile in tiles), tiles[-1]
-    for tile in firsts:
-        y = tile.correction
-        corners = [(tile.box.x + 14, y), (right + 8, y), (right + 8, last.correction)]
-        wires.correction(screen, corners, live=powered[tile.row % units], width=4)
-        corners = [(tile.box.right - 20, tile.bus), (right + 19, tile.bus)]
-        if units == 1:
-            corners.append((right + 19, last.bus))
-        wires.bus(screen, corners, scene, min(tile.correction - tile.bus - 2, 9))
-    buses = [(right + 19, tile.bus) for tile in firsts]
-    return wires.Terminals(buses[-units:], (right + 8, last.correction))
-
-
-def _tiles_of(box: Box, context: Context) -> list[_Tile]:
-    problem, picture = context.scene.problem, context.layout.knob_picture
-    if problem.units > 1:
-        return _laid_out(box, problem.knobs, problem.units, crossbar=True)
-    if picture:
-        return _laid_out(box, problem.knobs, picture[0], bias_apart=bool(problem.rig.bias_input))
-    rows = max(round((problem.knobs * box.h / box.w) ** 0.5), 1)
-    return _laid_out(box, problem.knobs, math.ceil(problem.knobs / math.ceil(problem.knobs / rows)))
-
-
-@lru_cache(4)
-def _laid_out(
-    box: Box, count: int, rows: int, *, crossbar: bool = False, bias_apart: bool = False
-) -> list[_Tile]:
-    """On a crossbar, one input's wire runs down through the knobs of every row."""
-    tiles: list[_Tile] = []
-    columns = math.ceil(count / rows)
-    inside = Box(box.x + 20, box.y + 22, box.w - 52, box.h - 40)
-    for row, line in enumerate(inside.grid(rows, 1, 0)):
-        foot = min(0.17 * line.h, 40)
-        cells = line._replace(h=line.h - foot).grid(1, columns, 5)
-        for cell in cells[1:] if bias_apart and row else cells:
-            if cell.w > max(1.15 * cell.h, 140):
-                dial, words = cell.columns(min(cell.h, 0.46 * cell.w), None, gap=0)
-            else:
-                dial, words = cell.rows(
-                    None, _LINE * min(max(int(cell.h / 52), 1), _MOST_LINES), gap=0
-                )
-            figures = min(max(int(words.h / _LINE), 1), _MOST_LINES)
-            block = Box.around(words.centre, words.w - 6, min(words.h, 40 * figures))
-            inlet = cell.y + 3
-            if crossbar:
-                inlet = tiles[-columns].centre[1] if row else box.y
-            tile = _Tile(
-                box=cell,
-                row=row,
-                centre=dial.centre,
-                radius=0.37 * min(dial.w, dial.h),
-                lines=tuple(block.grid(figures, 1, 0)),
-                inlet=inlet,
-                bus=cell.bottom + 0.3 * foot,
-                correction=cell.bottom + 0.68 * foot,
+    scene, units, (rows, foot) = context.scene, context.scene.problem.units, _rows(box, context)
+    right, bottom = rows[0][-1].right, rows[-1][0].bottom
+    knob, buses, turns = 0, [], scene.turns_of_units()
+    for number, row in enumerate(rows):
+        first, live = row[0], scene.powered and bool(turns[number % units])
+        # With several units, one input's wire runs down through the knobs of every row.
+        inlet = box.y if units > 1 and not number else first.y + 3 * (units == 1)
+        for tile in row:
+            work = knobs.work_of(scene, knob)
+            dial, value = _tile(
+                screen, tile, work, inlet, foot, onward=number < units - 1, live=live
             )
-            tiles.append(tile)
-    return tiles[:count]
+            radius = 0.37 * min(dial.w, dial.h)
+            degrees = knobs.draw(screen, dial.centre, radius, context, knob)
+            motors.gear(
+                screen, polar(dial.centre, 1.3 * radius, 222), 0.3 * radius, -3 * degrees, BRASS
+            )
+            knobs.write_value(screen, value, context, knob, 36)
+            knob += 1
+        y, terminal = first.bottom + 0.68 * foot, (right + 8, bottom + 0.68 * foot)
+        wires.correction(screen, [(first.x + 14, y), (right + 8, y), terminal], live=live, width=4)
+        y = first.bottom + 0.3 * foot
+        buses.append((right + 19, y if units > 1 else bottom + 0.3 * foot))
+        corners = [(first.right - 20, y), (right + 19, y), buses[-1]]
+        wires.bus(screen, corners, scene, min(0.38 * foot - 2, 9))
+    return wires.Terminals(buses[-units:], terminal)
 
 
-def _ground(theme: Theme) -> Colour:
-    return mix(theme.bay[1], theme.well, 0.55)
+def _rows(box: Box, context: Context) -> tuple[list[list[Box]], float]:
+    """The tiles, and the height under each row of them for its wires."""
+    problem, picture = context.scene.problem, context.layout.knob_picture
+    count, apart = problem.units, 0
+    if count == 1:
+        count = (picture or shape_for(problem.knobs, box))[0]
+        apart = problem.rig.bias_entries if picture else 0  # the bias has a column to itself
+    lines = Box(box.x + 20, box.y + 22, box.w - 52, box.h - 40).grid(count, 1, 0)
+    foot, left, rows = min(0.17 * lines[0].h, 40), problem.knobs, list[list[Box]]()
+    for line in lines:
+        tiles = line._replace(h=line.h - foot).grid(1, math.ceil(problem.knobs / count), 5)
+        rows.append(tiles[apart if rows else 0 :][:left])
+        left -= len(rows[-1])
+    return rows, foot
 
 
-@remembered
-def _ground_and_wires(
-    screen: Screen, tile: _Tile, coming: Colour, going: Colour, *, live: bool
-) -> None:
-    box = tile.box
-    screen.fill(box, _ground(screen.theme))
-    wires.wire(screen, [(tile.centre[0], tile.inlet), tile.centre], coming, 6)
-    wires.wire(screen, [(box.right - 14, box.bottom), (box.right - 14, tile.bus)], going, 6)
-    feed = [(box.x + 14, box.bottom), (box.x + 14, tile.correction)]
-    wires.correction(screen, feed, live=live, width=4)
-
-
-def _figures(screen: Screen, tile: _Tile, context: Context, knob: int) -> None:
-    """As many as there is room for of a knob's name, its product and its turn."""
-    scene, theme, lines = context.scene, screen.theme, list(tile.lines)
-    if scene.problem.units > 1 and lines[0].y > tile.centre[1]:  # the input passes behind them
-        screen.fill(lines[0]._replace(h=lines[-1].bottom - lines[0].y), _ground(theme), 0)
-    if len(lines) == _MOST_LINES:
-        screen.text(knobs.name(context, knob), lines.pop(0), 24, theme.dim)
-    lines.remove(tile.value)
-    turn, faulty = motors.turn_of(scene, knob), scene.is_faulty(knob)
-    if len(lines) > 1 and (words := motors.weight_before(scene, knob)):
-        _was(screen, lines.pop(0), words)
-    elif len(lines) > 1 or (lines and not turn and not faulty):
-        knobs.product(screen, lines.pop(0), scene, knob, size=22)
-    if lines and turn:
-        _turn(screen, lines[0], motors.arrow(turn), signed(turn), theme.signed(float(turn)))
-    elif lines and faulty:
-        screen.text(motors.at_rest(scene, knob), lines[0], 22, theme.dim)
-
-
-@remembered
-def _was(screen: Screen, box: Box, words: str) -> None:
-    """The weight before the turn, in place of its product, which no longer holds."""
-    if screen.fits(words, box, 22):
-        screen.text(words, box, 22, screen.theme.dim)
+def _knob_and_figures(tile: Box) -> list[Box]:
+    if tile.w > max(1.15 * tile.h, 140):
+        return tile.columns(min(tile.h, 0.46 * tile.w), None, gap=0)
+    return tile.rows(None, _LINE * min(max(int(tile.h / 52), 1), _MOST_LINES), gap=0)
 
 
 @remembered
-def _turn(screen: Screen, box: Box, arrow: str, figure: str, colour: Colour) -> None:
-    labels = (f"{arrow} {figure}", f"{arrow}{figure.lstrip('+−')}")
-    label = next((each for each in labels if screen.fits(each, box, 24, "bold")), arrow)
-    screen.text(label, box, 24, colour, face="bold")
+def _tile(
+    screen: Screen,
+    tile: Box,
+    work: knobs.Work,
+    inlet: float,
+    foot: float,
+    *,
+    onward: bool,
+    live: bool,
+) -> tuple[Box, Box]:
+    """Its wires, and as many as fit of its name, product and turn.
+
+    Returns the room for its knob and for its value.
+    """
+    theme, (dial, words) = screen.theme, _knob_and_figures(tile)
+    (x, y), ground = dial.centre, mix(theme.bay[1], theme.well, 0.55)
+    screen.fill(tile, ground)
+    ends = [(x, inlet), (x, tile.bottom + foot if onward else y)]
+    wires.wire(screen, ends, wires.signal_colour(screen, work.signal), 6)
+    x, y = tile.right - 14, tile.bottom
+    wires.wire(screen, [(x, y), (x, y + 0.3 * foot)], wires.signal_colour(screen, work.output), 6)
+    x = tile.x + 14
+    wires.correction(screen, [(x, y), (x, y + 0.68 * foot)], live=live, width=4)
+
+    count = min(max(int(words.h / _LINE), 1), _MOST_LINES)
+    words = words.inset(3, 0).at_most(h=40 * count)
+    screen.fill(words, ground)  # the input may pass behind them
+    lines = words.grid(count, 1, 0)
+    if count == _MOST_LINES:
+        screen.text(work.name, lines.pop(0), 24, theme.dim)
+    value = lines.pop(0)
+    if lines and work.turn:
+        line, figure = lines.pop(), signed(work.turn)
+        wordings = f"{work.arrow} {figure}", work.arrow + figure.lstrip("+−"), work.arrow
+        label = fullest(screen, wordings, line, 24, "bold")
+        screen.text(label, line, 24, theme.signed(float(work.turn)), face="bold")
+    elif lines and work.fault:
+        screen.text(work.fault, lines.pop(), 22, theme.dim)
+    if lines and not work.turn:
+        knobs.product(screen, lines[0], work, 22)
+    elif lines and screen.fits(work.was, lines[0], 22):  # its product no longer holds
+        screen.text(work.was, lines[0], 22, theme.dim)
+    return dial, value

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from marki.exact.scaled import Array
-from marki.panel.box import Box, Point
+from marki.panel.box import Box, Point, polar
 from marki.panel.model.scene import Scene
-from marki.panel.replay import remembered
 from marki.panel.screen import Screen
 from marki.panel.theme import ALARM, COPPER, DEAD_WIRE, LIGHT, PAPER, Colour, mix
 
@@ -25,24 +24,12 @@ class Terminals(NamedTuple):
 
 
 def signals(scene: Scene) -> Array:
-    """The signal at each knob as its wire shows it: none while it would flash."""
-    if scene.x is None or scene.averaged:
-        return np.zeros(scene.problem.knobs)
-    return scene.x.floats()
-
-
-def is_powered(scene: Scene) -> bool:
-    """Whether the correction line is shown live. It is not while it would flash."""
-    return scene.powered and not scene.averaged
+    """The signal at each knob, which is 0 until there is one."""
+    return scene.x.floats() if scene.x else np.zeros(scene.problem.knobs)
 
 
 def wire(screen: Screen, corners: Sequence[Point], colour: Colour, width: float) -> None:
     """Draw a wire that runs across or down from each corner to the next."""
-    _wire(screen, tuple(corners), colour, width)
-
-
-@remembered
-def _wire(screen: Screen, corners: tuple[Point, ...], colour: Colour, width: float) -> None:
     for (x0, y0), (x1, y1) in pairwise(corners):
         run = Box(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0))
         # The round ends of a thin wire would not show, and cost more than all the rest of it.
@@ -59,35 +46,32 @@ def colour_on_cabinet(value: float) -> Colour:
     return LIGHT.signed(value) if value else DEAD_WIRE
 
 
-def product_colour(screen: Screen, scene: Scene, knob: int) -> Colour:
-    """The colour of the wire from a knob to the bus."""
-    return signal_colour(screen, float(scene.products[knob].value) if scene.products else 0)
+def arrow(screen: Screen, tip: Point, degrees: float, colour: Colour) -> None:
+    """Draw an arrowhead on a wire, which points this way."""
+    for side in (-140, 140):
+        screen.stroke(polar(tip, 17, degrees + side), tip, colour, 5)
 
 
-@remembered
-def arrow(screen: Screen, tip: Point, colour: Colour) -> None:
-    """Draw an arrowhead that points down a wire."""
-    size = 11
-    for side in (-size, size):
-        screen.stroke((tip[0] + side, tip[1] - 1.2 * size), tip, colour, 0.45 * size)
+def bus(
+    screen: Screen,
+    corners: Sequence[Point],
+    scene: Scene,
+    width: float,
+    joints: Sequence[Point] = (),
+) -> None:
+    """Draw a copper bar that adds up products, with a blob of solder where each one joins it.
 
-
-def bus(screen: Screen, corners: Sequence[Point], scene: Scene, width: float) -> None:
-    """Draw a copper bar that adds up products. It shines while it carries their sum."""
-    if scene.sums is None:
-        wire(screen, corners, mix(COPPER, DEAD_WIRE, 0.62), width)
-        return
-    wire(screen, corners, COPPER, width)
-    if width >= 8:
-        shine = [(x - width / 6, y - width / 6) for x, y in corners]
-        shine[0] = shine[0][0] - width / 5, shine[0][1]  # over the end of any bar that it joins
-        wire(screen, shine, mix(COPPER, PAPER, 0.55), width / 4)
-
-
-def joint(screen: Screen, centre: Point, scene: Scene) -> None:
-    """Draw the blob of solder where a product joins the bus."""
-    lit = scene.sums is not None
-    screen.dot(centre, 12, mix(COPPER, PAPER, 0.5) if lit else mix(COPPER, DEAD_WIRE, 0.45))
+    It shines while it carries their sum.
+    """
+    lit = scene.sums or scene.averaged
+    shine = mix(COPPER, PAPER if lit else DEAD_WIRE, 0.5)
+    wire(screen, corners, COPPER if lit else mix(COPPER, DEAD_WIRE, 0.62), width)
+    if lit and width >= 8:
+        (x, y), *rest = ((x - width / 6, y - width / 6) for x, y in corners)
+        # It begins over the end of any bar that it joins.
+        wire(screen, [(x - width / 5, y), *rest], shine, width / 4)
+    for joint in joints:
+        screen.dot(joint, 12, shine)
 
 
 def correction(screen: Screen, corners: Sequence[Point], *, live: bool, width: float = 6) -> None:
