@@ -27,7 +27,7 @@ _LARGEST_INPUT, _LARGEST_START = 3, 2
 # Problems are tried in rounds. The small ones come first, so a usual quiz never waits for Numba.
 _ROUNDS = [2000] * 8 + [40_000] * 100
 _ROUNDS_WITHOUT_ANY = 14  # after which the search ends
-_SAMPLE = 150  # problems, whose commonest workload a class gets
+_SAMPLE = 300  # problems, whose commonest workload a class gets
 _MOST_REPEATS = 500  # problems in a row that are no new exercise
 
 
@@ -36,6 +36,7 @@ class _Candidate(NamedTuple):
 
     workload: Workload
     tables: dict[str, Any]
+    tried: int  # problems so far, with this one
 
 
 def exercises(
@@ -86,11 +87,11 @@ def equal_exercises(
     ]
     if earlier:
         workload = earlier[0].workload
-    else:  # where the run may end either way, both ways must have it
-        tallies = [Counter(each.workload for each in islice(stream, _SAMPLE)) for stream in streams]
-        if not (shared := tallies[0] & tallies[-1]):
+    else:  # where the run may end either way, it is the commonest for the rarer of the two
+        shares = list(map(_shares, streams))
+        if not (shared := shares[0].keys() & shares[-1].keys()):
             raise _too_few(0, difficulty)
-        workload = max(shared, key=shared.__getitem__)
+        workload = max(sorted(shared), key=lambda work: min(each[work] for each in shares))
     for title in titles:
         stream = streams[rng.integers(len(streams))]
         fitting = (each for each in stream if each.workload == workload)
@@ -99,11 +100,18 @@ def equal_exercises(
         yield exercise
 
 
+def _shares(candidates: Iterator[_Candidate]) -> dict[Workload, float]:
+    """The share of all random problems that are candidates with each workload, from a sample."""
+    sample = list(islice(candidates, _SAMPLE))
+    tally = Counter(each.workload for each in sample)
+    return {workload: found / sample[-1].tried for workload, found in tally.items()}
+
+
 def _new(
     candidates: Iterator[_Candidate], kind: str, title: str, seen: set[str]
 ) -> Exercise | None:
     """The next that is not among those `seen`, to which it is added."""
-    for workload, tables in islice(candidates, _MOST_REPEATS):
+    for workload, tables, _ in islice(candidates, _MOST_REPEATS):
         exercise = Exercise.solved(kind, Scenario(title=title, **tables))
         # The delta rule is worked in floats, where `endings` takes a near miss for a tie.
         if exercise.workload == workload and _identity(exercise) not in seen:
@@ -158,7 +166,7 @@ def _candidates(
             "training": conventions["training"] | own | length,
         }
 
-    found = 0
+    found = tried = 0
     for number, tries in enumerate(_ROUNDS, 1):
         inputs, targets = _random_records(rng, tries, often_small=not for_class)
         shape = len(inputs), 3 if course.unit.bias_input else 2
@@ -178,8 +186,9 @@ def _candidates(
             fits &= ends.verdicts == ("cycling" if wanted.cycles else "settled")
         for place in np.flatnonzero(fits).tolist():
             work = (each[place].item() for each in (ends.steps, ends.corrections, ends.has_tie))
-            yield _Candidate(Workload(*work), tables(place))
+            yield _Candidate(Workload(*work), tables(place), tried + place + 1)
             found += 1
+        tried += len(inputs)
         if number == _ROUNDS_WITHOUT_ANY and not found:
             return
 

@@ -112,6 +112,13 @@ def test_a_search_of_the_students_folder_finds_no_answer(cli, style):
     assert len(files("quiz/students")) == 2 * len(ids)
 
 
+@pytest.mark.slow
+def test_the_largest_class_gets_exercises_that_may_end_either_way(cli):
+    write_roster(*range(2000))
+    assert quiz(cli, "--kind stop --seed 1").status == 0
+    assert len(files("quiz/students")) == 2000
+
+
 def test_a_late_student_changes_nobody_elses_files(cli):
     write_roster("007", "12")
     quiz(cli, "--corrections 3")
