@@ -116,10 +116,8 @@ def _timetabled(
     rule: Step, clock: int, seen: Watched, *, ends_epoch: bool
 ) -> list[tuple[Beat, int]]:
     """The beats that the rule's step should take from this time on, each with its start."""
-    training, timetable = (
-        rule.problem.training,
-        rule.problem.scenario.timing.timetable(rule.epoch - 1),
-    )
+    training = rule.problem.training
+    timetable = rule.problem.scenario.timing.timetable(rule.epoch - 1)
     readings, last_turns = 1, ends_epoch if training.batch else rule.called
     if rule.called and not training.quantised:
         # The rule gives only where repeated corrections end, so the machine says how many.

@@ -11,7 +11,7 @@ import numpy as np
 
 from marki.chance import Stream
 from marki.exact.numerals import Number
-from marki.exact.scaled import Array, Scaled, Signs, product, widened
+from marki.exact.scaled import ROOM, Array, Scaled, Signs, product, widened
 from marki.machine.faults import dead_knobs, mirror, misreadings, worn_wiring
 from marki.numeric.inputs import input_vectors
 from marki.numeric.ties import (
@@ -21,6 +21,7 @@ from marki.numeric.ties import (
     nearest_value,
     tie_limits,
 )
+from marki.runs.state import TIE
 from marki.scenario.problem import Problem, Records, with_feedback
 
 _ROWS_AT_ONCE = 4096  # keeps the float copies small
@@ -135,8 +136,22 @@ class Scorer:
                 yield Scaled(np.array(batch), per)
 
     def outputs_of_batch(self, batch: Scaled) -> Signs:
-        """The answers of a stack of weight vectors: records × vectors × response units."""
-        return self.outputs(batch).reshape(len(self.x), len(batch), self.problem.units)
+        """The answers of a stack of weight vectors: records × vectors × response units.
+
+        Sums beyond 64 bits, as from inputs of 17 digits, are ten times as slow to work out exactly.
+        So they are tried in floats, and only a vector that comes near a tie is worked out again.
+        """
+        problem, x, shape = self.problem, self.x, (len(self.x), len(batch), self.problem.units)
+        are_whole = not (batch.continuous or x.continuous or problem.classes.values)
+        if not are_whole or (largest := batch.largest * x.largest * problem.knobs) < ROOM:
+            return self.outputs(batch).reshape(shape)
+        threshold, band = float(problem.unit.threshold), float(problem.unit.band)
+        band += TIE * (largest / (batch.per * x.per) + abs(threshold) + band)  # beyond any rounding
+        near_a_tie = TieLimits(threshold - band, threshold + band, band, output=0)
+        outputs = compare(problem, self.sums(Scaled(batch.floats())), near_a_tie).reshape(shape)
+        for vector in np.flatnonzero((outputs == 0).any(axis=(0, 2))):
+            outputs[:, vector] = self.outputs(batch[vector])
+        return outputs
 
     def wrong_counts(self, batch: Scaled) -> Array:
         """The number of records that each of a stack of weight vectors gets wrong.

@@ -34,6 +34,25 @@ def test_a_class_answers_only_if_it_leads_by_more_than_the_band(band, kind):
         assert signs == expected == answer(problem, [kind(a) / 4 for a in row])
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("unit", [{}, {"tie": "high", "threshold": "1e-17"}, {"band": "1e-17"}])
+def test_scoring_long_numbers_finds_ties_that_floats_would_miss(classes, unit):
+    rng = np.random.default_rng(classes)
+    inputs = [
+        [int(a) + Fraction(int(b), 10**17) for a, b in row]
+        for row in rng.integers(-2, 3, (12, 2, 2))
+    ]
+    scenario = marki.Scenario(
+        inputs, np.arange(12) % classes, unit=unit, epochs=3, readout="pocket"
+    )
+    result = marki.run(scenario)
+    visited = [step.weights for step in result.steps]
+    runs = [marki.run(scenario, start=weights, steps=0) for weights in visited]
+    exact = [run.scorer.wrong(run.scorer.outputs(run.state.knobs)).sum() for run in runs]
+    assert [run.wrong_now for run in runs] == exact
+    assert result.readout_score.wrong == min(exact)
+
+
 @pytest.mark.parametrize(("tie", "sign"), [("low", -1), ("undecided", 0), ("high", 1)])
 def test_a_sum_within_the_band_of_the_threshold_is_a_tie(tie, sign):
     problem = set_up("or", {"unit": {"tie": tie, "threshold": 1, "band": "1/3"}}).problem
