@@ -137,7 +137,8 @@ def watch(
         raise InputError("There is no display to show the panel on. `marki record` films it.")
     host = DesktopHost()
     panel = Panel(setup, host, languages=offer([str(language)], lacking))
-    panel.transport.running = not paused
+    if not paused:
+        panel.transport.run()
     Window(panel, host).run()
     return None
 

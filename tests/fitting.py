@@ -15,7 +15,7 @@ SIZES = [*PHONES, (390, 844), (1024, 768), (1280, 720), (1920, 1080), (1080, 192
 def frames(user):
     """The screen and the canvas calls in each size of window."""
     for size in SIZES:
-        canvas, user.panel.by_finger = Canvas(size, text_width), size in PHONES
+        canvas, user.panel.host.by_finger = Canvas(size, text_width), size in PHONES
         yield size, layout.show(canvas, user.panel), canvas.calls
 
 

@@ -8,7 +8,7 @@ from marki.desktop.host import DesktopHost
 from marki.desktop.painter import Painter
 from marki.panel import layout
 from marki.panel.canvas import Canvas
-from marki.panel.model.events import EventHandler
+from marki.panel.model.handler import EventHandler
 from marki.panel.model.panel import Panel
 from marki.runs.setup import set_up
 
@@ -34,7 +34,7 @@ class Operator:
     @property
     def scene(self):
         """As in the last frame."""
-        return self.panel.instruments[0].scene
+        return self.panel.machines.instruments[0].scene
 
     def look(self):
         """Lay a frame out. Only `draw` paints one."""
@@ -75,7 +75,7 @@ class Operator:
 
     def spot(self, name):
         """A hotspot's box. The menu is opened for one that is not on show."""
-        if not self.panel.dialog and all(spot.name != name for spot in self.look().hotspots):
+        if not self.panel.dialogs.shown and all(spot.name != name for spot in self.look().hotspots):
             self.key("f10")
         return next(spot.box for spot in reversed(self.look().hotspots) if spot.name == name)
 

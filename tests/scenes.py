@@ -9,6 +9,7 @@ from marki.exhibit.camera import Camera
 from marki.exhibit.drawings import CIRCLE, CROSS, TRIANGLE
 from marki.exhibit.exhibit import Exhibit
 from marki.exhibit.tours.reading import bundled_tour, read_tour
+from marki.panel.model.overlay import Mode
 from marki.panel.model.panel import Panel
 from marki.panel.model.viewing import offered
 from marki.panel.parts.explanations import EXPLANATIONS, explain
@@ -37,8 +38,25 @@ scenario = "xor"
 
 
 class SilentHost:
+    can_quit, by_finger = True, False
+
     def start_sound(self):
         return False
+
+
+class Glass:
+    """An overlay that only gives the panel a mode."""
+
+    covers, moving, sentence = False, False, ""
+
+    def __init__(self, mode):
+        self.mode = mode
+
+    def tick(self, seconds):
+        return False
+
+    def draw(self, screen):
+        return screen.box
 
 
 def opened(name, languages, **settings):
@@ -70,9 +88,9 @@ def machine(name, languages, *, views=True, **settings):
     yield "hurried", panel
     finish(panel)
     yield "finished", panel
-    panel.captioned = True
+    panel.lay_over(Glass(Mode(captioned=True)))
     yield "filmed", panel
-    panel.captioned = False
+    panel.lay_over(None)
     for view in offered(panel.problem) if views else ():
         panel.viewing.choose(view)
         for panel.viewing.page in range(3):
@@ -103,7 +121,7 @@ def by_hand(languages):
         yield part, panel
     for name in ("or", "e-or-x"):
         panel = opened(name, languages)
-        panel.compare_with({"order": "reverse"}, ("Order: table", "Order: reverse"))
+        panel.machines.compare_with({"order": "reverse"}, ("Order: table", "Order: reverse"))
         panel.transport.seek(3)
         yield f"two of {name}", panel
         finish(panel)
@@ -116,10 +134,10 @@ def answers(languages):
         path = Path(folder, "1.csv")
         path.write_text("0,0,0\n0,1,1\n1,0,1\n1,1,0\n" + "1,2,?\n" * 200)
         panel = opened(path, languages, target=3, readout="averaged", epochs=2)
-    panel.title = "1"
+    panel.lay_over(Glass(Mode(title="1")))
     finish(panel)
     yield "answers", panel
-    panel.turn_answers(0)
+    panel.dialogs.turn_answers(0)
     yield "all answers", panel
 
 
@@ -128,10 +146,10 @@ def dialogs(languages):
     panel = opened("left-or-right", languages)
     panel.manual.pick(1)
     for dialog in ("menu", "help", "setup", "compare", "teach", "language", "scenarios"):
-        panel.toggle_dialog(dialog)
+        panel.dialogs.toggle(dialog)
         yield dialog, panel
     for number, topic in enumerate(TOPICS):
-        panel.open_topic(number)
+        panel.dialogs.open_topic(number)
         yield topic, panel
 
 

@@ -8,7 +8,8 @@ from marki.exhibit.exhibit import Exhibit
 from marki.exhibit.tours.tour import Stop, Tour
 from marki.panel import layout
 from marki.panel.canvas import Canvas
-from marki.panel.model.events import EventHandler, Key, Move, Press, Release
+from marki.panel.model.events import Key, Move, Press, Release
+from marki.panel.model.handler import EventHandler
 from marki.panel.model.panel import Panel
 from marki.runs.setup import set_up
 

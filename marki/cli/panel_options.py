@@ -15,7 +15,8 @@ from marki.runs.setup import Setup, for_comparison, set_up
 from marki.scenario.changes import LENGTHS, normalised, overlaid
 
 if TYPE_CHECKING:
-    from marki.panel.model.panel import Host, Panel
+    from marki.panel.model.host import Host
+    from marki.panel.model.panel import Panel
 
 
 def _size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -68,16 +69,18 @@ def new_panel(
     view: str | None,
     alone: bool,
     versus: tuple[Setup, str] | None,
+    *,
+    captioned: bool = False,
 ) -> "Panel":
     """A panel as these options ask for it, paused at the start."""
     from marki.panel.model.panel import Panel
     from marki.panel.theme import THEMES
 
-    panel = Panel(setup, host, THEMES[theme], languages)
-    panel.viewing.wanted, panel.viewing.alone = view, alone
+    panel = Panel(setup, host, THEMES[theme], languages, captioned=captioned)
+    panel.viewing.begin_with(view, alone=alone)
     if versus:
         other, label = versus
-        panel.compare(other, (N_("As it is"), label))
+        panel.machines.compare(other, (N_("As it is"), label))
         panel.transport.pause()
     return panel
 

@@ -148,10 +148,18 @@ def command(**given: Any) -> None:
     languages = languages_for(options.language)
     versus = read_versus(options.scenario, options.settings, options.versus)
     panel = new_panel(
-        setup, DesktopHost(), options.theme, languages, options.view, options.alone, versus
+        setup,
+        DesktopHost(),
+        options.theme,
+        languages,
+        options.view,
+        options.alone,
+        versus,
+        captioned=not options.controls,
     )
-    panel.captioned = not options.controls
-    inputs = input_paths(options.scenario, *(each.timeline.setup for each in panel.instruments))
+    inputs = input_paths(
+        options.scenario, *(each.timeline.setup for each in panel.machines.instruments)
+    )
     if options.kind == ".png":
         _draw_pictures(options, panel, inputs)
     else:
@@ -184,7 +192,7 @@ def _draw_pictures(options: _Options, panel: "Panel", inputs: list[Path]) -> Non
     file, timeline = options.file, panel.transport.timeline
     last = options.last if options.every_step else options.step
     if last is None:
-        last = max(Rehearsal(each.timeline.setup).last for each in panel.instruments)
+        last = max(Rehearsal(each.timeline.setup).last for each in panel.machines.instruments)
         last -= timeline.first
     paths = {last: file}
     if options.every_step:

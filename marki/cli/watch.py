@@ -84,7 +84,8 @@ def command(
         return
     host = DesktopHost(tell=notice)
     panel = new_panel(setup, host, theme, languages, view, alone, second)
-    panel.transport.running = not paused
+    if not paused:
+        panel.transport.run()
     if tour:
         from marki.exhibit.exhibit import Exhibit
 
@@ -93,5 +94,5 @@ def command(
         with languages.speaking():
             panel.switch_sound()
     if fullscreen or exhibit:
-        panel.requests.append("fullscreen")
+        host.request("fullscreen")
     Window(panel, host, size=size).run()

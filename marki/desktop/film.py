@@ -46,7 +46,7 @@ def check_film(kind: str, size: tuple[int, int]) -> None:
 def photograph(panel: Panel, size: tuple[int, int]) -> pygame.Surface:
     """A picture of the panel as it stands, which owes nothing to any before it."""
     surface = pygame.Surface(size, depth=32)
-    panel.instruments[0].column_widths.clear()
+    panel.machines.instruments[0].column_widths.clear()
     with panel.languages.speaking():
         Painter().show(surface, panel)
     return surface
@@ -110,11 +110,11 @@ class Film:
 def film_of_run(panel: Panel, first: int, last: int | None, seconds: float | None) -> Film:
     """Some steps of a new panel's run, and then its last picture. Raises InputError as `Plan`."""
     plan = Plan(
-        [each.timeline.setup for each in panel.instruments],
+        [each.timeline.setup for each in panel.machines.instruments],
         seconds,
         rest=_REST,
         # Untranslated, so that a film has the same times in every language.
-        reading=min(reading_seconds(panel.described.about), _LONGEST_REST),
+        reading=min(reading_seconds(panel.machines.described.about), _LONGEST_REST),
         first=first,
         last=last,
         view_alone=panel.viewing.current(panel.problem) if panel.viewing.alone else None,

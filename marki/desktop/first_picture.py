@@ -21,7 +21,6 @@ def first_picture(
     """A WebP file of a set-up's panel, or of a tour's start. It is in English if a font lacks."""
     languages = Languages(ENGLISH if lacking(language.letters) else language)
     panel = Panel(setup, DesktopHost(), languages=languages)
-    panel.can_quit = False
     if tour:
         Exhibit(panel, tour, filmed=True)
     picture = Image.frombytes("RGB", size, pygame.image.tobytes(photograph(panel, size), "RGB"))

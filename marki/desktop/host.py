@@ -12,6 +12,7 @@ from marki.desktop.sound import Sound
 from marki.errors import InputError
 from marki.files import replacing, write_text
 from marki.language import N_, _
+from marki.panel.model.host import Request
 from marki.runs.saved import setup_file
 from marki.scenario.problem import Problem
 
@@ -22,9 +23,16 @@ class DesktopHost:
     `tell` passes the name of each new file to the terminal, where it outlasts the window.
     """
 
+    can_quit, by_finger = True, False
+
     def __init__(self, tell: Callable[[str], None] = print) -> None:
         self._tell = tell
         self.sound = Sound()
+        self.requests: list[Request] = []  # the window takes them out and grants them
+
+    def request(self, request: Request) -> None:
+        """Have the window do something at the end of this frame."""
+        self.requests.append(request)
 
     def start_sound(self) -> bool:
         """Open the sound card. Returns False when there is none."""

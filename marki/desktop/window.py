@@ -8,8 +8,9 @@ import pygame
 from marki.desktop.events import EventReader
 from marki.desktop.host import DesktopHost
 from marki.desktop.painter import Painter
-from marki.panel.model.events import EventHandler
-from marki.panel.model.panel import LONGEST_FRAME, Panel, Request
+from marki.panel.model.handler import EventHandler
+from marki.panel.model.host import Request
+from marki.panel.model.panel import LONGEST_FRAME, Panel
 from marki.panel.screen import Screen
 
 _FRAME_RATE = 60
@@ -94,16 +95,18 @@ class Window:
         changed = panel.tick(seconds)
         self._host.sound.follow(panel.heard, on=panel.sound_on)
         for event in events:
-            if event.type == pygame.QUIT or (event.type == pygame.WINDOWCLOSE and not panel.locked):
+            if event.type == pygame.QUIT or (
+                event.type == pygame.WINDOWCLOSE and not panel.mode.locked
+            ):
                 self.open = False
             elif event.type in _REDRAWS:
                 self._painter = Painter()  # the surface may have lost its picture
                 changed = True
             else:
                 changed |= self._pass_on(event, stale=changed)
-        while panel.requests:
+        while self._host.requests:
             with panel.guarded():
-                self._grant(panel.requests.pop())
+                self._grant(self._host.requests.pop())
             changed = True
         if changed:
             self._draw()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from marki.exhibit.camera import Camera
 from marki.exhibit.demonstration import Demonstration
 from marki.exhibit.game import Game, GameClass, classes_of
-from marki.exhibit.game_front import GameFront
+from marki.exhibit.game_overlay import GameOverlay
 from marki.exhibit.pacing.playback import Playback
 from marki.exhibit.parts import band, game_screen
 from marki.exhibit.parts.fittings import LANGUAGE, Caption
@@ -17,10 +17,11 @@ from marki.exhibit.tours.tour import Stop, Tour
 from marki.language import _, current, ngettext
 from marki.panel.box import Box, Point
 from marki.panel.hotspots import hotspot_at
-from marki.panel.model.events import WOBBLE, Event, Key, Move, Press
-from marki.panel.model.panel import LONGEST_FRAME, Noticed, Panel
+from marki.panel.model.events import Event, Key, Move, Press
+from marki.panel.model.handler import WOBBLE
+from marki.panel.model.overlay import Mode, Noticed
+from marki.panel.model.panel import LONGEST_FRAME, Panel
 from marki.panel.model.transport import Transport
-from marki.panel.model.viewing import Viewing
 from marki.panel.screen import Screen
 from marki.scenario.catalogue import is_bundled
 
@@ -29,7 +30,7 @@ _BETWEEN_COLLECTIONS = 60  # seconds, at most, while visitors keep the tour from
 
 
 class Exhibit:
-    """Locks a panel, becomes its `Front`, and plays a tour on it, round and round.
+    """Locks a panel, becomes its `Overlay`, and plays a tour on it, round and round.
 
     `place` counts the stop on show from 0. A `filmed` exhibit invites nobody, keeps time by its
     ticks alone, and stays at its last stop. `decode` gives the pixels of a stop's picture.
@@ -46,14 +47,22 @@ class Exhibit:
     ) -> None:
         self._panel, self._tour, self._filmed = panel, tour, filmed
         self._camera, self._decode = camera, decode
-        panel.front, panel.locked, panel.browsing = self, True, False
         self._game_stop = next((stop for stop in tour.stops if stop.kind == "game"), None)
-        self.playing: GameFront | None = None  # a visitor's game
+        self.playing: GameOverlay | None = None  # a visitor's game
         self.touring = True
         self._untouched = self._uncollected = 0.0  # seconds
         self._touched_at: Point = (0, 0)
         self._exit = StaffExit()
+        self._has_keyboard = True
         self.go_to(0)
+        panel.lay_over(self)
+
+    @property
+    def mode(self) -> Mode:
+        """Locked, and captioned during the tour. A user's own file goes by its stop's title."""
+        renamed = self._renamed and not self._panel.transport.timeline.actions
+        title = self.stop.title.shown(current().code) if renamed else ""
+        return Mode(captioned=self.touring, locked=True, shows_keys=self._has_keyboard, title=title)
 
     @property
     def stop(self) -> Stop:
@@ -104,9 +113,9 @@ class Exhibit:
         # A user's table or folder has only its file's name for a title.
         source = stop.setup.problem.scenario.source if stop.setup else None
         self._renamed = source is not None and not is_bundled(source)
-        panel.load(stop.setup or panel.transport.timeline.setup)
-        panel.captioned, panel.remark, panel.viewing = True, "", Viewing()
-        panel.viewing.wanted, panel.viewing.alone = stop.view, stop.alone
+        panel.machines.load(stop.setup or panel.transport.timeline.setup)
+        panel.say("")
+        panel.viewing.begin_with(stop.view, alone=stop.alone)
         if self._filmed:
             panel.transport.budget = math.inf
         self._playback = Playback(stop.plan, panel.transport) if stop.plan else None
@@ -134,7 +143,7 @@ class Exhibit:
         if self._uncollected > _BETWEEN_COLLECTIONS:
             self._collect_garbage()
         if self._countdown:
-            panel.close_dialog()
+            panel.dialogs.close()
             if self.playing:
                 self.playing.game.open(None)
         changed = self.playing is not None and self.playing.tick(seconds)
@@ -146,7 +155,7 @@ class Exhibit:
             return "used"
         under = hotspot_at(screen.hotspots, event.point) if isinstance(event, Press) else None
         if isinstance(event, Key | Press):
-            self._panel.shows_keys = isinstance(event, Key)
+            self._has_keyboard = isinstance(event, Key)
         if self._is_activity(event):
             warned, self._untouched = self._countdown, 0
             if warned and not isinstance(event, Press):
@@ -176,8 +185,6 @@ class Exhibit:
             self.playing.warning = self._warning()
             return self.playing.draw(screen)
         caption = self._caption()
-        as_written = not self._panel.transport.timeline.actions
-        self._panel.title = caption.title if self._renamed and as_written else ""
         if not self.touring:
             play = self._open_game if self._game_stop else None
             return band.under_controls(
@@ -223,14 +230,14 @@ class Exhibit:
         if self._playback:
             self._playback.release()
         game = Game(_classes(stop), self._camera)
-        self.playing = GameFront(self._panel, game, resume=self._way_back)
+        self.playing = GameOverlay(self._panel, game, resume=self._way_back)
         self.touring, self._demonstration, self._slide = False, None, None
 
     def _take_over(self) -> None:
         panel = self._panel
         if self._playback:
             self._playback.release()
-        self.touring = panel.captioned = False
+        self.touring = False
         panel.say(_("It is yours. Press any part to learn what it does."))
 
     @property
@@ -261,12 +268,12 @@ class Exhibit:
 
     def _staff_leave(self, event: Event, screen: Screen) -> bool:
         """Whether an event is a step on the staff's way out. The last step asks to quit."""
-        if not self._panel.can_quit:
+        if not self._panel.host.can_quit:
             return False
         keys = isinstance(event, Key) and event.name == "q" and event.shift and event.control
         touch = self._exit.notice(event, screen)
         if keys or (touch and self._exit.done):
-            self._panel.requests.append("quit")
+            self._panel.host.request("quit")
         return keys or touch
 
     @property

@@ -42,13 +42,18 @@ class Subtitles:
     def note(self, begins: float, ends: float) -> None:
         """Take the words of the frame that has just been drawn, which lasts between two seconds."""
         panel, exhibit, caption = self._panel, self._exhibit, ""
-        title, about = scenario_title(panel.described), scenario_about(panel.described)
+        title, about = (
+            scenario_title(panel.machines.described),
+            scenario_about(panel.machines.described),
+        )
         lines: dict[str, tuple[object, str]] = {}
         if exhibit:
             code = current().code
             caption = exhibit.stop.caption.shown(code) or exhibit.stop.title.shown(code)
         if not (exhibit and exhibit.covers):
-            caption = caption or (about if about and panel.instruments[0].banner else title)
+            caption = caption or (
+                about if about and panel.machines.instruments[0].banner else title
+            )
             lines = _said_by(panel)
         for kind, (occasion, text) in {"caption": (caption, caption), **lines}.items():
             last = self._last.get(kind)
@@ -78,7 +83,7 @@ def _said_by(panel: Panel) -> dict[str, tuple[object, str]]:
     """The news and the sentence, each with its occasion."""
     if cut := panel.transport.cut:
         return {"sentence": (cut, skipping(cut))}
-    instruments = panel.instruments[0]
+    instruments = panel.machines.instruments[0]
     scene, timeline, banner = instruments.scene, instruments.timeline, instruments.banner
     news = announcement(scene, timeline.position) or (banner.text if banner else "")
     said: dict[str, tuple[object, str]] = {"news": (news, news)}

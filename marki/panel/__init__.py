@@ -4,5 +4,6 @@
 controls, `views/` draw the plots and tables below it, and `layout.py` puts them in their places.
 
 A host, such as `marki.desktop`, makes a `Panel`. For each frame it calls `Panel.tick`, passes its
-events to an `EventHandler`, and calls `layout.show` with a `Canvas` of its own.
+events to an `EventHandler`, and calls `layout.show`. Of the calls that this lists on a `Canvas`, it
+paints those in the patches that a `FrameComparer` finds changed.
 """

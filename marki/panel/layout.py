@@ -41,20 +41,20 @@ _COUNTERS = 36  # the height of the counters, where they stand in for the contro
 
 def show(canvas: Canvas, panel: Panel) -> Screen:
     """Bring the panel's instruments up to date and draw it. A host calls this for each frame."""
-    if not (panel.front and panel.front.covers):
+    if not (panel.overlay and panel.overlay.covers):
         panel.refresh()
     screen = draw(canvas, panel)
-    panel.instruments[0].column_widths.update(screen.column_widths)
+    panel.machines.instruments[0].column_widths.update(screen.column_widths)
     return screen
 
 
 def draw(canvas: Canvas, panel: Panel) -> Screen:
     """Draw the panel as it was at its last refresh, and change nothing in it."""
-    # A front sizes its own buttons, and leaves too little height for a column of controls.
-    screen = Screen(canvas, panel.theme, by_finger=panel.by_finger and not panel.front)
+    # An overlay sizes its own buttons, and leaves too little height for a column of controls.
+    screen = Screen(canvas, panel.theme, by_finger=panel.host.by_finger and not panel.overlay)
     screen.fill(screen.box, screen.theme.ground, 0)
-    whole = panel.front.draw(screen) if panel.front else screen.box
-    if panel.front and panel.front.covers:
+    whole = panel.overlay.draw(screen) if panel.overlay else screen.box
+    if panel.overlay and panel.overlay.covers:
         controls.pointer(screen, panel)
         return screen
     contexts = [
@@ -65,21 +65,21 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
             panel.manual,
             panel.viewing,
             panel.say,
-            panel.comparing,
-            panel.captioned,
+            panel.machines.comparing,
+            panel.mode.captioned,
         )
-        for each in panel.instruments
+        for each in panel.machines.instruments
     ]
-    first, described = contexts[0], panel.described
+    first, described = contexts[0], panel.machines.described
     strip_height, words_height, control_rows = _BANDS[screen.form]
     room = whole.inset(8) if screen.form in _PHONES else whole.inset(16, 12)
-    if not (panel.captioned and panel.viewing.alone):
+    if not (panel.mode.captioned and panel.viewing.alone):
         strip, room = room.rows(strip_height, None, gap=_GAP)
-        title = panel.title or scenario_title(described)
+        title = panel.mode.title or scenario_title(described)
         name_strip.draw(screen, strip, first, title, scenario_about(described))
-        if panel.captioned:
+        if panel.mode.captioned:
             room, foot = room.rows(None, _COUNTERS, gap=_GAP)
-            if foot.w > 830 and not panel.comparing:
+            if foot.w > 830 and not panel.machines.comparing:
                 foot = status.agreement_lamp(screen, foot, first)
             status.counters(screen, foot.inset(4, 0), first)
         else:
@@ -91,7 +91,7 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
                 tabs.machine_or_view(screen, switch, first)
             controls.draw(screen, foot, first, panel)
     stage, words = room.rows(None, words_height, gap=_GAP)
-    if panel.comparing:
+    if panel.machines.comparing:
         for half, context in zip(stage.cells(2, gap=16), contexts, strict=True):
             _one_of_two(screen, half, context)
     else:
@@ -99,8 +99,8 @@ def draw(canvas: Canvas, panel: Panel) -> Screen:
     sentences.draw(screen, words, first, panel)
     if panel.transport.cut:
         cut.draw(screen, whole, panel.transport.cut)
-    if panel.dialog:
-        dialogs.draw(screen, panel, panel.dialog)
+    if panel.dialogs.shown:
+        dialogs.draw(screen, panel, panel.dialogs.shown)
     controls.pointer(screen, panel)
     return screen
 

@@ -14,7 +14,8 @@ from marki.language import Language, Languages
 from marki.panel import layout, sounds
 from marki.panel.canvas import Canvas
 from marki.panel.model.commands import COMMANDS
-from marki.panel.model.events import Event, EventHandler, Key, Move, Press, Release, Wheel
+from marki.panel.model.events import Event, Key, Move, Press, Release, Wheel
+from marki.panel.model.handler import EventHandler
 from marki.panel.model.panel import LONGEST_FRAME, Panel
 from marki.panel.screen import Screen
 from marki.runs.setup import Setup
@@ -39,7 +40,6 @@ class Driver:
         self.panel = Panel(setup, self.host, languages=languages)
         self.camera, self._camera_on = Camera(), False
         self._language: Language | None = None  # that the browser has the words of
-        self.panel.can_quit = False
         self.job: Iterator[None] | None = None
         self.screen: Screen | None = None
         self._handler = EventHandler(self.panel, lambda: self._draw()[0])
@@ -72,7 +72,7 @@ class Driver:
     def _answer(self, message: dict[str, Any], buffers: Sequence[bytes]) -> dict[str, Any]:
         panel, seconds = self.panel, message["seconds"]
         (width, height), self._density = message["size"], message["density"]
-        panel.by_finger = message.get("finger", False)
+        self.host.by_finger = message.get("finger", False)
         changed, self._size = (width, height) != self._size, (width, height)
         # Time passes first: that spent at rest belongs before the key that starts the machine.
         changed |= panel.tick(min(seconds, LONGEST_FRAME) if panel.moving else seconds)
@@ -84,8 +84,8 @@ class Driver:
                 self.work_on(self.job)
         reply: dict[str, Any] = {"cue": self._listener.follow(panel.heard, on=panel.sound_on)}
         reply["moving"] = moving = panel.moving or self.job is not None
-        reply["waiting"] = bool(panel.remark or panel.front)  # for time to pass
-        reply["inking"] = panel.front is not None and panel.front.covers
+        reply["waiting"] = bool(panel.remark or panel.overlay)  # for time to pass
+        reply["inking"] = panel.overlay is not None and panel.overlay.covers
         self._unspoken_for += seconds
         if changed:
             screen, canvas = self._draw()
@@ -94,8 +94,7 @@ class Driver:
                 self._unspoken_for = 0
                 reply |= {"sentence": speech.sentence(panel), "controls": speech.controls(screen)}
         self._order_changes()
-        reply["orders"] = self.host.orders + [[request] for request in panel.requests]
-        self.host.orders, panel.requests = [], []
+        reply["orders"], self.host.orders = self.host.orders, []
         return reply
 
     def work_on(self, job: Iterator[None]) -> None:
@@ -107,8 +106,8 @@ class Driver:
 
     def leave_game(self) -> None:
         """Close the drawing game, and any camera, unless the page is an exhibit."""
-        if not self.panel.locked:
-            self.panel.front = None
+        if not self.panel.mode.locked:
+            self.panel.lay_over(None)
             self.camera.switch(on=False)
 
     def _order_changes(self) -> None:
@@ -146,17 +145,17 @@ class Driver:
                 self.camera.fail(event["reason"])
                 self.panel.tick(0)
                 return True
-            case "files" if self.panel.locked:
+            case "files" if self.panel.mode.locked:
                 return False
             case "files":
                 from marki.web.dropped import open_files
 
                 self.leave_game()
-                self.panel.remark = ""
+                self.panel.say("")
                 with self.panel.guarded():
                     open_files(self.panel, event["files"], buffers)
                 return True
-            case "control" if self.panel.front:  # which must see it, as it sees a touch
+            case "control" if self.panel.overlay:  # which must see it, as it sees a touch
                 if spot := speech.by_name(screen).get(event["name"]):
                     self._handler.handle(Press(spot.box.centre), screen)
                     self._handler.handle(Release(), screen)

@@ -20,6 +20,7 @@ from marki.errors import InputError, InputWarning, quote
 from marki.exact.scaled import Array, Scaled
 from marki.language import _
 from marki.panel.model.advice import with_way_out
+from marki.panel.model.files import hold_up_picture, open_named
 from marki.panel.model.panel import Panel
 from marki.runs.saved import is_saved, parse_saved
 from marki.scenario.catalogue import load
@@ -40,10 +41,10 @@ def open_files(panel: Panel, files: list[File], buffers: Sequence[bytes]) -> Non
     pictures = [file for file in files if "size" in file]
     with warnings.catch_warnings(action="ignore", category=InputWarning):
         if len(files) == len(pictures) == 1:
-            panel.hold_up_picture(partial(_cells_for, pictures[0]))
+            hold_up_picture(panel, partial(_cells_for, pictures[0]))
             return
         if pictures:
-            panel.open(_picture_scenario(pictures))
+            open_named(panel, _picture_scenario(pictures))
         else:
             _open_documents(panel, files)
     if account := panel.problem.what_was_read():
@@ -75,7 +76,7 @@ def _open_documents(panel: Panel, files: list[File]) -> None:
             parse_saved(read_text(path, limits.FILE_BYTES), str(path), check=refuse_paths)
         else:
             refuse_paths(load(path), names)
-        panel.open(path)
+        open_named(panel, path)
 
 
 def _inside(name: str) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 
 from marki.language import _
 from marki.panel import sounds
+from marki.panel.model.host import Request
 from marki.runs.saved import setup_file
 from marki.scenario.problem import Problem
 
@@ -11,8 +12,15 @@ from marki.scenario.problem import Problem
 class BrowserHost:
     """The panel's `Host`. It gathers `orders` for the browser, which go with the next frame."""
 
+    can_quit = False
+
     def __init__(self) -> None:
         self.orders: list[list[Any]] = []
+        self.by_finger = False
+
+    def request(self, request: Request) -> None:
+        """Have the browser do something with the next frame."""
+        self.orders.append([request])
 
     def start_sound(self) -> bool:
         """Hand the browser the sounds."""

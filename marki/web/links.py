@@ -69,7 +69,9 @@ def word_for_panel(panel: Panel) -> str:
     lasting += timeline.actions[-1:]
     return _packed(
         {
-            "machines": [_machine(each.timeline.setup, each.label) for each in panel.instruments],
+            "machines": [
+                _machine(each.timeline.setup, each.label) for each in panel.machines.instruments
+            ],
             "actions": [[step, *_written(action)] for step, action in lasting],
             "step": timeline.position,
             "held": _written_record(held) if held else None,
@@ -112,10 +114,10 @@ def follow(panel: Panel, word: str, limit: int) -> Iterator[None]:
         machines = state["machines"][:2]
         first, *others = map(_setup, machines)
         panel.save_edits()
-        panel.load(first)
+        panel.machines.load(first)
         if others:
             label, other_label = (checks.text(machine["label"]) for machine in machines)
-            panel.compare(others[0], (label, other_label))
+            panel.machines.compare(others[0], (label, other_label))
         if state.get("running"):
             return
         if "view" in state:
@@ -126,7 +128,7 @@ def follow(panel: Panel, word: str, limit: int) -> Iterator[None]:
             yield
         yield from _play_to(panel, _step(state["step"]))
         panel.manual.held = _record(state["held"], panel.problem) if state["held"] else None
-        panel.mark_saved()
+        panel.machines.mark_saved(panel.transport.timeline.latest_problem)
 
 
 def _play_to(panel: Panel, step: int) -> Iterator[None]:

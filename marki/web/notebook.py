@@ -49,5 +49,6 @@ class NotebookPanel(anywidget.AnyWidget):
     def _begin(self, view: str) -> tuple[str, list[bytes]]:
         faces, advances = typefaces.subsets()
         driver = self._drivers[view] = Driver(self._setup, advances, self._languages.copy())
-        driver.panel.transport.running = not self._paused
+        if not self._paused:
+            driver.panel.transport.run()
         return json.dumps(list(faces)), list(faces.values())

@@ -66,12 +66,12 @@ _SPOKEN = {
 
 def sentence(panel: Panel) -> str:
     """The words of whatever stands in front of the panel, or else those under the machine."""
-    if panel.front and (panel.front.covers or panel.front.sentence):
-        return panel.front.sentence
-    scene = panel.instruments[0].scene
+    if panel.overlay and (panel.overlay.covers or panel.overlay.sentence):
+        return panel.overlay.sentence
+    scene = panel.machines.instruments[0].scene
     running = panel.transport.running
     words = narrate(scene, running=running)
-    if given := panel.instruments[0].answers:
+    if given := panel.machines.instruments[0].answers:
         words = f"{words} {answers_in_words(scene.problem, given)}"
     return panel.remark or words
 
@@ -91,7 +91,7 @@ def controls(screen: Screen) -> list[tuple[str, str, list[int]]]:
 def activate(panel: Panel, screen: Screen, name: str) -> None:
     """Press the middle of a control, if it is still there."""
     if spot := by_name(screen).get(name):
-        panel.remark = ""
+        panel.say("")
         spot.press(spot.box.centre)
 
 

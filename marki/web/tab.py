@@ -10,6 +10,7 @@ from marki.exact.numerals import plain, to_json
 from marki.exact.scaled import Array
 from marki.exhibit.tours.packing import unpacked
 from marki.language import Languages, _
+from marki.panel.model.files import open_named
 from marki.panel.model.hand_turns import HandTurn, with_turns
 from marki.report.names import scenario_title
 from marki.runs.setup import Setup, set_up
@@ -44,12 +45,12 @@ class Tab:
         """
         changes = method not in _ONLY_LOOKING
         with self.panel.languages.speaking():
-            if changes and self.panel.locked:
+            if changes and self.panel.mode.locked:
                 return to_json({"refusal": _("An exhibit shows only its tour.")})
             if changes:
                 self.driver.leave_game()
             if method in ("open", "follow"):  # it was about the last machine
-                self.panel.remark = ""
+                self.panel.say("")
             try:
                 return to_json({"answer": getattr(self, method)(*arguments), "changed": changes})
             except InputError as error:
@@ -85,11 +86,11 @@ class Tab:
     def play(self) -> None:
         """Put the drawing game in front of the panel, which waits as it is."""
         from marki.exhibit.game import Game
-        from marki.exhibit.game_front import GameFront
+        from marki.exhibit.game_overlay import GameOverlay
 
         self.driver.job = None
         game = Game(camera=self.driver.camera)
-        self.panel.front = GameFront(self.panel, game, leave=self.driver.leave_game)
+        self.panel.lay_over(GameOverlay(self.panel, game, leave=self.driver.leave_game))
 
     def open(self, name: str) -> None:
         """Run one of the page's own set-ups or a bundled one; with no name, the page's first."""
@@ -98,7 +99,7 @@ class Tab:
         if name in self._own:
             self.driver.work_on(links.follow(self.panel, self._own[name], limits.FILE_BYTES))
         else:
-            self.panel.open(_bundled(name))
+            open_named(self.panel, _bundled(name))
 
     def follow(self, word: str) -> None:
         """Open the state that a link holds."""
@@ -113,7 +114,10 @@ class Tab:
 
     def page(self) -> dict[str, object]:
         """The `contents` and `title` of a new page, and whether it holds the user's `records`."""
-        title, word = scenario_title(self.panel.described), links.word_for_panel(self.panel)
+        title, word = (
+            scenario_title(self.panel.machines.described),
+            links.word_for_panel(self.panel),
+        )
         contents = links.page_contents([("saved", title, word)])
         return {"contents": contents, "title": title, "records": links.holds_records(self.panel)}
 
@@ -123,20 +127,20 @@ class Tab:
 
     def edited(self) -> bool:
         """Whether closing the page would lose drawings or points."""
-        return self.panel.edited
+        return self.panel.machines.edited
 
     def state(self) -> dict[str, object]:
         """The first machine, as at the end of its last step, and what stands in front of it."""
         problem, transport = self.panel.problem, self.panel.transport
         state = transport.timeline.state()
         return {
-            "title": self.panel.described.own_title,
+            "title": self.panel.machines.described.own_title,
             "step": transport.timeline.position,
             "weights": by_unit(problem, state.knobs),
             "records": len(problem.records),
             "verdict": state.verdict,
             "running": transport.moving or self.driver.job is not None,
-            **(self.panel.front.state if self.panel.front else {}),
+            **(self.panel.overlay.state if self.panel.overlay else {}),
         }
 
     def run(self, name: str) -> str:

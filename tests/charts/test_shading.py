@@ -55,7 +55,7 @@ def both_charts(scenario, view):
     user.panel.viewing.choose(view)
     user.panel.transport.seek(len(result.steps))
     user.panel.refresh()
-    live = makers(view, result.problem)[0](user.panel.instruments[0].view_data.moment, 1.3)
+    live = makers(view, result.problem)[0](user.panel.machines.instruments[0].view_data.moment, 1.3)
     return result, [charts_of(result, [view])[0], live]
 
 

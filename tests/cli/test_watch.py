@@ -36,7 +36,7 @@ def test_the_second_machine_of_a_data_set_is_prepared_too(cli, monkeypatch, iris
     monkeypatch.setattr(window, "Window", opened := Mock())
     assert cli("watch", iris[1], "--versus", "rate=0.1").status == 0
     panel, _host = opened.call_args.args
-    first, second = (Run(each.timeline.setup, "numeric") for each in panel.instruments)
+    first, second = (Run(each.timeline.setup, "numeric") for each in panel.machines.instruments)
     # From zero weights, a fifth of the rate gives a fifth of each weight and changes nothing else.
     assert second.weights == [[weight / 5 for weight in unit] for unit in first.weights]
 

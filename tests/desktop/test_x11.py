@@ -1,4 +1,4 @@
-"""On X11 only the repainted patches are sent, and the display still shows the whole frame."""
+"""Though only patches are repainted, an X11 display shows the whole of each frame."""
 
 import os
 import shutil

@@ -95,10 +95,10 @@ def test_one_scenario_is_taken_over_stays_locked_and_saves_no_drawing(tmp_path, 
     assert "It is yours" in kiosk.words()
     kiosk.key("d").key("right", "down", shift=True).key("escape")
     kiosk.panel.manual.teach((0,))
-    assert kiosk.panel.edited
+    assert kiosk.panel.machines.edited
     kiosk.key("w", "s", "u", "q", "2").send(Drop(tmp_path / "other.csv"))
-    assert (kiosk.panel.dialog, kiosk.panel.requests) == (None, [])
-    window = Window(kiosk.panel, kiosk.panel._host, size=(480, 270))
+    assert (kiosk.panel.dialogs.shown, kiosk.panel.host.requests) == (None, [])
+    window = Window(kiosk.panel, kiosk.panel.host, size=(480, 270))
     window.frame([pygame.Event(pygame.WINDOWCLOSE)], 0)
     assert window.open
     kiosk.key("q", shift=True, control=True)
@@ -125,12 +125,12 @@ def test_staff_hold_one_corner_and_then_touch_the_others_in_time(held, pause, to
     kiosk = Kiosk().send(Press(TOP_LEFT)).wait(held).send(Release()).wait(pause)
     for point in touches:
         kiosk.touch(point)
-    assert kiosk.panel.requests == requests
+    assert kiosk.panel.host.requests == requests
 
 
 def test_a_finger_that_leaves_the_corner_is_not_holding_it():
     kiosk = Kiosk().send(Press(TOP_LEFT), Move((400, 400), pressed=True)).wait(6)
-    assert not [point for point in CLOCKWISE if kiosk.touch(point).panel.requests]
+    assert not [point for point in CLOCKWISE if kiosk.touch(point).panel.host.requests]
 
 
 def test_a_tap_that_wakes_it_or_keeps_it_awake_leaves_no_dot_but_any_other_does():
@@ -152,7 +152,7 @@ def test_a_palm_on_the_pad_leaves_no_dot_and_does_not_hold_up_the_tour():
 def test_in_a_window_the_newest_finger_draws_while_another_rests():
     pygame.display.init()
     kiosk = Kiosk().touch((900, 1500))
-    window = Window(kiosk.panel, kiosk.panel._host, size=(270, 480))
+    window = Window(kiosk.panel, kiosk.panel.host, size=(270, 480))
 
     def finger(kind, number, x, y):
         return pygame.Event(kind, finger_id=number, x=x, y=y)

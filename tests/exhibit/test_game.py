@@ -129,9 +129,9 @@ def test_with_the_camera_on_neither_the_pad_nor_a_speck_can_be_taught(rng):
 def test_keys_alone_can_draw_and_none_reaches_the_panel():
     kiosk = Kiosk().key("x", "x").key("right", "right", "down", shift=True).wait(0.5)
     assert len(kiosk.game.pad.strokes[0]) == 4
-    assert not kiosk.key("space", "q", "w", "f10").panel.dialog
+    assert not kiosk.key("space", "q", "w", "f10").panel.dialogs.shown
     assert not kiosk.panel.transport.moving
-    assert not kiosk.panel.requests
+    assert not kiosk.panel.host.requests
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -56,7 +56,7 @@ def browser_width():
 
 
 def drawn(panel, size, measure=text_width):
-    panel.by_finger = size == SIDEWAYS
+    panel.host.by_finger = size == SIDEWAYS
     with panel.languages.speaking():
         return layout.show(Canvas(size, measure), panel)
 

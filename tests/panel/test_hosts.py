@@ -15,7 +15,8 @@ from marki.language import Language, Languages
 from marki.panel import layout
 from marki.panel.canvas import Canvas
 from marki.panel.model.commands import COMMANDS, TABLE, command_for, help_lines
-from marki.panel.model.events import EventHandler, Key
+from marki.panel.model.events import Key
+from marki.panel.model.handler import EventHandler
 from marki.panel.model.panel import Panel
 from marki.runs.setup import set_up
 
@@ -31,6 +32,8 @@ def half_as_wide_as_high(text, _face, size):
 
 
 class SilentHost:
+    can_quit, by_finger = True, False
+
     def save_setup(self, problem):
         return "Saved."
 
@@ -50,10 +53,10 @@ def panels():
         panel.transport.speed = 16
         panel.tick(0.2)
         yield panel
-        panel.compare_with({"order": "reverse"}, ("this", "that"))
+        panel.machines.compare_with({"order": "reverse"}, ("this", "that"))
         yield panel
     for dialog in ("menu", "scenarios", "help", "setup", "compare", "teach"):
-        panel.toggle_dialog(dialog)
+        panel.dialogs.toggle(dialog)
         yield panel
 
 
@@ -135,9 +138,9 @@ class Reversed(Language):
 @pytest.mark.parametrize("name", ["or", "xor-solved"])
 def test_in_another_language_only_the_words_change(name):
     def played():
-        panel, frames, words = Panel(set_up(name), SilentHost()), [], set()
+        # Captioned, since the buttons' widths follow their words
+        panel, frames, words = Panel(set_up(name), SilentHost(), captioned=True), [], set()
         handler = EventHandler(panel)
-        panel.captioned = True  # the buttons' widths follow their words
         for key in ("b", "b", "b", "b", "tab", "f", "n", "u"):
             canvas = new_canvas()
             screen = layout.show(canvas, panel)

@@ -49,7 +49,7 @@ def test_bundled_machines_fit_running_finished_and_two_at_a_time(named):
     user = in_mid_turn(named).key("tab")
     assert list(faults(user)) == []
     assert list(faults(user.key("z"))) == []
-    user.key("z").panel.compare_with({"rate": 0.01}, ("As it is", "A smaller rate"))
+    user.key("z").panel.machines.compare_with({"rate": 0.01}, ("As it is", "A smaller rate"))
     assert list(faults(user)) == []
 
 
@@ -81,7 +81,7 @@ def test_verdicts_drawings_and_shared_units_fit():
 @pytest.mark.parametrize("dialog", DIALOGS)
 def test_dialogs_fit_with_no_word_cut_short(dialog):
     user = Operator("alphabet")
-    user.panel.toggle_dialog(dialog)
+    user.panel.dialogs.toggle(dialog)
     assert list(faults(user)) == []
     for _size, screen, _calls in frames(user):
         assert {text for text, _ in screen.written if text.endswith("…")} <= {"Teach as…"}
@@ -96,13 +96,13 @@ def test_the_trainers_buttons_fit_beside_a_flipped_sensor():
 )
 def test_a_small_window_or_a_large_touch_screen_is_no_sideways_phone(size, by_finger):
     user = Operator(size=size)
-    user.panel.by_finger = by_finger
+    user.panel.host.by_finger = by_finger
     assert user.look().form == "wide"
 
 
 def test_every_topic_and_view_can_be_reached_on_a_sideways_phone():
     user = Operator(size=(667, 331))
-    user.panel.by_finger = True
+    user.panel.host.by_finger = True
     user.press("Scenarios")
     for names in TOPICS.values():
         assert set(names) <= {spot.name for spot in user.look().hotspots}

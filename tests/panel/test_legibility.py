@@ -54,7 +54,7 @@ def in_each_size(user):
 
 def test_the_axes_names_keep_off_even_a_small_plot(iris):
     two = Operator(iris[1])
-    two.panel.compare_with({"rate": 0.01}, ("As it is", "A smaller rate"))
+    two.panel.machines.compare_with({"rate": 0.01}, ("As it is", "A smaller rate"))
     for user in (at_step("alphabet", 3), at_step("alphabet", 140), two):
         for shown in in_each_size(user)[1:]:
             names = shown.places_of("epochs", "sepal length ▸", "sepal width ▸")
@@ -143,7 +143,7 @@ def test_each_class_is_named_under_its_own_lamp():
 
 def test_no_tick_of_a_small_knob_runs_through_its_name():
     user = Operator()
-    user.panel.compare_with({"rate": 0.1}, ("As it is", "A smaller rate"))
+    user.panel.machines.compare_with({"rate": 0.1}, ("As it is", "A smaller rate"))
     for shown in in_each_size(user):
         names = shown.places_of("w₀", "w₁", "w₂")
         assert len(names) == 6

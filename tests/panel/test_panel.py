@@ -75,7 +75,7 @@ def test_jumps_to_the_next_correction_and_the_end_of_the_epoch():
 def test_back_and_forward_draws_the_same_picture_after_hand_turns_and_noise():
     user = Operator("t-or-j", hardware={"photocell_noise": 0.1}).step(3)
     user.drag("knob 5", (0.5, 0.1), (0.9, 0.5)).step(2).key("tab", "up").step(3)
-    user.panel.remark = ""
+    user.panel.say("")
     weights, picture = user.weights, user.draw()
     assert user.key(*["page up"] * 7).weights != weights
     assert user.step(7).weights == weights
@@ -84,7 +84,7 @@ def test_back_and_forward_draws_the_same_picture_after_hand_turns_and_noise():
 
 def test_a_clickers_other_keys_neither_quit_nor_reset():
     user = Operator().step(2).key("escape", "f5", ".")
-    assert (user.timeline.position, user.panel.requests) == (2, [])
+    assert (user.timeline.position, user.panel.host.requests) == (2, [])
 
 
 def test_meter_and_boundary_follow_a_knob_turned_by_hand():
@@ -185,10 +185,10 @@ def test_dropped_files_are_opened_or_refused_in_words(tmp_path):
 
 def test_two_machines_keep_to_the_same_record():
     user = Operator("or-forward").press("Compare", "Another order").wait()
-    ends = [machine.timeline.state().knobs.numbers() for machine in user.panel.instruments]
+    ends = [machine.timeline.state().knobs.numbers() for machine in user.panel.machines.instruments]
     assert ends == [[1, 1, HALF], [1, 1, 3 * HALF]]
     user.key("left", "left", "b").wait()
-    assert {(m.timeline.position, m.timeline.beat) for m in user.panel.instruments} == {
+    assert {(m.timeline.position, m.timeline.beat) for m in user.panel.machines.instruments} == {
         (14, Beat.PRESENT)
     }
 
@@ -224,7 +224,7 @@ def test_no_lamp_flashes_more_than_three_times_a_second(notches):
     for _ in range(240):
         user.panel.tick(1 / 60)
         user.panel.refresh()
-        lit.append(user.panel.instruments[0].glow.lamps[0, 0])
+        lit.append(user.panel.machines.instruments[0].glow.lamps[0, 0])
     assert max(lit) > 0
     assert sum(after - before > 0.2 for before, after in pairwise(lit)) <= 3 * 4
 

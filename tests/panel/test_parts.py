@@ -104,7 +104,7 @@ def test_the_deck_marks_the_cards_that_are_right_and_the_test_cards_follow():
     user = Operator("alphabet")
     user.panel.transport.seek(130)
     user.look()
-    right = user.panel.instruments[0].deck.right
+    right = user.panel.machines.instruments[0].deck.right
     assert (~right).sum() == marki.run("alphabet", steps=130, engine="numeric").wrong_now > 0
 
     settings = {"test": {"noise": 0.3}}

@@ -6,6 +6,7 @@ from operating import Operator
 from PIL import Image, ImageDraw
 
 from marki.data.pictures.lighting import lighting_of
+from marki.panel.model.files import drop
 from marki.runs.setup import set_up
 from marki.scenario.writing import self_contained, to_toml
 
@@ -45,7 +46,7 @@ def test_drawings_and_dropped_pictures_are_framed(user, tmp_path):
         draw_in_a_corner(user, shape)
         assert f"the machine answers {shape}" in user.words()
         picture(shape, 35, 20).save(tmp_path / "new.png")
-        user.panel.drop(tmp_path / "new.png")
+        drop(user.panel, tmp_path / "new.png")
         assert f"the machine answers {shape}" in user.words()
 
 

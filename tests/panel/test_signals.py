@@ -11,7 +11,7 @@ def at(user, seconds):
         pass
     user.panel.tick(0)
     user.look()
-    return user.panel.instruments[0]
+    return user.panel.machines.instruments[0]
 
 
 def test_the_last_card_fades_from_the_retina_as_the_next_one_rises():

@@ -19,7 +19,7 @@ def showing(view, named="or", **settings):
 
 def view_data(user):
     user.look()
-    return user.panel.instruments[0].view_data
+    return user.panel.machines.instruments[0].view_data
 
 
 def test_v_goes_round_the_views_that_suit_and_z_fills_the_window():
@@ -143,5 +143,5 @@ def test_of_many_records_the_same_ones_stay_on_show_through_edits():
 
 def test_a_low_chart_of_weight_space_still_says_where_it_is_cut():
     user = showing("weights")
-    user.panel.compare_with({"rate": 1}, ("one", "two"))
+    user.panel.machines.compare_with({"rate": 1}, ("one", "two"))
     assert user.words().count("Cut at w₀ = 0") == 2

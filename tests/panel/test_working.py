@@ -138,5 +138,5 @@ def test_the_path_of_the_weights_keeps_a_turn_by_hand_apart_from_the_next_correc
     user = Operator().step()
     user.panel.manual.turn_to(0, -2)
     user.step().look()
-    path = user.panel.instruments[0].view_data.moment.path.tolist()
+    path = user.panel.machines.instruments[0].view_data.moment.path.tolist()
     assert path[:4] == [[0, 0, 0], [-0.5, 0.5, 0.5], [-2, 0.5, 0.5], [-1.5, 0, 1]]

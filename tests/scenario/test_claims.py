@@ -10,6 +10,7 @@ from operating import Operator
 
 import marki
 from marki.panel.model.actions import RawRecord, SetRecord
+from marki.panel.model.files import save_setup
 from marki.runs.setup import set_up
 from marki.web import links
 
@@ -30,7 +31,7 @@ BY_HAND = {
     "a target": lambda panel: panel.manual.next_target(3),
     "a point": lambda panel: panel.manual.act(SetRecord(4, RawRecord((Fraction(2),) * 2, (1,)))),
     "a lesson": lambda panel: panel.manual.teach((0,)),
-    "a second machine": lambda panel: panel.compare_with({"order": "reverse"}, ("a", "b")),
+    "a second machine": lambda panel: panel.machines.compare_with({"order": "reverse"}, ("a", "b")),
 }
 
 
@@ -88,7 +89,7 @@ def test_a_saved_set_up_has_none_that_it_belies(change, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     user = Operator()
     BY_HAND[change](user.panel)
-    user.panel.save_setup()
+    save_setup(user.panel)
     (saved,) = tmp_path.glob("*.toml")
     assert not {"title", "about", "expect"} & tomllib.loads(saved.read_text()).keys()
 
@@ -98,16 +99,16 @@ def test_they_come_back_with_the_set_up():
     user.panel.manual.nudge(1)
     user.panel.transport.seek(0)
     assert TITLE in user.words()
-    user.panel.reset()
+    user.panel.machines.reset()
     assert claims_on(user) == (True, True)
     BY_HAND["a second machine"](user.panel)
-    user.panel.stop_comparing()
+    user.panel.machines.stop_comparing()
     assert claims_on(user) == (True, True)
 
 
 def test_a_title_given_to_both_machines_holds():
     user = Operator(title="Two rates")
-    user.panel.compare(set_up("or", {"title": "Two rates", "rate": 1}), ("a", "b"))
+    user.panel.machines.compare(set_up("or", {"title": "Two rates", "rate": 1}), ("a", "b"))
     assert "Two rates" in user.words()
 
 

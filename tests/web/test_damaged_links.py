@@ -29,7 +29,7 @@ def worked_link(name, *, compared=False):
     tab.open(name)
     panel = tab.panel
     if compared:
-        panel.compare_with({"order": "reverse"}, ("one", "two"))
+        panel.machines.compare_with({"order": "reverse"}, ("one", "two"))
     panel.transport.seek(3)
     if not compared:
         panel.manual.turn_to(1, 0.25)

@@ -112,7 +112,7 @@ def test_a_link_reopens_whatever_was_done(name, reset):
         panel.manual.teach((1,))
         panel.transport.seek(panel.transport.timeline.position + 3)
     if reset:
-        panel.reset()
+        panel.machines.reset()
         panel.transport.seek(7)
     panel.transport.previous_record()
     panel.manual.flip(1)
@@ -130,10 +130,13 @@ def test_a_link_to_a_bundled_scenario_is_short_and_keeps_a_comparison():
     tab.panel.transport.seek(30)
     assert (len(tab.link()["word"]) < 200, tab.link()["records"]) == (True, False)
     tab = new_tab()
-    tab.panel.compare_with({"order": "reverse"}, ("one", "two"))
+    tab.panel.machines.compare_with({"order": "reverse"}, ("one", "two"))
     tab.panel.transport.seek(3)
     labels_and_knobs = [
-        [(each.label, each.timeline.state().knobs.numbers()) for each in one.panel.instruments]
+        [
+            (each.label, each.timeline.state().knobs.numbers())
+            for each in one.panel.machines.instruments
+        ]
         for one in (tab, followed(tab.link()["word"]))
     ]
     assert labels_and_knobs[0] == labels_and_knobs[1]

@@ -9,11 +9,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple
 
-from marki.language import N_
+from marki.language import N_, _
+from marki.panel.model import files
 from marki.panel.model.panel import Panel
 from marki.scenario.catalogue import DEMOS
 
-Need = Literal["browsing", "one machine", "unlocked", "quitting", "cards", "labels", "pointer"]
+Need = Literal["one machine", "unlocked", "quitting", "cards", "labels", "pointer"]
 REPEATING_KEYS = {"right", "left", "up", "down", "pageup", "pagedown", "tab", "+", "=", "-"}
 
 
@@ -29,20 +30,18 @@ class Command(NamedTuple):
     def available(self, panel: Panel) -> bool:
         """Whether the panel, as it is now, takes this command."""
         match self.needs:
-            case "browsing":
-                return panel.browsing
             case "one machine":
-                return not panel.comparing
+                return not panel.machines.comparing
             case "unlocked":
-                return not panel.locked
+                return not panel.mode.locked
             case "cards":
-                return not panel.comparing and panel.problem.records.rows.shape is not None
+                return not panel.machines.comparing and panel.problem.records.rows.shape is not None
             case "labels":
-                return not panel.comparing and bool(panel.problem.classes.labels)
+                return not panel.machines.comparing and bool(panel.problem.classes.labels)
             case "pointer":
-                return panel.dialog is not None or panel.pointer.point is not None
+                return panel.dialogs.shown is not None or panel.pointer.point is not None
             case "quitting":
-                return panel.can_quit and not panel.locked
+                return panel.host.can_quit and not panel.mode.locked
         return True
 
 
@@ -52,6 +51,22 @@ class HelpLine(NamedTuple):
     keys: str
     meaning: str
     commands: dict[str, Command]
+
+
+def _switch_pointer(panel: Panel) -> None:
+    """Bring the keyboard's pointer out, or put it away."""
+    if panel.pointer.point:
+        panel.pointer.put_away()
+    else:
+        panel.pointer.next(0)
+        panel.say(_("Arrows move the pointer, Enter presses, Shift+arrows drag, and Esc ends."))
+
+
+def _draw_with_keys(panel: Panel) -> None:
+    """Hold up a blank card, with the keyboard's pointer on the retina."""
+    panel.manual.clear()
+    panel.pointer.go_to("draw")
+    panel.say(_("Arrows move the pen, and Shift+arrows draw. Then press A to say what it is."))
 
 
 def _move_pointer(dx: int, dy: int, panel: Panel) -> None:
@@ -68,7 +83,7 @@ _WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 TABLE = (
     # The help has no line for this.
     HelpLine("", "", {
-        "close": Command(Panel.close_dialog, ("escape",), N_("Close")),
+        "close": Command(lambda p: p.dialogs.close(), ("escape",), N_("Close")),
     }),
     HelpLine(N_("Space"), N_("Run or pause"), {
         "run": Command(
@@ -102,16 +117,16 @@ TABLE = (
         "slower": Command(lambda p: p.transport.change_speed(-1), ("-",), "−"),
     }),
     HelpLine("R", N_("Reset the knobs"), {
-        "reset": Command(Panel.reset, ("r",), N_("Reset")),
+        "reset": Command(lambda p: p.machines.reset(), ("r",), N_("Reset")),
     }),
     HelpLine(N_("1 to 9,  O"), N_("A demo; all scenarios"), {
         **{
             f"demo {digit}": Command(
-                partial(Panel.open, named=name), (str(digit),), needs="browsing")
+                partial(files.open_named, named=name), (str(digit),), needs="unlocked")
             for digit, name in enumerate(DEMOS, 1)
         },
         "scenarios": Command(
-            lambda p: p.toggle_dialog("scenarios"), ("o",), N_("Scenarios"), needs="browsing"),
+            lambda p: p.dialogs.toggle("scenarios"), ("o",), N_("Scenarios"), needs="unlocked"),
     }),
     HelpLine("V,  Z", N_("Next view; fill the window with it"), {
         "next view": Command(
@@ -147,12 +162,12 @@ TABLE = (
             lit=lambda p: p.manual.picked in p.manual.knobs_with("dead")),
     }),
     HelpLine("D,  A", N_("Draw a card; say the answer"), {
-        "draw": Command(Panel.draw_with_keys, ("d",), needs="cards"),
+        "draw": Command(_draw_with_keys, ("d",), needs="cards"),
         "teach": Command(
-            lambda p: p.toggle_dialog("teach"), ("a",), N_("Teach as…"), needs="labels"),
+            lambda p: p.dialogs.toggle("teach"), ("a",), N_("Teach as…"), needs="labels"),
     }),
     HelpLine("P", N_("A pointer that the keys move"), {
-        "pointer": Command(Panel.switch_pointer, ("p",)),
+        "pointer": Command(_switch_pointer, ("p",)),
     }),
     HelpLine(N_("Arrows,  Tab"), N_("Move the pointer"), {
         **{
@@ -172,17 +187,17 @@ TABLE = (
         },
     }),
     HelpLine(N_("Enter,  F10"), N_("The menu"), {
-        "menu": Command(lambda p: p.toggle_dialog("menu"), ("f10", "return"), N_("☰ Menu")),
+        "menu": Command(lambda p: p.dialogs.toggle("menu"), ("f10", "return"), N_("☰ Menu")),
     }),
     HelpLine("U,  C", N_("Set-up; compare two machines"), {
         "setup": Command(
-            lambda p: p.toggle_dialog("setup"), ("u",), N_("Set-up"), needs="unlocked"),
+            lambda p: p.dialogs.toggle("setup"), ("u",), N_("Set-up"), needs="unlocked"),
         "compare": Command(
-            lambda p: p.toggle_dialog("compare"), ("c",), N_("Compare"), needs="unlocked",
-            lit=lambda p: p.comparing),
+            lambda p: p.dialogs.toggle("compare"), ("c",), N_("Compare"), needs="unlocked",
+            lit=lambda p: p.machines.comparing),
     }),
     HelpLine("W", N_("Save the set-up as a file"), {
-        "save": Command(Panel.save_setup, ("w",), N_("Save"), needs="unlocked"),
+        "save": Command(files.save_setup, ("w",), N_("Save"), needs="unlocked"),
     }),
     HelpLine("T,  M", N_("Theme; sound"), {
         "theme": Command(Panel.switch_theme, ("t",), N_("Theme"), needs="unlocked"),
@@ -190,20 +205,20 @@ TABLE = (
             Panel.switch_sound, ("m",), N_("Sound"), needs="unlocked", lit=lambda p: p.sound_on),
     }),
     HelpLine("L", N_("Choose a language"), {
-        "language": Command(lambda p: p.toggle_dialog("language"), ("l",), N_("Language")),
+        "language": Command(lambda p: p.dialogs.toggle("language"), ("l",), N_("Language")),
     }),
     HelpLine("S,  F11", N_("Screenshot; full screen"), {
         "screenshot": Command(
-            lambda p: p.requests.append("screenshot"), ("s",), N_("Screenshot"), needs="unlocked"),
+            lambda p: p.host.request("screenshot"), ("s",), N_("Screenshot"), needs="unlocked"),
         "full screen": Command(
-            lambda p: p.requests.append("fullscreen"), ("f11",), N_("Full screen"),
+            lambda p: p.host.request("fullscreen"), ("f11",), N_("Full screen"),
             needs="unlocked"),
     }),
     HelpLine("?", N_("This help"), {
-        "help": Command(lambda p: p.toggle_dialog("help"), ("?", "h", "f1"), N_("Help")),
+        "help": Command(lambda p: p.dialogs.toggle("help"), ("?", "h", "f1"), N_("Help")),
     }),
     HelpLine("Q", N_("Quit"), {
-        "quit": Command(lambda p: p.requests.append("quit"), ("q",), N_("Quit"), needs="quitting"),
+        "quit": Command(lambda p: p.host.request("quit"), ("q",), N_("Quit"), needs="quitting"),
     }),
 )
 # fmt: on
@@ -242,7 +257,7 @@ def help_lines(*, locked: bool, can_quit: bool = True) -> list[HelpLine]:
     """The lines of the help, but for those that tell of a command which the panel never takes."""
     never: tuple[Need, ...] = () if can_quit else ("quitting",)
     if locked:
-        never = ("unlocked", "quitting", "browsing")
+        never = ("unlocked", "quitting")
     return [
         line
         for line in TABLE

@@ -149,10 +149,14 @@ class ManualControls:
         level = next((level for level in levels if level > values[sensor]), levels[0])
         self.held = RawRecord(_with_input(self.problem, values, sensor, level))
 
+    def hold(self, raw: RawRecord) -> None:
+        """Finish any record under way, and hold this one up to the sensors."""
+        self._transport.finish_record()
+        self.held = raw
+
     def clear(self) -> None:
         """Hold up a blank card."""
-        self._transport.finish_record()
-        self.held = RawRecord.blank(self.problem)
+        self.hold(RawRecord.blank(self.problem))
 
     def start_stroke(self, cell: Point) -> None:
         """Begin to draw at a column and row of the retina, on a blank card if none is held."""

@@ -19,8 +19,12 @@ class Viewing:
     """The operator's choice of view. It outlasts a machine, and holds wherever it suits."""
 
     def __init__(self) -> None:
-        self.wanted: str | None = None
-        self.alone = False  # the view fills the window
+        self.begin_with(None, alone=False)
+
+    def begin_with(self, view: str | None, *, alone: bool) -> None:
+        """Forget every choice, and show a view, or with None the first that suits."""
+        self.wanted = view
+        self.alone = alone  # the view fills the window
         self.page = 0  # the first chart on show, where a view has no room for all of its own
         self.axis_choice = AxisChoice()
 

@@ -13,7 +13,9 @@ from marki.language import N_, _, pgettext
 from marki.panel.box import Box
 from marki.panel.model.actions import rules_in_mid_run
 from marki.panel.model.commands import COMMANDS, KNOB_GROUP, Command, help_lines, menu_groups
-from marki.panel.model.panel import Dialog, Panel
+from marki.panel.model.dialogs import Dialog
+from marki.panel.model.files import open_named
+from marki.panel.model.panel import Panel
 from marki.panel.screen import Screen
 from marki.panel.widgets import Option, buttons, dialog, stepper
 from marki.report.names import ORDER, RULE, label_name, scenario_title
@@ -41,15 +43,17 @@ _ORDERED = {
 def draw(screen: Screen, panel: Panel, name: Dialog) -> None:
     """Draw a dialog over all else. A press outside it closes it."""
     title, height, body = _DIALOGS[name]
-    if name == "help" and not panel.shows_keys:
+    if name == "help" and not panel.mode.shows_keys:
         height /= 2
     if screen.box.is_tall:
         height *= 1.75
-    top, inside = dialog(screen, 1600, height, panel.close_dialog).rows(screen.finger, None, gap=12)
+    top, inside = dialog(screen, 1600, height, panel.dialogs.close).rows(
+        screen.finger, None, gap=12
+    )
     heading, close = top.columns(None, 130)
     screen.heading(_(title), heading, screen.theme.text, 32, "left")
     body(screen, inside, panel)
-    screen.button(_(COMMANDS["close"].label), close, panel.close_dialog, size=24)
+    screen.button(_(COMMANDS["close"].label), close, panel.dialogs.close, size=24)
 
 
 def _sections(screen: Screen, box: Box, sections: Mapping[str, int], width: float) -> list[Box]:
@@ -88,10 +92,10 @@ def _menu(screen: Screen, box: Box, panel: Panel) -> None:
 
     def run(group: str, command: Command) -> None:
         if group != KNOB_GROUP:  # a knob is picked and then turned, perhaps several times
-            panel.close_dialog()
+            panel.dialogs.close()
         command.run(panel)
 
-    theme, keyed = screen.theme, panel.shows_keys and not panel.by_finger
+    theme, keyed = screen.theme, panel.mode.shows_keys and not panel.host.by_finger
     for (group, command), place in zip(items, places, strict=True):
         lit, label = command.lit(panel), _(command.label)
         screen.button("", place, partial(run, group, command), lit=lit, name=label)
@@ -116,23 +120,32 @@ def _scenarios(screen: Screen, box: Box, panel: Panel) -> None:
     theme, topics = screen.theme, list(TOPICS)
     if box.h < 8 * screen.finger:
         top, listing = box.rows(screen.finger, None)
-        _pager(screen, top, _(topics[panel.topic]), panel.topic, len(topics), panel.open_topic)
+        _pager(
+            screen,
+            top,
+            _(topics[panel.dialogs.topic]),
+            panel.dialogs.topic,
+            len(topics),
+            panel.dialogs.open_topic,
+        )
     else:
         side, listing = (
             box.rows(0.47 * box.h, None) if box.is_tall else box.columns(360, None, gap=28)
         )
         options = [
-            Option(_(topic), partial(panel.open_topic, number), number == panel.topic)
+            Option(
+                _(topic), partial(panel.dialogs.open_topic, number), number == panel.dialogs.topic
+            )
             for number, topic in enumerate(topics)
         ]
         buttons(screen, side.cells(len(topics), 5, 4), options)
-        if not (panel.locked or box.is_tall):
+        if not (panel.mode.locked or box.is_tall):
             listing, hint = listing.rows(None, 56)
             words = _(
                 "Or drop a scenario, a table, a picture or a folder of pictures on the window."
             )
             screen.paragraph(words, hint, 23, theme.dim)
-    names = TOPICS[topics[panel.topic]]
+    names = TOPICS[topics[panel.dialogs.topic]]
     for name, cell in zip(names, listing.cells(max(len(names), 10), 2.6), strict=False):
         screen.framed(cell, theme.well, theme.raised)
         title, foot = cell.inset(14, 6).rows(None, 28, gap=0)
@@ -140,7 +153,7 @@ def _scenarios(screen: Screen, box: Box, panel: Panel) -> None:
         screen.text(name, foot, 21, theme.dim, "left")
         if name in DEMOS:
             screen.text(str(DEMOS.index(name) + 1), foot, 22, theme.positive, "right", "bold")
-        screen.touch(cell, partial(panel.open, name), name)
+        screen.touch(cell, partial(open_named, panel, name), name)
 
 
 def _pager(
@@ -156,11 +169,11 @@ def _help(screen: Screen, box: Box, panel: Panel) -> None:
         "what the answer should be. Press the target to change it. Drag the points of the "
         "boundary plot, or add some with its pens. Press any other part to read what it does."
     )
-    if not panel.shows_keys or box.h < 8 * screen.finger:
+    if not panel.mode.shows_keys or box.h < 8 * screen.finger:
         screen.paragraph(text, box, 40)
         return
     keys, below = box.rows(None, 0.15 * box.h)
-    lines = help_lines(locked=panel.locked, can_quit=panel.can_quit)
+    lines = help_lines(locked=panel.mode.locked, can_quit=panel.host.can_quit)
     columns = 1 if box.is_tall else 2
     cells = _down_columns(keys, math.ceil(len(lines) / columns), columns)
     for line, cell in zip(lines, cells, strict=False):
@@ -174,8 +187,8 @@ def _setup(screen: Screen, box: Box, panel: Panel) -> None:
     training, hardware = panel.problem.scenario.training, panel.problem.scenario.hardware
 
     def choose(key: str, value: object) -> None:
-        if panel.comparing:
-            panel.stop_comparing()
+        if panel.machines.comparing:
+            panel.machines.stop_comparing()
         panel.manual.change(key, value)
 
     def row(
@@ -211,7 +224,7 @@ def _compare(screen: Screen, box: Box, panel: Panel) -> None:
 
     def option(label: str, settings: dict[str, Any], this: str, that: str) -> Option:
         """`this` and `that` name the two machines, and are translated whenever they are drawn."""
-        return Option(label, partial(panel.compare_with, settings, (this, that)))
+        return Option(label, partial(panel.machines.compare_with, settings, (this, that)))
 
     started, orders = _STARTED[other_start], (_ORDERED[order], _ORDERED[other_order])
     options = [
@@ -223,7 +236,9 @@ def _compare(screen: Screen, box: Box, panel: Panel) -> None:
     else:
         worn = N_("Worn: uneven motors, backlash, noise")
         options.append(option(_("Worn hardware"), {"hardware": _WORN}, N_("As it is"), worn))
-    options.append(Option(_("One machine"), panel.stop_comparing, lit=not panel.comparing))
+    options.append(
+        Option(_("One machine"), panel.machines.stop_comparing, lit=not panel.machines.comparing)
+    )
     note, room = box.rows(60, None)
     words = _("Run a second machine beside this one, on the same records, with:")
     screen.paragraph(words, note, 28, screen.theme.dim)
@@ -234,7 +249,7 @@ def _teach(screen: Screen, box: Box, panel: Panel) -> None:
     columns = panel.problem.classes.labels
 
     def teach(numbers: tuple[int, ...]) -> None:
-        panel.close_dialog()
+        panel.dialogs.close()
         panel.manual.teach(numbers)
 
     options = []
@@ -242,8 +257,8 @@ def _teach(screen: Screen, box: Box, panel: Panel) -> None:
         labels = [column[number] for column, number in zip(columns, numbers, strict=True)]
         names = [label_name(panel.problem, label.text) for label in labels]
         options.append(Option(", ".join(names), partial(teach, numbers)))
-    if panel.can_add_class:
-        options.append(Option(_("A new class"), panel.add_class))
+    if panel.machines.can_add_class:
+        options.append(Option(_("A new class"), panel.machines.add_class))
     buttons(screen, box.cells(len(options), 1.2, 6), options, 34)
 
 
@@ -253,8 +268,8 @@ def _language(screen: Screen, box: Box, panel: Panel) -> None:
 
     def choose(code: str) -> None:
         languages.choose(code)
-        panel.remark = ""  # it is in the last language
-        panel.close_dialog()
+        panel.say("")  # it is in the last language
+        panel.dialogs.close()
 
     for language, place in zip(
         languages.offered, box.cells(len(languages.offered), 2), strict=True
@@ -268,19 +283,19 @@ def _language(screen: Screen, box: Box, panel: Panel) -> None:
 
 def _answers(screen: Screen, box: Box, panel: Panel) -> None:
     """As many as fit of the answers for rows with no target, and buttons that turn to others."""
-    if not (answers := panel.instruments[0].answers):
+    if not (answers := panel.machines.instruments[0].answers):
         return
     field, foot = box.rows(None, screen.finger)
     cells = _down_columns(field, int(field.h / _ANSWER[1]), int(field.w / _ANSWER[0]))
     pages = math.ceil(len(answers.rows) / len(cells))
-    page = panel.answers_page % pages
+    page = panel.dialogs.answers_page % pages
     for place, cell in zip(range(page * len(cells), len(answers.rows)), cells, strict=False):
         row, answer = cell.columns(0.42 * cell.w, None)
         number = _("row {row}").format(row=answers.rows[place])
         screen.text(number, row, 24, screen.theme.dim, "right")
         screen.text(answers.text(panel.problem, place), answer, 26, align="left", face="bold")
     if pages > 1:
-        _pager(screen, foot, "", page, pages, panel.turn_answers)
+        _pager(screen, foot, "", page, pages, panel.dialogs.turn_answers)
 
 
 # Each dialog's title, height and body

@@ -24,16 +24,16 @@ def draw(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
             keys, box = box.split(0.45)
         else:
             box, keys = box.rows(None, screen.finger, gap=0)
-        trainer.draw(screen, keys, context, partial(panel.toggle_dialog, "teach"))
+        trainer.draw(screen, keys, context, partial(panel.dialogs.toggle, "teach"))
     elif instruments.banner:
         score = score_in_words(scene.problem, instruments.deck)
-        aside = f"{score} {scenario_about(panel.described)}".strip()
+        aside = f"{score} {scenario_about(panel.machines.described)}".strip()
         if answers := instruments.answers:
             aside, ink = f"{answers_in_words(scene.problem, answers)} {score}", theme.good
             if len(answers.rows) > MOST_NAMED and not context.captioned:
                 box, side = box.columns(None, 130)
                 place = side.at_most(h=screen.finger)
-                screen.button(_("Answers"), place, partial(panel.turn_answers, 0))
+                screen.button(_("Answers"), place, partial(panel.dialogs.turn_answers, 0))
     elif earlier := instruments.last_correction:
         aside = _("Before · {sentence}").format(sentence=narrate(earlier, running=False))
     if panel.remark:

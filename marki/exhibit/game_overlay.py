@@ -9,19 +9,20 @@ from marki.panel.box import Box
 from marki.panel.hotspots import hotspot_at
 from marki.panel.model.commands import command_for
 from marki.panel.model.events import Event, Key, Move, Press, Release
-from marki.panel.model.panel import Noticed, Panel
+from marki.panel.model.overlay import Mode, Noticed
+from marki.panel.model.panel import Panel
 from marki.panel.model.transport import Transport
 from marki.panel.screen import Screen
 
 
-class GameFront:
-    """A `Front` that fills the screen with a game. The panel waits behind it, paused.
+class GameOverlay:
+    """An `Overlay` that fills the screen with a game. The panel waits behind it, paused.
 
     Given a way to `leave` for the panel, or to `resume` a tour, it has a button for that.
     `warning` is a line, already translated, that takes the prompt's place.
     """
 
-    covers = True
+    covers, mode = True, Mode()
 
     def __init__(
         self,
@@ -34,7 +35,7 @@ class GameFront:
         self.warning = ""
         self._on_pad = False  # a finger is down there
         panel.transport.pause()
-        panel.close_dialog()
+        panel.dialogs.close()
 
     @property
     def moving(self) -> bool:
