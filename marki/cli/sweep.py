@@ -86,7 +86,8 @@ def command(
         check_plot(plot, input_paths(scenario, *setups), force=force)
     if reading := plan.problem.records.rows.reading:
         notice(reading.summary, *account(plan.problem))
-    sweep.carry_out(jobs, dask, lambda: progress("Runs", lambda: (len(sweep.runs), len(plan))))
+    with progress("Runs", lambda: (len(sweep.runs), len(plan))):
+        sweep.carry_out(jobs, dask)
     try:
         if plot and sweep.runs:
             from marki.report import plots

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import closing, nullcontext
+from contextlib import closing
 from dataclasses import dataclass
 from statistics import mean, stdev
 from typing import Any, NamedTuple, Self
@@ -14,7 +14,7 @@ from marki.scenario import checks
 from marki.scenario.settings import VERDICTS
 from marki.sweeps.plan import Plan
 from marki.sweeps.trial import FAILED, MEASURES, TrialOutcome
-from marki.sweeps.workers import Watching, outcomes
+from marki.sweeps.workers import outcomes
 
 ENDINGS = (*VERDICTS, FAILED)
 
@@ -67,20 +67,17 @@ class Sweep:
         self.cut_short: str | None = None
         self.interruption: KeyboardInterrupt | None = None
 
-    def carry_out(
-        self, jobs: int | None = None, dask: str | None = None, watching: Watching = nullcontext
-    ) -> Self:
+    def carry_out(self, jobs: int | None = None, dask: str | None = None) -> Self:
         """Make the runs, on `jobs` workers or on the Dask scheduler at the address `dask`.
 
-        Ctrl-C or the loss of a worker raises nothing: the finished runs are kept. `watching`
-        makes a context for each spell of work, such as one that shows its progress.
+        Ctrl-C or the loss of a worker raises nothing: the finished runs are kept.
         """
         if jobs is not None and dask:
             raise InputError("Give jobs or dask, not both: a cluster has its own workers.")
         with naming("jobs", colon=False):
             jobs = None if jobs is None else checks.whole(1, limits.WORKERS)(jobs)
         try:
-            with closing(outcomes(self.plan, jobs, dask, watching)) as finishing:
+            with closing(outcomes(self.plan, jobs, dask)) as finishing:
                 for outcome in finishing:
                     self.runs.append(outcome)
         except KeyboardInterrupt as interruption:

@@ -12,8 +12,6 @@ from marki.exact.scaled import Scaled
 from marki.results.engines import quickest
 from marki.results.run import Run
 from marki.runs.setup import Setup
-from marki.runs.state import State
-from marki.scenario.problem import Problem
 from marki.scenario.resolving import refit
 from marki.scenario.scenario import Scenario
 
@@ -23,16 +21,6 @@ SHARES = ("accuracy", "test_accuracy", "separable")  # the measures that are sho
 FAILED = "failed"
 _KEPT_COMBINATIONS = 1000
 
-Dimensions = tuple[int, ...]
-
-
-def dimensions(problem: Problem) -> Dimensions:
-    """The sizes in which two seeds' problems may differ, though their settings are the same."""
-    sizes = [problem.units, problem.knobs, problem.epoch_length]
-    for records in filter(None, (problem.records, problem.test)):
-        sizes += [len(records), records.inputs.per]
-    return tuple(sizes)
-
 
 @dataclass(frozen=True, eq=False)
 class Template:
@@ -41,12 +29,10 @@ class Template:
     setup: Setup
     resumes: bool  # a saved machine goes on from where it stands
     _scenarios: dict[int, Scenario] = field(default_factory=dict)  # by combination
-    _starts: dict[tuple[int, Dimensions], State] = field(default_factory=dict)
 
     def fitted(self, settings: Mapping[str, Any]) -> Setup:
         """What `set_up` would give with these settings, without opening a file."""
-        scenario = self.setup.problem.scenario.with_settings(settings)
-        return self._for_problem(refit(self.setup.problem, scenario))
+        return self._for_scenario(self.setup.problem.scenario.with_settings(settings))
 
     def for_trial(self, trial: "Trial") -> Setup:
         """As `fitted`, with a trial's settings and seed. Its combination is checked only once."""
@@ -54,18 +40,10 @@ class Template:
             scenario = self.setup.problem.scenario.with_settings(trial.settings)
             if len(self._scenarios) < _KEPT_COMBINATIONS:
                 self._scenarios[trial.combination] = scenario
-        problem = refit(self.setup.problem, scenario.with_seed(trial.seed))
-        if self.resumes or scenario.training.start == "random":
-            return self._for_problem(problem)
-        # Seeds that give problems of the same dimensions all begin in the same state.
-        key = trial.combination, dimensions(problem)
-        if (start := self._starts.get(key)) is None:
-            start = State.begin(problem).in_clicks(problem, continuous=problem.continuous)
-            if len(self._starts) < _KEPT_COMBINATIONS:
-                self._starts[key] = start
-        return Setup(problem, start)
+        return self._for_scenario(scenario.with_seed(trial.seed))
 
-    def _for_problem(self, problem: Problem) -> Setup:
+    def _for_scenario(self, scenario: Scenario) -> Setup:
+        problem = refit(self.setup.problem, scenario)
         if self.resumes:
             return replace(self.setup, problem=problem, state=self.setup.state.disturbed())
         return Setup.fresh(problem)
@@ -103,11 +81,13 @@ class TrialOutcome(Trial):
         return [unit.numbers() for unit in self.knobs]
 
 
-def perform(trial: Trial, setup: Setup) -> TrialOutcome:
+def perform(template: Template, trial: Trial) -> TrialOutcome:
     """Run one trial to its end. An `InputError` on the way gives a failed outcome."""
-    problem = setup.problem
     try:
+        setup = template.for_trial(trial)
+        problem = setup.problem
         run = Run(setup, quickest(problem))
+        provable = trial.proves and problem.classes.labels
         return TrialOutcome(
             **vars(trial),
             verdict=run.verdict,
@@ -117,20 +97,8 @@ def perform(trial: Trial, setup: Setup) -> TrialOutcome:
             test_accuracy=run.test_accuracy,
             rms_error=run.rms_error,
             test_rms_error=run.test_rms_error,
-            separable=proof(trial, problem),
+            separable=all_separable(unit_groups(problem)) if provable else None,
             knobs=tuple(run.state.knobs[first:end] for first, end in pairwise(problem.bounds)),
         )
     except InputError as error:
-        return failed(trial, error)
-
-
-def proof(trial: Trial, problem: Problem) -> bool | None:
-    """Whether the records are separable, or None if that is not asked or cannot be proved."""
-    if not trial.proves or not problem.classes.labels:
-        return None
-    return all_separable(unit_groups(problem))
-
-
-def failed(trial: Trial, error: InputError) -> TrialOutcome:
-    """The outcome of a trial that this error stopped."""
-    return TrialOutcome(**vars(trial), verdict=FAILED, error=str(error))
+        return TrialOutcome(**vars(trial), verdict=FAILED, error=str(error))

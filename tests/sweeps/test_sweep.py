@@ -10,6 +10,7 @@ import sys
 from collections import Counter
 from concurrent.futures import BrokenExecutor
 from fractions import Fraction
+from itertools import cycle, islice
 from pathlib import Path
 from textwrap import dedent
 
@@ -20,11 +21,37 @@ from sklearn.datasets import load_wine
 
 import marki
 from marki.data.tables import formats as table
-from marki.sweeps import forking, workers
+from marki.sweeps import workers
 
 PETS = "weight,purrs,pet\n4,yes,cat\n30,no,dog\n3,yes,cat\n9,no,dog\n"
-NO_FORKING = "from marki.sweeps import forking; forking.is_safe = lambda: False"
 FIGURES = ("verdict", "epochs", "corrections", "accuracy", "test_accuracy", "weights")
+POINTS = {"points": "line", "count": 4, "noise": 0.1}
+CHOICES = {
+    "rule": ["hebbian", "difference", "forced", "margin"],
+    "start": ["zeros", "random"],
+    "rate": [1, 0.1, 1e-25],
+    "order": ["table", "reverse"],
+    "training.batch": [False, False, True],
+    "unit.coding": ["bipolar", "binary"],
+    "unit.tie": ["low", "high", "undecided"],
+    "unit.band": [0, 0, 0.5],
+    "unit.bias_input": [1, 0, -1],
+}
+LENGTHS = [
+    {"training.max_epochs": 3, "readout": "last"},
+    {"training.max_epochs": 40},
+    {"epochs": 5},
+    {"steps": 13, "readout": "last"},
+]
+SOURCES = [
+    {"records": {"gate": "xor"}},
+    {"records": {"inputs": [[0.1234567890123456, 7], [-3e-9, 1], [2, 2]], "targets": [1, 0, 1]}},
+    {"records": POINTS},
+    {"records": POINTS, "test": POINTS},
+    {"records": POINTS | {"count": 6}, "test": {"split": 0.25}},
+    {"records": {"gate": "xor"}, "hidden": {"units": 4}},
+    {"records": {"stimuli": "bars", "count": 3}, "association": {"units": 30, "retina": 8}},
+]
 
 
 def figures(run):
@@ -58,6 +85,30 @@ def pets(tmp_path):
 )
 def test_each_run_equals_the_machine_run_alone(scenario, vary, runs, settings):
     assert_equals_single_runs(scenario, vary, runs, **settings)
+
+
+def test_each_run_of_a_random_scenario_equals_the_machine_run_alone():
+    rng = np.random.default_rng(0)
+    for source in islice(cycle(SOURCES), 60):
+        settings = {name: values[rng.integers(len(values))] for name, values in CHOICES.items()}
+        if "association" in source:
+            del settings["unit.bias_input"]
+        length = LENGTHS[rng.integers(len(LENGTHS))]
+        assert_equals_single_runs(marki.Scenario(**settings | length | source), {}, 2)
+
+
+@pytest.mark.parametrize(
+    "vary",
+    [
+        {"order": ["shuffle", "mistakes"]},
+        {"readout": ["averaged", "best"]},
+        {"hardware.jammed": [[1], [2]]},
+        {"training.system": ["alpha", "gamma"]},
+    ],
+    ids=str,
+)
+def test_any_way_of_training_can_be_varied(vary):
+    assert_equals_single_runs("bars", vary, 4, steps=20, association={"units": 30})
 
 
 @pytest.fixture
@@ -153,8 +204,7 @@ def test_one_worker_two_workers_and_dask_agree(pets, monkeypatch):
     assert [figures(run) for run in marki.sweep(pets, vary, jobs=2, **settings).runs] == alone
 
     monkeypatch.setattr(workers, "_FAIR_SAMPLE", 0)
-    monkeypatch.setattr(workers, "_WORTH_FORKING", 0)  # a few runs here, and the rest on workers
-    monkeypatch.setattr(workers, "_WORTH_NEW_PROCESSES", 0)
+    monkeypatch.setattr(workers, "_WORTH_WORKERS", 0)  # a few runs here, and the rest on workers
     assert [figures(run) for run in marki.sweep(pets, vary, **settings).runs] == alone
 
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
@@ -167,7 +217,6 @@ def test_one_worker_two_workers_and_dask_agree(pets, monkeypatch):
 
 def test_a_small_sweep_starts_no_workers(monkeypatch):
     monkeypatch.setitem(sys.modules, "joblib", None)
-    monkeypatch.setattr(forking, "performing", None)
     monkeypatch.setattr(workers.time, "perf_counter", iter(np.arange(100) / 500).__next__)
     assert len(marki.sweep("xor-solved").runs) == 20
 
@@ -269,7 +318,7 @@ def test_a_failed_run_does_not_lose_the_others(cli):
     ],
 )
 def test_bad_settings_are_refused_before_any_run(cli, monkeypatch, arguments, message):
-    monkeypatch.setattr(workers, "perform_batch", None)
+    monkeypatch.setattr(workers, "perform", None)
     result = cli("sweep", *arguments.split())
     assert (result.status, result.out) == (2, "")
     assert message in result.err
@@ -292,8 +341,22 @@ def long_sweep(preparation):
     )
 
 
+def after_30_runs(statement):
+    return f"""
+        from multiprocessing import active_children
+        from marki.sweeps import sweep
+
+        def outcomes(*arguments, real=sweep.outcomes):
+            for number, outcome in enumerate(real(*arguments), 1):
+                yield outcome
+                if number == 30:
+                    {statement}
+
+        sweep.outcomes = outcomes
+    """
+
+
 @pytest.mark.skipif(os.name != "posix", reason="signals a process group")
-@pytest.mark.parametrize("preparation", ["", NO_FORKING], ids=["usual", "joblib"])
 @pytest.mark.parametrize(
     ("sending", "status"),
     [  # a terminal signals the workers too, and `kill` does not
@@ -302,19 +365,8 @@ def long_sweep(preparation):
         ("os.kill(os.getpid(), signal.SIGTERM)", 143),
     ],
 )
-def test_a_signal_keeps_the_finished_runs_and_ends_the_workers(sending, status, preparation):
-    ended = long_sweep(f"""
-        {preparation}
-        from marki.sweeps import sweep
-
-        def outcomes(*arguments, real=sweep.outcomes):
-            for number, outcome in enumerate(real(*arguments), 1):
-                yield outcome
-                if number == 30:
-                    {sending}
-
-        sweep.outcomes = outcomes
-    """)
+def test_a_signal_keeps_the_finished_runs_and_ends_the_workers(sending, status):
+    ended = long_sweep(after_30_runs(sending))
     assert ended.stderr == "Interrupted: 30 of 50,000 runs had finished.\n"
     assert ended.returncode == status
     assert [run["verdict"] for run in json.loads(ended.stdout)["runs"]] == ["settled"] * 30
@@ -322,8 +374,7 @@ def test_a_signal_keeps_the_finished_runs_and_ends_the_workers(sending, status, 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGTERM")
 def test_a_signal_while_the_workers_start_ends_them_too():
-    ended = long_sweep(f"""
-        {NO_FORKING}
+    ended = long_sweep("""
         from joblib.externals.loky.backend.process import LokyProcess
 
         def start(worker, real=LokyProcess.start):
@@ -347,58 +398,31 @@ def test_a_signal_while_the_workers_start_ends_them_too():
     assert ended.returncode == 143
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 @pytest.mark.parametrize(
     ("victim", "status", "message"),
-    [("os.getpid()", 2, "A worker was lost"), ("os.getppid()", -9, "")],
+    [("active_children()[0].pid", 2, "A worker was lost"), ("os.getpid()", -9, "")],
 )
-def test_no_forked_worker_outlives_the_killing_of_another_or_of_the_command(
-    victim, status, message
-):
-    ended = long_sweep(f"""
-        from marki.sweeps.trial import Template
-
-        def for_trial(template, trial, real=Template.for_trial):
-            if trial.seed == 30:
-                os.kill({victim}, signal.SIGKILL)
-            return real(template, trial)
-
-        Template.for_trial = for_trial
-    """)
-    assert (ended.returncode, ended.stderr.partition(",")[0]) == (status, message)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
-def test_a_worker_that_dies_halfway_through_its_answer_is_noticed():
-    ended = long_sweep("""
-        from multiprocessing.connection import Connection
-
-        def send(pipe, data, real=Connection._send, command=os.getpid()):
-            real(pipe, data if os.getpid() == command else data[:20])
-            if os.getpid() != command:
-                os._exit(1)
-
-        Connection._send = send
-    """)
-    assert (ended.returncode, ended.stderr.partition(",")[0]) == (2, "A worker was lost")
+def test_no_worker_outlives_the_killing_of_another_or_of_the_command(victim, status, message):
+    ended = long_sweep(after_30_runs(f"os.kill({victim}, signal.SIGKILL)"))
+    assert (ended.returncode, ended.stderr[: len(message)]) == (status, message)
 
 
 def test_the_command_gives_the_same_runs_however_many_cores_join_in():
     command = [sys.executable, "-m", "marki", "sweep", "bars", "--seeds=150", "--format=json"]
-    alone, usual = (subprocess.check_output(command + jobs) for jobs in (["--jobs=1"], []))
-    assert usual == alone
-    last = json.loads(usual)["runs"][-1]
+    alone, shared = (subprocess.check_output([*command, f"--jobs={jobs}"]) for jobs in (1, 2))
+    assert shared == alone
+    last = json.loads(shared)["runs"][-1]
     assert last["weights"] == marki.run("bars", seed=149).weights
 
 
 def test_a_lost_worker_keeps_the_finished_runs(cli, monkeypatch):
-    def perform_batch(trials, real=workers.perform_batch):
-        for template, trial in trials:
-            if trial.seed == 3:
-                raise BrokenExecutor
-            yield from real([(template, trial)])
+    def perform(template, trial, real=workers.perform):
+        if trial.seed == 3:
+            raise BrokenExecutor
+        return real(template, trial)
 
-    monkeypatch.setattr(workers, "perform_batch", perform_batch)
+    monkeypatch.setattr(workers, "perform", perform)
     result = cli("sweep", "xor-solved", "--jobs", 1)
     assert (result.status, "3 settled" in result.out) == (2, True)
     assert "3 of 20 runs had finished" in result.err
