@@ -41,6 +41,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     `epochs` is the length of a fit; None runs to a verdict. With more than two classes the
     response units `compete`, or else each learns its class against the rest; "all" turns down every
     rival that ties or wins. The `delta` rule takes `y` as classes.
+    In a large fit a threshold rule adds floats in any order, so a near tie may fall either way.
     A sparse matrix is made dense, so it may have up to 100 million cells, counting the zeros.
 
     >>> Perceptron().fit([[-1, -1], [-1, 1], [1, -1], [1, 1]], [0, 1, 1, 1]).coef_

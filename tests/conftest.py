@@ -62,3 +62,11 @@ def no_missing_characters_yet():
     from marki.report import typefaces
 
     typefaces._reported.clear()
+
+
+@pytest.fixture(autouse=True)
+def no_numeric_work_yet():
+    """Small jobs add up until a process turns to Numba, which would then compile for every test."""
+    from marki.numeric.arithmetic import Arithmetic
+
+    Arithmetic.plain_work = 0

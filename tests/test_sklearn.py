@@ -1,12 +1,12 @@
 """The estimator, against scikit-learn's own checks and its own perceptron."""
 
-import os
 import pickle
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from compiling import engine_for
 from scipy import sparse
 from sklearn import linear_model
 from sklearn.datasets import load_iris
@@ -15,15 +15,13 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.estimator_checks import check_estimator
 
 import marki
-from marki.numeric.arithmetic import Arithmetic
 from marki.sklearn import Perceptron
 
 
 @pytest.fixture(autouse=True)
 def plain(monkeypatch):
     """Each type of input takes a second to compile, so only the tests that ask for it do."""
-    monkeypatch.setattr("marki.numeric.arithmetic._WORTH_COMPILING", 10**12)
-    monkeypatch.setattr(Arithmetic, "plain_work", 0)
+    engine_for(monkeypatch, "plain")
 
 
 def noisy(records=60, inputs=5, classes=2):
@@ -31,13 +29,6 @@ def noisy(records=60, inputs=5, classes=2):
     x = rng.integers(-9, 10, (records, inputs))
     y = (x @ rng.normal(size=(inputs, classes))).argmax(axis=1)
     return x, np.where(rng.random(records) < 0.1, (y + 1) % classes, y)
-
-
-def python(code, **environment):
-    command = [sys.executable, "-c", code]
-    return subprocess.run(
-        command, env=os.environ | environment, capture_output=True, text=True, check=False
-    )
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
@@ -183,38 +174,31 @@ def test_plain_and_compiled_floats_agree_to_the_last_bit(monkeypatch, kind):
         return [estimator.fit(x, np.arange(20) % 3).coef_.tolist() for x in tables]
 
     plainly = weights()
-    monkeypatch.setattr("marki.numeric.arithmetic._WORTH_COMPILING", 0)
+    engine_for(monkeypatch, "compiled")
     assert weights() == plainly
+
+
+def test_a_large_fit_on_floats_ends_on_the_weights_of_scikit_learn(monkeypatch):
+    engine_for(monkeypatch, "compiled")
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(500, 47)), rng.integers(2, size=500)
+    peer = linear_model.Perceptron(max_iter=20, shuffle=False, tol=None).fit(x, y)
+    assert np.array_equal(Perceptron().fit(x, y).coef_, peer.coef_)
 
 
 @pytest.mark.parametrize("edge", [2**15, 2**31])
 @pytest.mark.parametrize("size", [1, -3, 127])
-def test_the_textbook_path_climbs_to_the_edge_of_a_width_and_past_it(monkeypatch, edge, size):
-    monkeypatch.setattr("marki.numeric.arithmetic._WORTH_COMPILING", 0)
+def test_the_perceptron_climbs_to_the_edge_of_a_width_and_past_it(monkeypatch, edge, size):
+    engine_for(monkeypatch, "compiled")
     first = (edge - 10_000 * abs(size)) * size // abs(size)
     unit = {"bias_input": 0, "threshold": 10**15}  # out of reach, so every step is a correction
     scenario = marki.Scenario([[size]], [1], unit=unit, rate=1, start=[first], steps=40_000)
     assert marki.run(scenario, engine="numeric").weights == [[first + 40_000 * size]]
 
 
-def test_a_large_job_runs_with_no_folder_to_cache_in(tmp_path):
-    (tmp_path / "file").touch()
-    code = """if True:
-        import marki
-        print(marki.run("xor", epochs=60_000, engine="numeric").corrections)
-        print(not marki.numeric.compiled.learn.cached)
-    """
-    # Numba may look in one place only, and no folder can be made inside a file.
-    ended = python(
-        code,
-        NUMBA_CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator",
-        NUMBA_CACHE_DIR=str(tmp_path / "file" / "cache"),
-    )
-    assert ended.stdout.split() == ["240000", "True"], ended.stderr
-
-
 def test_without_scikit_learn_the_import_says_what_to_install():
-    ended = python("import sys; sys.modules['sklearn'] = None; import marki.sklearn")
+    code = "import sys; sys.modules['sklearn'] = None; import marki.sklearn"
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "ImportError: marki.sklearn needs the 'sklearn' extra" in ended.stderr
 
 

@@ -1,13 +1,13 @@
 """Which Boolean functions the teaching rig can learn."""
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from marki.errors import naming
+from marki.exact.scaled import Scaled
+from marki.numeric.inputs import input_vectors
 from marki.numeric.side_by_side import endings
-from marki.runs.setup import Setup
 from marki.scenario import checks
 from marki.scenario.resolving import resolve
 from marki.scenario.scenario import Scenario
@@ -24,5 +24,6 @@ def verdicts(inputs: int) -> list[str]:
     bits = (functions >> row_numbers[:, None]) & 1  # rows × functions
     targets = (2 * bits - 1).astype(np.int8)
     one = resolve(Scenario(rows, targets[:, 0]))
-    every = replace(one, records=replace(one.records, targets=targets))  # a response unit for each
-    return list(endings(Setup.fresh(every)).verdicts)
+    x = input_vectors(one.records.inputs, one.rig)[np.newaxis]
+    starts = Scaled(np.zeros((len(functions), one.knobs), np.int64))
+    return list(endings(one, x, targets, starts).verdicts)

@@ -1,93 +1,89 @@
-"""A problem's settings, turned into the plain numbers that `rule.learn` takes."""
+"""A problem's settings, turned into the plain numbers that the rule takes."""
 
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple, Self
 
-from marki.exact.scaled import Scaled
-from marki.numeric.rule import Constants, Variant
-from marki.numeric.ties import tie_limits
-from marki.rules import Factor, Rule, When
+import numpy as np
+
+from marki.exact.scaled import Array, Scaled
+from marki.numeric.ties import TieLimits, tie_limits
+from marki.rules import Factor, When
 from marki.scenario.problem import Problem
-from marki.scenario.settings import Unit
 
-_SIGNS = (-1, 0, 1)
+_SIGNS = (0, 1, -1)  # in the order in which they index an array
 
 
-def variant_of(problem: Problem) -> Variant:
-    """The path through the rule that a problem takes."""
+class Constants(NamedTuple):
+    """The settings of a rule. Its gains, ties and margin are in the units of w and the sums."""
+
+    all_rivals: bool  # besides the strongest, every rival that ties or wins is turned down
+    batch: bool
+    most_turns: int  # corrections for one record
+    epoch_length: int
+    in_order: bool  # floats must be added from left to right, as on the machine
+    ties: TieLimits
+    gains: Array  # η times a threshold rule's factor, by [t, y]
+    margin_squared: tuple[Any, Any]  # as a fraction
+    decay: float
+    # For a smooth rule
+    factor: int
+    rate: float
+    aims: Array  # the number to aim at, by [t]
+    threshold: float  # which it takes off the sum
+    prior: float  # one record's share
+
+    @classmethod
+    def of(cls, problem: Problem, w: Scaled) -> Self:
+        """The constants for weights like `w`, which count clicks or are floats."""
+        training, unit, x = problem.scenario.training, problem.scenario.unit, problem.records.inputs
+        rule, per = training.rule, None if w.continuous else w.per * x.per
+        margin = training.margin if rule.when == When.MARGIN else 0
+        top, bottom = ((margin * x.per if per else margin) ** 2).as_integer_ratio()
+        low_aim, *other_aims = problem.aims.values()
+        return cls(
+            all_rivals=unit.compete == "all",
+            batch=training.batch,
+            most_turns=training.most_turns,
+            epoch_length=problem.epoch_length,
+            # Only the estimator has inputs in floats, so no machine need round their sums alike.
+            # A smooth rule feeds a sum back into w, though, where a last bit can grow large.
+            in_order=rule.smooth or not x.continuous,
+            ties=tie_limits(unit, per, float_inputs=x.continuous),
+            gains=_gains(problem, w),
+            margin_squared=(top, bottom) if per else (float(top), float(bottom)),
+            decay=float(training.decay),
+            factor=int(rule.factor),
+            rate=float(training.rate),
+            aims=np.array([*other_aims, low_aim]),
+            threshold=float(unit.threshold) if rule.squashes else 0.0,
+            prior=float(training.prior) and float(training.prior / max(problem.epoch_length, 1)),
+        )
+
+
+def _gains(problem: Problem, w: Scaled) -> Array:
+    """What multiplies x in Δw, as Python's numbers. A smooth rule has no use for them."""
     training = problem.scenario.training
-    return Variant(
-        when=int(training.rule.when),
-        smooth=training.rule.smooth,
-        one_unit=problem.units == 1,
-        competing=problem.competing,
-        rivalrous=problem.rivalrous,
-        all_rivals=problem.rivalrous and problem.scenario.unit.compete == "all",
-        batch=training.batch,
-        turns=training.most_turns,
-    )
-
-
-def constants_of(problem: Problem, w: Scaled) -> Constants:
-    """The constants in the units of `w`: its clicks, or floats."""
-    training, unit, x = problem.scenario.training, problem.scenario.unit, problem.records.inputs
-    margin = training.margin if training.rule.when == When.MARGIN else 0
-    top: float
-    bottom: float
-    if w.continuous:
-        ties = tie_limits(unit, None, float_inputs=x.continuous)
-        top, bottom = map(float, (margin**2).as_integer_ratio())
-    else:
-        ties = tie_limits(unit, w.per * x.per)
-        top, bottom = ((margin * x.per) ** 2).as_integer_ratio()
-    return Constants(
-        factor=int(training.rule.factor),
-        ties=ties,
-        rate=float(training.rate),
-        margin_top=top,
-        margin_bottom=bottom,
-        threshold=float(unit.threshold) if training.rule.squashes else 0.0,
-        prior=float(training.prior / max(problem.epoch_length, 1)) if training.prior else 0.0,
-        decay=float(training.decay),
-        epoch_length=problem.epoch_length,
-        simd=x.continuous,  # the machine never sees such inputs, so its rounding is no concern
-    )
-
-
-def gains_of(problem: Problem, w: Scaled) -> list[list[Any]]:
-    """What multiplies x in Δw, for each target (rows) and output (columns) of −1, 0 and +1.
-
-    The gains are in the units of `w`. A smooth rule has no use for them, and gets zeros.
-    """
-    training, unit = problem.scenario.training, problem.scenario.unit
     if training.rule.smooth:
-        return [[0.0 for _ in _SIGNS] for _ in _SIGNS]
-    factors = _twice_the_factors(training.rule, unit, rivalrous=problem.rivalrous)
+        return np.zeros((len(_SIGNS), len(_SIGNS)))
+    # Counting in halves keeps to whole numbers, which are many times quicker than fractions.
+    low = 2 * problem.scenario.unit.low
+    levels = {-1: low, 0: (low + 2) // 2, 1: 2}
+    factor = Factor.SIDE if problem.rivalrous else training.rule.factor
+    halves = np.array([[_halves(factor, levels, t, y) for y in _SIGNS] for t in _SIGNS], object)
     top, bottom = training.rate.as_integer_ratio()
     if w.continuous:
-        return [[factor * top / (2 * bottom) for factor in row] for row in factors]
-    top, bottom = top * w.per, 2 * bottom * problem.records.inputs.per
-    return [[factor * top // bottom for factor in row] for row in factors]
+        return np.asarray(halves * top / (2 * bottom))
+    return np.asarray(halves * (top * w.per) // (2 * bottom * problem.records.inputs.per))
 
 
-@lru_cache(maxsize=16)
-def _twice_the_factors(rule: Rule, unit: Unit, *, rivalrous: bool) -> list[list[int]]:
-    """Halves keep the gains to whole numbers, which are many times quicker than fractions."""
-    if rivalrous:
-        return [[2 * t for _ in _SIGNS] for t in _SIGNS]
-    halves = {sign: int(2 * unit.level(sign)) for sign in _SIGNS}
-    return [[_twice_the_factor(rule, halves, t, y) for y in _SIGNS] for t in _SIGNS]
-
-
-def _twice_the_factor(rule: Rule, halves: dict[int, int], t: int, y: int) -> int:
-    """`halves` has the coding's level for each sign, counted in halves."""
-    match rule.factor:
+def _halves(factor: Factor, levels: dict[int, int], t: int, y: int) -> int:
+    """A threshold rule's factor, in halves. `levels` has the coding's for each sign, likewise."""
+    match factor:
         case Factor.TARGET:
-            return halves[t]
+            return levels[t]
         case Factor.DIFFERENCE:
-            return halves[t] - halves[y]
+            return levels[t] - levels[y]
         case Factor.SIDE:
             return 2 * t
         case Factor.RESPONSE:
             return 2 * y
-    raise NotImplementedError(f"The numeric engine has no gain for the {rule.name} rule.")
+    raise NotImplementedError(f"The numeric engine has no gain for the factor {factor!r}.")

@@ -58,9 +58,7 @@ def _hidden_units(levels: Scaled, layer: HiddenLayer) -> Scaled:
 
 
 def directions(x: Array, rig: Rig, system: str) -> Array:
-    """The vectors along which w changes: x itself under alpha (Rosenblatt 1958, Table 1)."""
-    if system == "alpha":
-        return x
+    """The vectors along which w changes under beta or gamma (Rosenblatt 1958, Table 1)."""
     along = np.zeros(x.shape)
     for stretch in rig.stretches:
         firing = x[:, stretch]

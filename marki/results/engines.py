@@ -64,6 +64,7 @@ def _is_short(setup: Setup) -> bool:
     trial = Numeric(problem, state, compiled=False)
     if steps > affordable and (not trial.log.open_ended or problem.epoch_length > affordable):
         return False
-    while not trial.log.finished and trial.readings <= affordable:
-        trial.run_on(min(trial.log.step - state.step + 16, affordable + 1 - trial.readings))
-    return trial.readings <= affordable
+    stopwatch = trial.stopwatch
+    while not trial.log.finished and stopwatch.readings <= affordable:
+        trial.run_on(min(trial.log.step - state.step + 16, affordable + 1 - stopwatch.readings))
+    return stopwatch.readings <= affordable

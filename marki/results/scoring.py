@@ -41,11 +41,9 @@ def compare(problem: Problem, sums: Scaled, limits: TieLimits | None = None) -> 
     if problem.classes.values:
         return nearest_value(limits, problem.classes.midpoints, sums.floats())
     if problem.classes.scheme != "each":
-        return np.asarray(against_threshold(limits, sums.counts), np.int8)
+        return against_threshold(limits, sums.counts)
     counts = sums.counts if sums.continuous else widened(sums.counts, sums.largest + limits.band)
-    answers = np.empty(counts.shape, np.int8)
-    against_rivals(limits, counts.T, answers.T)
-    return answers
+    return against_rivals(limits, counts)
 
 
 def answer(problem: Problem, sums: Sequence[Number]) -> list[int]:

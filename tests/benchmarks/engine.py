@@ -7,14 +7,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import numba
 import numpy as np
 from figure import Figure, best_time
 from sklearn import linear_model
 from threadpoolctl import threadpool_limits
 
 import marki
-from marki.numeric import simd
 from marki.sklearn import Perceptron
 
 _EPOCHS = 20
@@ -86,50 +84,6 @@ def other_shapes() -> Iterator[Figure]:
     yield from _race("100,000 × 16 real inputs", "", (100_000, 16), np.float64)
 
 
-def float_sums() -> Iterator[Figure]:
-    """What `numeric/simd.py` gains over plain Numba loops that also add in a set order."""
-
-    @numba.njit(inline="always")
-    def in_simd(w, x, _):
-        return simd.dot(w, x)
-
-    @numba.njit(inline="always")
-    def left_to_right(w, x, _):
-        total = 0.0
-        for k in range(len(w)):
-            total += w[k] * x[k]
-        return total
-
-    @numba.njit(inline="always")
-    def in_columns(w, x, columns):
-        width, total = np.uintp(len(columns)), 0.0
-        for column in range(width):
-            columns[column] = 0.0
-        for row in range(np.uintp(len(w)) // width):
-            for column in range(width):
-                columns[column] += w[row * width + column] * x[row * width + column]
-        for column in range(width):
-            total += columns[column]
-        return total
-
-    def seconds(dot, x):
-        @numba.njit(_nrt=False)
-        def epochs(w, x, columns):
-            total = 0.0
-            for step in range(_EPOCHS * len(x)):
-                total += dot(w, x[step % len(x)], columns)
-            return total
-
-        return best_time(lambda: epochs(np.ones(x.shape[1]), x, np.zeros(32)), 10)
-
-    for kind in (np.float64, np.float32):
-        x = np.random.default_rng(0).normal(size=(10_000, 512)).astype(kind)
-        ours = seconds(in_simd, x)
-        for name, dot in (("left to right", left_to_right), ("in 32 columns", in_columns)):
-            title = f"Sums of 512 {kind.__name__} inputs in plain Numba, {name}"
-            yield Figure(title, seconds(dot, x) / ours, "× the time", "")
-
-
 def census() -> Iterator[Figure]:
     verdicts = marki.census(4)
     assert (verdicts.count("settled"), verdicts.count("cycling")) == (1882, 2**16 - 1882)
@@ -155,4 +109,4 @@ def compilation() -> Iterator[Figure]:
         yield Figure("First fit, from the cache", min(first_fit(cache) for _ in range(3)), "s", "")
 
 
-BENCHMARKS = [wide, narrow, real_valued, other_shapes, float_sums, census, sigmoid, compilation]
+BENCHMARKS = [wide, narrow, real_valued, other_shapes, census, sigmoid, compilation]

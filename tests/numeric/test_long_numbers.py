@@ -1,18 +1,15 @@
-"""Numbers too long for 64 bits stay exact in the compiled rule, and in scoring."""
+"""Numbers too long for 64 bits stay exact, in a large job too."""
 
 import random
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from compiling import engine_for
 
 import marki
 from marki.exact.limbs import joined, split
-from marki.machine.machine import Machine
-from marki.numeric import arithmetic
-from marki.numeric.engine import Numeric
 from marki.results.scoring import Scorer, compare
-from marki.runs.setup import set_up
 
 HAIR = Fraction(1, 10**25)  # far too little for a float to notice
 
@@ -49,30 +46,20 @@ def figures(state):
     return state.knobs.numbers(), state.corrections, state.clock, state.verdict, state.seen
 
 
-def test_the_compiled_rule_equals_the_machine_on_long_numbers(monkeypatch):
-    monkeypatch.setattr(arithmetic, "_STEPS_AFTER_DOUBT", 1)
+def test_the_numeric_rule_equals_the_machine_on_long_numbers(monkeypatch):
+    engine = engine_for(monkeypatch, "compiled")
     for seed in range(150):
-        setup = set_up(long_scenario(random.Random(seed)))
-        ours = Numeric(setup.problem, setup.state, compiled=True).finish()
-        assert figures(ours) == figures(Machine(setup.problem, setup.state).finish()), seed
+        scenario = long_scenario(random.Random(seed))
+        ours, machine = (marki.run(scenario, engine=name).state for name in (engine, "machine"))
+        assert figures(ours) == figures(machine), seed
 
 
-def test_a_batch_whose_limbs_cancel_is_stuck():
+def test_a_batch_whose_corrections_cancel_is_stuck():
     a, b = Fraction(2**30 - 1) + 2**70, Fraction(2**30 - 5)
     unit = {"bias_input": 0}
     inputs, training = [[-a], [-b * 2**35 - b], [a + b * 2**35 + b]], {"batch": True}
     scenario = marki.Scenario(inputs, [1, 1, 1], unit=unit, training=training, start=[1], rate=1)
-    setup = set_up(scenario, {"unit.threshold": 10**39})
-    assert Numeric(setup.problem, setup.state, compiled=True).finish().verdict == "stuck"
-
-
-def test_measurements_are_not_left_to_the_plain_rule(monkeypatch):
-    rng = np.random.default_rng(0)
-    setup = set_up(marki.Scenario(rng.normal(size=(200, 5)), np.arange(200) % 3, epochs=50))
-    engine = Numeric(setup.problem, setup.state, compiled=True)
-    engine.run_on(200)  # past the ties of the start
-    monkeypatch.delattr(arithmetic.Arithmetic, "_plain_records")
-    assert engine.finish().step == 10_000
+    assert marki.run(scenario, engine="numeric", unit={"threshold": 10**39}).verdict == "stuck"
 
 
 def test_scores_in_floats_equal_those_of_the_exact_sums():

@@ -3,40 +3,53 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
+LARGE_JOB = """
 import marki
-from marki.numeric import arithmetic
+print(marki.run("xor", epochs=60_000, engine="numeric").corrections)
+"""
+
+
+def python(code, **environment):
+    """The words that a new process prints."""
+    command = [sys.executable, "-c", code]
+    return subprocess.check_output(command, env=os.environ | environment, text=True).split()
 
 
 @pytest.mark.parametrize("error", ["ImportError", "OSError"])
-def test_the_plain_rule_runs_where_numba_does_not_load(monkeypatch, tmp_path, error):
-    (tmp_path / "numba.py").write_text(f"raise {error}")
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.delitem(sys.modules, "numba", raising=False)
-    monkeypatch.setattr(arithmetic, "_WORTH_COMPILING", 0)
-    monkeypatch.setattr(arithmetic.Arithmetic, "plain_work", 0)
-    monkeypatch.setattr(arithmetic, "_compiled_rule", arithmetic._compiled_rule.__wrapped__)
+def test_the_plain_rule_runs_where_numba_does_not_load(tmp_path, error):
+    (tmp_path / "numba.py").write_text(f"print('tried')\nraise {error}")
     # These sums would overflow the 16-bit weights that only the compiled rule may use.
-    scenario = marki.Scenario([[100]], [1], rule="forced", rate=1, steps=200)
-    result = marki.run(scenario, engine="numeric")
-    assert result.weights == [[200, 20_000]]
-    assert result.steps[-1].sums == [199 * 10_001]
-    assert arithmetic._compiled_rule() is None
-
-
-def test_an_empty_cache_file_is_passed_over_and_replaced(tmp_path):
-    code = """if True:
-        import pathlib, marki
-        from marki.numeric.compiled import learn
-        index = pathlib.Path(learn._learn._cache._cache_file._index_path)
-        index.touch()
-        print(marki.run("xor", epochs=60_000, engine="numeric").corrections, index)
+    code = f"""if True:
+        import sys, marki, marki.numeric.arithmetic
+        marki.numeric.arithmetic._WORTH_COMPILING = 0
+        sys.path.insert(0, {str(tmp_path)!r})
+        scenario = marki.Scenario([[100]], [1], rule="forced", rate=1, steps=200)
+        result = marki.run(scenario, engine="numeric")
+        print(*result.weights[0], *result.steps[-1].sums)
     """
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
-    corrections, index = printed.strip().split(" ", 1)
-    assert corrections == "240000"
-    assert Path(index).stat().st_size > 0
+    assert python(code) == ["tried", "200", "20000", str(199 * 10_001)]
+
+
+def test_a_large_job_runs_with_no_folder_to_cache_in(tmp_path):
+    (tmp_path / "file").touch()
+    # Numba may look in one place only, and no folder can be made inside a file.
+    printed = python(
+        LARGE_JOB + "import sys; print('numba' in sys.modules)",
+        NUMBA_CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator",
+        NUMBA_CACHE_DIR=str(tmp_path / "file" / "cache"),
+    )
+    assert printed == ["240000", "True"]
+
+
+@pytest.mark.slow
+def test_the_cache_is_used_and_an_empty_file_in_it_is_replaced(tmp_path):
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert python(LARGE_JOB, **cache) == ["240000"]
+    assert "loaded" in python(LARGE_JOB, **cache, NUMBA_DEBUG_CACHE="1")
+    (index,) = tmp_path.rglob("*.nbi")
+    index.write_bytes(b"")
+    assert python(LARGE_JOB, **cache) == ["240000"]
+    assert index.stat().st_size > 0

@@ -4,7 +4,7 @@ import pytest
 import marki
 from marki.exact.scaled import Scaled
 from marki.numeric.inputs import input_vectors
-from marki.numeric.side_by_side import endings, joined
+from marki.numeric.side_by_side import endings
 from marki.scenario.resolving import resolve
 
 
@@ -35,10 +35,10 @@ def test_each_problem_ends_as_it_does_alone_on_the_machine(unit, training):
         for x, t, start in zip(inputs, targets, starts, strict=True)
     ]
     problems = list(map(resolve, scenarios))
-    x = np.stack([input_vectors(p.records.inputs, p.rig).counts for p in problems], axis=1)
-    own_starts = Scaled.of([w for scenario in scenarios for w in scenario.training.start])
-    machine = joined(problems[0], x, targets.T, own_starts)
-    ends = endings(machine, finds_ties=True, compiled=False)
+    x = np.stack([input_vectors(p.records.inputs, p.rig).counts for p in problems])
+    w = Scaled.of([w for scenario in scenarios for w in scenario.training.start])
+    own_starts = Scaled(w.counts.reshape(len(problems), -1), w.per)
+    ends = endings(problems[0], Scaled(x), targets.T, own_starts, finds_ties=True)
     for place, scenario in enumerate(scenarios):
         run = marki.run(scenario, engine="machine")
         steps, threshold, band = list(run.steps), unit.get("threshold", 0), unit.get("band", 0)

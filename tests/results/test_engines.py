@@ -5,26 +5,17 @@ from fractions import Fraction
 from itertools import chain
 
 import pytest
+from compiling import ENGINES, engine_for
 from hypothesis import given, settings
 from textbook import Textbook, exercises, lesson, scenarios, worked
 
 import marki
-from marki.machine.machine import Machine
-from marki.numeric.arithmetic import Arithmetic
-from marki.numeric.engine import Numeric
 from marki.rules import RULES
-from marki.runs.setup import set_up
-
-ENGINES = {
-    "machine": Machine,
-    "plain": lambda problem, state: Numeric(problem, state, compiled=False),
-    "compiled": lambda problem, state: Numeric(problem, state, compiled=True),
-}
 
 
-def start(engine, scenario):
-    setup = set_up(scenario)
-    return ENGINES[engine](setup.problem, setup.state)
+@pytest.fixture
+def run(monkeypatch):
+    return lambda engine, scenario: marki.run(scenario, engine=engine_for(monkeypatch, engine))
 
 
 def figures(state):
@@ -35,11 +26,11 @@ def figures(state):
 @pytest.mark.parametrize("engine", ENGINES)
 @settings(max_examples=150)
 @given(exercises())
-def test_each_engine_follows_the_textbook_at_any_size(engine, exercise):
+def test_each_engine_follows_the_textbook_at_any_size(run, engine, exercise):
     inputs, targets, unit, training = exercise
     if engine == "compiled":  # one width of input, since each takes seconds to compile
         inputs = [[round(min(max(x, -127), 127)) for x in row] for row in inputs]
-    steps = start(engine, marki.Scenario(inputs, targets, unit=unit, training=training)).steps()
+    steps = run(engine, marki.Scenario(inputs, targets, unit=unit, training=training)).steps
     got = [(step.sums[0], step.outputs[0], step.weights[0]) for step in steps]
     assert got == list(worked(inputs, targets, unit, training))
 
@@ -66,25 +57,24 @@ def test_order_steps_and_verdicts_follow_the_textbook_for_every_rule_and_rig(rul
         assert verdicts == {"settled", "stuck", "cycling", "stopped"}
 
 
+@pytest.mark.parametrize("numeric", ["plain", pytest.param("compiled", marks=pytest.mark.slow)])
 @settings(max_examples=400)
 @given(scenarios())
-def test_all_engines_agree_to_the_last_bit_under_any_rule(keywords):
+def test_all_engines_agree_to_the_last_bit_under_any_rule(run, numeric, keywords):
     scenario = marki.Scenario(**keywords)
     rows, ends = [], []
-    for engine in ENGINES:
-        running = start(engine, scenario)
-        rows.append(
-            [(s.record, s.x, s.sums, s.outputs, s.weights, s.moved) for s in running.steps()]
-        )
-        ends += [figures(running.state()), figures(start(engine, scenario).finish())]
-    assert rows[0] == rows[1] == rows[2]
-    assert all(end == ends[0] for end in ends)
+    for engine in ("machine", numeric):
+        result = run(engine, scenario)
+        rows.append([(s.record, s.x, s.sums, s.outputs, s.weights, s.moved) for s in result.steps])
+        ends.append(figures(result.state))
+    assert rows[0] == rows[1]
+    assert ends[0] == ends[1]
 
 
 @settings(max_examples=40)
 @given(scenarios(), exercises())
 def test_verify_finds_nothing_wrong_with_an_ideal_machine(monkeypatch, keywords, exercise):
-    monkeypatch.setattr(Arithmetic, "plain_work", 0)  # or each new width would be compiled
+    engine_for(monkeypatch, "plain")  # or each new width would be compiled
     inputs, targets, unit, training = exercise
     timing = {"pace": 7, "speed_up": 1.3}
     assert marki.verify(marki.Scenario(**keywords), timing=timing).differences == ()
@@ -97,18 +87,24 @@ def test_verify_finds_nothing_wrong_with_an_ideal_machine(monkeypatch, keywords,
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("edge", [2**15, 2**31, 2**62, 2**63])
 @pytest.mark.parametrize("sign", [1, -1])
-def test_weights_climb_past_each_integer_width(engine, edge, sign):
+def test_weights_climb_past_each_integer_width(run, engine, edge, sign):
     first = sign * (edge - 700)
     scenario = marki.Scenario(
         [[1, 1]], [sign], rule="forced", rate=1, start=[first] * 3, steps=1500
     )
-    assert start(engine, scenario).finish().knobs.numbers() == [first + sign * 1500] * 3
+    assert run(engine, scenario).weights == [[first + sign * 1500] * 3]
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_a_sum_too_large_for_32_bits_keeps_its_sign(engine):
+def test_a_sum_too_large_for_32_bits_keeps_its_sign(run, engine):
     scenario = marki.Scenario([[127] * 600], [1], rate=1, start=[30_000] * 601, steps=1)
-    assert next(start(engine, scenario).steps()).sums == [30_000 * (127 * 600 + 1)]
+    result = run(engine, scenario)
+    assert (result.steps[0].sums, result.corrections) == ([30_000 * (127 * 600 + 1)], 0)
+
+
+def test_16_bit_weights_widen_in_the_middle_of_a_long_run(run):
+    scenario = marki.Scenario([[1, -1]], [1], rule="forced", rate=1, steps=100_000)
+    assert run("compiled", scenario).weights == [[100_000, 100_000, -100_000]]
 
 
 @pytest.mark.parametrize(("inputs", "separable"), [(2, 14), (3, 104), (4, 1882)])

@@ -4,13 +4,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from compiling import engine_for
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from textbook import scenarios
 
 import marki
 from marki import limits
-from marki.numeric import arithmetic, call
 from marki.results import keepers
 from marki.runs import passage
 
@@ -18,7 +18,7 @@ from marki.runs import passage
 @settings(max_examples=100)
 @given(scenarios(), st.sampled_from(["machine", "numeric"]), st.integers(1, 90))
 def test_averaged_voted_and_best_follow_from_the_steps(monkeypatch, keywords, engine, steps):
-    monkeypatch.setattr(call, "_LONGEST_TRAIL", 0)
+    monkeypatch.setattr("marki.numeric.engine._LONGEST_CHUNK", 32)
     monkeypatch.setattr(passage, "_MOST_STEPS", 7)
     monkeypatch.setattr(keepers, "_MOST_UNSCORED", 20)
     averaged, voted, best = (
@@ -41,9 +41,8 @@ def test_averaged_voted_and_best_follow_from_the_steps(monkeypatch, keywords, en
 
 @pytest.mark.parametrize("first", [2**15 - 700, 2**53, 2**62 - 700, 2**63, 10**35])
 def test_a_compiled_average_never_overflows(monkeypatch, first):
-    monkeypatch.setattr(arithmetic, "_WORTH_COMPILING", 0)
     scenario = marki.Scenario([[1]], [1], rule="forced", rate=1, start=[first] * 2, steps=40_000)
-    result = marki.run(scenario, readout="averaged", engine="numeric")
+    result = marki.run(scenario, readout="averaged", engine=engine_for(monkeypatch, "compiled"))
     assert result.classifier.weights.numbers() == [first + Fraction(40_001, 2)] * 2
 
 

@@ -5,9 +5,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from compiling import engine_for
 
 import marki
-from marki.numeric.engine import Numeric
 from marki.runs.setup import set_up
 
 ENGINES = pytest.mark.parametrize("engine", ["machine", "numeric"])
@@ -43,13 +43,12 @@ def test_every_rival_that_ties_or_wins_loses(engine):
     assert marki.run(scenario, engine=engine).weights == [[0, 0, -2], [-2, 2, 0], [-2, -2, 0]]
 
 
-def test_all_rivals_lose_alike_in_long_numbers():
+def test_all_rivals_lose_alike_in_long_numbers(monkeypatch):
     rng = np.random.default_rng(0)
     inputs = [[int(x) * (10**25 + 1) for x in row] for row in rng.integers(-2, 3, (30, 3))]
     scenario = marki.Scenario(inputs, rng.integers(4, size=30), epochs=8, unit={"compete": "all"})
-    setup = set_up(scenario)
-    compiled = Numeric(setup.problem, setup.state, compiled=True).finish()
-    assert compiled.knobs.numbers() == marki.run(scenario, engine="machine").state.knobs.numbers()
+    compiled = marki.run(scenario, engine=engine_for(monkeypatch, "compiled"))
+    assert compiled.weights == marki.run(scenario, engine="machine").weights
 
 
 @ENGINES

@@ -19,7 +19,7 @@ from marki.errors import InputError
 from marki.exact.numerals import count
 from marki.exact.scaled import Array, Scaled
 from marki.numeric.inputs import input_vectors
-from marki.numeric.side_by_side import endings, joined
+from marki.numeric.side_by_side import endings
 from marki.runs.setup import set_up
 from marki.scenario.scenario import Scenario
 
@@ -175,8 +175,9 @@ def _candidates(
         knobs = Scaled(starts)
         if start is not None:
             knobs = Scaled(np.broadcast_to(like.start().counts, shape), like.start().per)
-        x = input_vectors(Scaled(inputs.swapaxes(0, 1).reshape(-1, 2)), like.rig).counts
-        ends = endings(joined(like, x.reshape(RECORDS, *shape), targets.T, knobs), finds_ties=True)
+        x = input_vectors(Scaled(inputs.reshape(-1, 2)), like.rig).counts
+        x = x.reshape(len(inputs), RECORDS, -1)
+        ends = endings(like, Scaled(x), targets.T, knobs, finds_ties=True)
         fits = np.isin(ends.corrections, corrections)
         if for_class:
             fits &= (ends.weights.floats() != knobs.floats()).any(axis=1) | (ends.corrections == 0)
