@@ -82,7 +82,7 @@ class Result(Run):
         "history", "curve" and "loss" name single charts of those. With no names it draws the
         boundary, the history and the curve. Raises `InputError` for a view that does not suit.
         """
-        from marki.charts.figures.views import figure
+        from marki.charts.plots import figure
 
         return figure(self, views)
 

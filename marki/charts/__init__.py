@@ -1,1 +1,1 @@
-"""The views of a run as plain shapes in data units, which the panel and matplotlib both paint."""
+"""The views of a run as plain shapes, which the panel and matplotlib both paint."""

@@ -7,12 +7,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from marki.charts.markers import record_markers, sampling_note, saturation_note
+from marki.charts.markers import caption, record_markers
 from marki.charts.moment import Moment
-from marki.charts.polygons import Frame, Point, crossing
-from marki.charts.regions import MOST_EXACT_UNITS, InputPlane, Regions, edge_of, input_plane
+from marki.charts.polygons import Frame, crossing
+from marki.charts.regions import InputPlane, Regions, edge_of, input_plane
 from marki.charts.sample import wear_at
-from marki.charts.shapes import Area, Arrow, Axis, Chart, Polyline, Shape
+from marki.charts.shapes import Annotation, Area, Arrow, Axis, Chart, Ink, Polyline, Shape
 from marki.exact.scaled import Floats
 from marki.language import _, pgettext
 from marki.report.names import READOUT
@@ -20,6 +20,7 @@ from marki.report.wording import column_names, linear_sum
 from marki.scenario.problem import Problem
 
 _SHADE = 0.2  # of a region
+_LABEL_GAP = 0.045  # of the frame's height, between an arrow and its label
 _CROWD = 40  # records
 _FEW = 8  # records, whose large markers need more room
 
@@ -36,8 +37,7 @@ def boundary(moment: Moment, aspect: float) -> Chart:
     if undistorted := frame.nearly_square:
         frame = frame.widened(aspect)
     plane = input_plane(problem, inputs, frame, moment.detail, wear_at(problem, moment.now.step))
-    moving = moment.hurried or 0 < moment.turned < 1
-    regions = plane.regions(moment.weights, rough=moving, filled=not moment.hurried)
+    regions = plane.regions(moment.weights)
     names = [column_names(problem)[i] for i in inputs]
     one_line = problem.rig.weighs_columns and problem.units == 1
     lines: list[Shape] = [Polyline(edge, "text", 4 if one_line else 2.5) for edge in regions.edges]
@@ -50,26 +50,23 @@ def boundary(moment: Moment, aspect: float) -> Chart:
             regions = plane.regions(moment.weights)
         lines = [Polyline(edge, "good", 3.5, name=name) for edge in regions.edges] + lines
 
-    shapes = [*shaded_regions(moment, regions), *_unit_lines(plane, frame)]
-    if one_line and moment.before is not None and not moment.hurried:
+    shapes = shaded_regions(moment, regions)
+    unit_lines = (crossing(half, frame) for half in plane.unit_planes)
+    shapes += [Polyline(ends, "dim", 1.5, shade=0.7) for ends in unit_lines if len(ends) == 2]
+    if one_line and moment.before is not None:
         shapes += line_before(plane.planes(moment.before)[0], frame)
     markers = record_markers(moment, lambda sample: sample.values[:, inputs])
     # A crowd of markers would hide the lines.
     shapes += [*lines, *markers] if len(moment.drawn) <= _CROWD else [*markers, *lines]
     if one_line and not moment.hurried:  # last, or a marker could hide an arrow's head
-        shapes += _arrows(moment, plane, frame, aspect)
+        shapes += _arrows(moment, plane, aspect)
 
     wide = problem.records.rows.width > 2
-    notes = [
-        _("The other inputs follow these two by best fit.") if wide else "",
-        sampling_note(moment),
-        saturation_note(moment),
-    ]
-    if problem.rig.weighs_columns:
-        title = _("Decision boundary")
-    else:
-        title = _("Fixed units bend the boundary")
-        notes.insert(0, _("Only the last layer learns."))
+    title, notes = _("Decision boundary"), []
+    if not problem.rig.weighs_columns:
+        title, notes = _("Fixed units bend the boundary"), [_("Only the last layer learns.")]
+    if wide:
+        notes.append(_("The other inputs follow these two by best fit."))
     return Chart(
         title,
         frame,
@@ -77,7 +74,7 @@ def boundary(moment: Moment, aspect: float) -> Chart:
         Axis(names[1], choice=wide),
         shapes,
         equation=equation(moment, plane.planes(moment.weights)[0], names) if one_line else "",
-        caption=" ".join(filter(None, notes)),
+        caption=caption(moment, *notes),
         undistorted=undistorted,
     )
 
@@ -130,7 +127,7 @@ def readout_name(moment: Moment) -> str:
 
 def equation(moment: Moment, plane: Floats, names: Sequence[str]) -> str:
     """The equation of a half plane's edge, with its `edge_of` on the right."""
-    threshold, band = edge_of(moment.problem.scenario.unit)
+    threshold, band = edge_of(moment.problem.unit)
     if not plane[1:].any():
         return _("No line: these weights are 0")
     constant = plane[0] + threshold
@@ -147,16 +144,9 @@ def _frame(problem: Problem, inputs: tuple[int, int]) -> Frame:
     return Frame.around(points, 0.5 if len(points) <= _FEW else 0.1)
 
 
-def _unit_lines(plane: InputPlane, frame: Frame) -> list[Shape]:
-    if len(plane.unit_planes) > MOST_EXACT_UNITS:
-        return []
-    lines = (crossing(half, frame) for half in plane.unit_planes)
-    return [Polyline(ends, "dim", 1.5, shade=0.7) for ends in lines if len(ends) == 2]
-
-
-def _arrows(moment: Moment, plane: InputPlane, frame: Frame, aspect: float) -> Iterator[Arrow]:
+def _arrows(moment: Moment, plane: InputPlane, aspect: float) -> Iterator[Shape]:
     """w and its correction from the origin, or else an arrow to the line's high side."""
-    half = plane.planes(moment.weights)[0]
+    half, frame = plane.planes(moment.weights)[0], plane.frame
     true_angles = math.isclose(frame.width, aspect * frame.height) and not moment.problem.ranges
     room = min(-frame.left, frame.right, -frame.bottom, frame.top)
     if true_angles and room > frame.height / 6 and len(moment.drawn) <= _CROWD:
@@ -165,27 +155,29 @@ def _arrows(moment: Moment, plane: InputPlane, frame: Frame, aspect: float) -> I
         page = np.array([frame.width / aspect, frame.height])  # data units in the chart's height
         normal = half[1:] * page
         foot = ends.mean(axis=0)
-        yield Arrow(_point(foot), _point(foot + 0.13 * page * normal / np.hypot(*normal)), "text")
+        yield Arrow(foot, foot + 0.13 * page * normal / np.hypot(*normal), "text")
 
 
-def _weight_arrows(moment: Moment, plane: InputPlane, room: float) -> Iterator[Arrow]:
+def _weight_arrows(moment: Moment, plane: InputPlane, room: float) -> Iterator[Shape]:
     """The arrows of w and Δw, at the axes' own scale if they fit, or else by a power of 2."""
-    ahead = moment.path if moment.foreseen is None else np.vstack([moment.path, moment.foreseen])
-    knobs = np.add(inputs_on_show(moment), moment.problem.rig.bias_entries)
-    reach = float(abs(ahead[:, knobs]).max()) or room
+    knobs = np.add(plane.inputs, moment.problem.rig.bias_entries)
+    reach = float(abs(moment.reach[:, knobs]).max()) or room
     scale = 1.0 if room / 4 <= reach <= room else 2.0 ** math.floor(math.log2(room / reach))
+    gap = _LABEL_GAP * plane.frame.height
 
-    def tip(weights: Floats) -> Point:
-        return _point(scale * plane.planes(weights)[0, 1:])
+    def tip(weights: Floats) -> Floats:
+        return scale * plane.planes(weights)[0, 1:]
 
-    side = 1
+    def labelled(tail: Floats, tip: Floats, ink: Ink, label: str, side: int) -> Iterator[Shape]:
+        yield Arrow(tail, tip, ink)
+        if (length := math.dist(tail, tip)) > gap:
+            aside = (tip - tail)[::-1] * (-side, side) * gap * len(label) ** 0.5 / length
+            yield Annotation((tail + tip) / 2 + aside, label, ink)
+
+    side = 1  # on which w has its label: 1 is its left
     if moment.before is not None and moment.turn is not None:
         old, new = tip(moment.before), tip(moment.before + moment.turn)
         side = 1 if old[0] * new[1] >= old[1] * new[0] else -1  # labels go outside the triangle
         yield Arrow((0, 0), old, "dim")
-        yield Arrow(old, new, "change", "Δw", -side)
-    yield Arrow((0, 0), tip(moment.weights), "text", "w", side)
-
-
-def _point(pair: Floats) -> Point:
-    return float(pair[0]), float(pair[1])
+        yield from labelled(old, new, "change", "Δw", -side)
+    yield from labelled(np.zeros(2), tip(moment.weights), "text", "w", side)

@@ -31,7 +31,7 @@ def needs(view: str, problem: Problem) -> str:
         lacks = {
             "a table's columns, not pictures": rows.shape,
             "two inputs or more": rows.width < 2,
-            "a machine with no feedback": problem.scenario.unit.feedback,
+            "a machine with no feedback": problem.unit.feedback,
             "classes, not values": problem.classes.values,
             "records": not len(rows),
         }
@@ -50,7 +50,7 @@ def needs(view: str, problem: Problem) -> str:
 
 
 def _lacks_for_proof(problem: Problem) -> dict[str, object]:
-    unit, training = problem.scenario.unit, problem.scenario.training
+    unit, training = problem.unit, problem.training
     corrects_by_target = (training.rule.when, training.rule.factor) == (When.MISTAKE, Factor.TARGET)
     cells = len(problem.records) * problem.knobs
     return {
@@ -60,7 +60,7 @@ def _lacks_for_proof(problem: Problem) -> dict[str, object]:
         "one correction at each mistake": training.batch or not training.quantised,
         "a start of zeros": problem.start().counts.any(),
         "a threshold and a band of 0": unit.threshold or unit.band,
-        "ideal hardware": problem.scenario.hardware.faults,
+        "ideal hardware": problem.hardware.faults,
         "records": not cells,
         f"no more than {_MOST_PROOF_CELLS:,} records × knobs": cells > _MOST_PROOF_CELLS,
     }

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from marki.charts.boundary import by_readout, equation, knobs_line
-from marki.charts.markers import record_markers, sampling_note, saturation_note
+from marki.charts.markers import caption, record_markers
 from marki.charts.moment import AxisChoice, Moment
 from marki.charts.polygons import Frame, closed, cut
 from marki.charts.regions import half_planes, levels_map, sum_planes
@@ -35,23 +35,20 @@ def cube(moment: Moment, aspect: float) -> Chart:
     names = column_names(problem)
 
     def in_user_units(weights: Floats) -> Floats:
-        to_levels = levels_map(problem, (0, 1, 2))
-        return np.asarray(sum_planes(moment.drawn.scorer, to_levels, weights)[0])
+        return sum_planes(moment.drawn.scorer, levels_map(problem, (0, 1, 2)), weights).ravel()
 
     def in_the_box(weights: Floats) -> Floats:
         plane = in_user_units(weights)
-        return np.array([plane[0] + plane[1:] @ middles, *(plane[1:] * halves)])
+        return np.append(plane[0] + plane[1:] @ middles, plane[1:] * halves)
 
     def places(sample: Sample) -> Floats:
         return np.asarray((sample.values - middles) / halves)
 
     plane = in_the_box(moment.weights)
-    polygon = section(plane)
+    normal, polygon = plane[1:], section(plane)
 
     def behind(sample: Sample) -> Array:
-        return np.asarray(
-            (plane[0] + places(sample) @ plane[1:]) * (plane[1:] @ towards_viewer) < 0
-        )
+        return np.asarray((plane[0] + places(sample) @ normal) * (normal @ towards_viewer) < 0)
 
     shapes = [] if moment.hurried else list(_walls(moment, plane, camera))
     if len(polygon) and not moment.hurried:
@@ -60,14 +57,13 @@ def cube(moment: Moment, aspect: float) -> Chart:
     if len(polygon):
         shapes.append(Polyline(closed(polygon) @ page, "text", 3.5, name=name))
         foot = polygon.mean(axis=0)
-        tail, tip = np.array([foot, foot + 0.6 * plane[1:] / np.linalg.norm(plane[1:])]) @ page
-        shapes.append(Arrow(tuple(tail), tuple(tip), "text"))
+        tip = foot + 0.6 * normal / np.linalg.norm(normal)
+        shapes.append(Arrow(foot @ page, tip @ page, "text"))
     if name and moment.readout and len(outline := section(in_the_box(knobs))):
         shapes.append(knobs_line(closed(outline) @ page))
     shapes += record_markers(
         moment, lambda sample: places(sample) @ page, None if moment.hurried else behind
     )
-    notes = _("Paler records lie behind the plane."), sampling_note(moment), saturation_note(moment)
     return Chart(
         _("Decision plane"),
         _frame(names).widened(aspect),
@@ -75,7 +71,7 @@ def cube(moment: Moment, aspect: float) -> Chart:
         NO_AXIS,
         shapes,
         equation=equation(moment, in_user_units(moment.weights), names),
-        caption=" ".join(filter(None, notes)),
+        caption=caption(moment, _("Paler records lie behind the plane.")),
         undistorted=True,
     )
 
@@ -140,10 +136,11 @@ def _edges(camera: Floats, names: list[str], middles: Floats, halves: Floats) ->
         if outwards @ (0.2, 1) > 0:  # below the box, or to its left
             outwards = -outwards
         outer = int((centres @ outwards).argmax())
-        yield Arrow(tuple(edges[outer, 0]), tuple(edges[outer, 1]), "dim")
-        x, y = centres[outer] + 0.48 * outwards
+        yield Arrow(edges[outer, 0], edges[outer, 1], "dim")
         align: Align = "centre"
         if abs(outwards[0]) > 0.3:
             align = "left" if outwards[0] > 0 else "right"
         least, most = (short(float(middles[axis] + side * halves[axis])) for side in (-1, 1))
-        yield Annotation((x, y - 0.04), f"{name}\n{least} → {most}", "text", align)
+        yield Annotation(
+            centres[outer] + 0.5 * outwards, f"{name}\n{least} → {most}", "text", align
+        )

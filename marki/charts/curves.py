@@ -5,7 +5,13 @@ import math
 import numpy as np
 
 from marki.charts.polygons import round_step
+from marki.charts.shapes import Markers, Polyline, Shape, Symbol
 from marki.exact.scaled import Floats
+
+
+def tipped(curve: Polyline, symbol: Symbol = "disc") -> list[Shape]:
+    """A curve, and a marker where it has got to."""
+    return [curve, Markers(curve.points[-1:], curve.ink, symbol, curve.width + 3)]
 
 
 def resting_between(times: Floats, values: Floats, ramp: float = 1) -> tuple[Floats, Floats]:

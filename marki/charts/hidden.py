@@ -7,13 +7,12 @@ import numpy as np
 
 from marki.charts.boundary import by_readout, equation, line_before, shaded_regions
 from marki.charts.curves import axis_end
-from marki.charts.markers import record_markers, sampling_note
+from marki.charts.markers import caption, record_markers
 from marki.charts.moment import Moment
 from marki.charts.polygons import Frame
 from marki.charts.regions import edge_of, straight_regions, sum_planes
 from marki.charts.sample import Sample
-from marki.charts.shapes import Axis, Chart, Polyline
-from marki.exact.numerals import subscript
+from marki.charts.shapes import Axis, Chart, Polyline, Shape
 from marki.exact.scaled import Floats
 from marki.language import _
 from marki.report.wording import level
@@ -24,34 +23,36 @@ _POWER_STEPS = 30
 
 def hidden_space(moment: Moment, aspect: float) -> Chart:
     """The plane of two hidden units. With more units, each record's sum lies along one axis."""
-    hidden = moment.problem.rig.hidden
     moment, name = by_readout(moment)
-    return (
-        _two_units(moment, name, aspect) if hidden and len(hidden) == 2 else _edge_on(moment, name)
-    )
+    if len(moment.problem.rig.hidden or ()) == 2:
+        return _two_units(moment, name, aspect)
+    return _edge_on(moment, name)
+
+
+def _two_sides(moment: Moment, planes: Floats, frame: Frame, name: str) -> list[Shape]:
+    """The regions on either side of a straight boundary, and its line."""
+    regions = straight_regions(moment.problem, planes, frame)
+    lines = (Polyline(edge, "text", 4, name=name) for edge in regions.edges)
+    return [*shaded_regions(moment, regions), *lines]
 
 
 def _two_units(moment: Moment, name: str, aspect: float) -> Chart:
-    problem = moment.problem
-    low = problem.scenario.unit.low
-    frame = Frame.around(np.array([(low, low), (1, 1)], float), 0.5).widened(aspect)
+    unit = moment.problem.unit
+    frame = Frame.around(np.array([(unit.low, unit.low), (1, 1)], float), 0.5).widened(aspect)
     scorer, to_x = moment.drawn.scorer, np.eye(3)[:, 1:]
     planes = sum_planes(scorer, to_x, moment.weights)
-    regions = straight_regions(problem, planes, frame)
-    shapes = shaded_regions(moment, regions)
-    if moment.before is not None and not moment.hurried:
+    shapes = _two_sides(moment, planes, frame, name)
+    if moment.before is not None:
         shapes += line_before(sum_planes(scorer, to_x, moment.before)[0], frame)
-    shapes += [Polyline(edge, "text", 4, name=name) for edge in regions.edges]
-    shapes += record_markers(moment, lambda sample: _fanned(sample, 1 - low))
-    levels = (low, level(problem.scenario.unit, -1)), (1, level(problem.scenario.unit, 1))
-    names = [f"h{subscript(unit)}" for unit in (1, 2)]
+    shapes += record_markers(moment, lambda sample: _fanned(sample, 1 - unit.low))
+    levels = (unit.low, level(unit, -1)), (1, level(unit, 1))
     return Chart(
         _("Hidden space"),
         frame,
-        Axis(names[0], levels),
-        Axis(names[1], levels),
+        Axis("h₁", levels),
+        Axis("h₂", levels),
         shapes,
-        equation=equation(moment, planes[0], names),
+        equation=equation(moment, planes[0], ["h₁", "h₂"]),
         caption=_("The units move the points. Can a line part them?"),
         undistorted=True,
     )
@@ -71,29 +72,25 @@ def _fanned(sample: Sample, gap: float) -> Floats:
 
 def _edge_on(moment: Moment, name: str) -> Chart:
     problem, drawn = moment.problem, moment.drawn
-    threshold, widest = edge_of(problem.scenario.unit)[0], _widest_direction(drawn)
+    threshold, widest = edge_of(problem.unit)[0], _widest_direction(drawn)
 
     def places(sample: Sample) -> Floats:
         return np.column_stack([sample.signals @ moment.weights, sample.signals @ widest])
 
-    points = places(drawn)
+    points = np.vstack([places(sample) for sample in (drawn, moment.drawn_tests) if sample])
     reach = 1.1 * axis_end(0, float(abs(points[:, 0] - threshold).max()) or 1, 0)
-    everything = [places(sample) for sample in (drawn, moment.drawn_tests) if sample]
-    _left, _right, bottom, top = Frame.around(np.vstack(everything), 0.15)
-    frame = Frame(threshold - reach, threshold + reach, bottom, top)
-    regions = straight_regions(problem, np.array([[-threshold, 1, 0]]), frame)
-    shapes = shaded_regions(moment, regions)
-    shapes += [Polyline(edge, "text", 4, name=name) for edge in regions.edges]
+    frame = Frame(threshold - reach, threshold + reach, *Frame.around(points, 0.15)[2:])
+    shapes = _two_sides(moment, np.array([[-threshold, 1, 0]]), frame, name)
     shapes += record_markers(moment, places)
     units = problem.rig.x_width - problem.rig.bias_entries
-    caption = _("Behind {number:,} units the boundary is flat.").format(number=units)
+    note = _("Behind {number:,} units the boundary is flat.").format(number=units)
     return Chart(
         _("Hidden space, seen edge on"),
         frame,
         Axis(_("sum w·x")),
         Axis(_("how the records differ most")),
         shapes,
-        caption=f"{caption} {sampling_note(moment)}".strip(),
+        caption=caption(moment, note),
     )
 
 

@@ -33,7 +33,7 @@ def record_markers(
     Those that lie `behind` something are paler.
     """
     training, tests = moment.drawn, moment.drawn_tests
-    radius = _radius(len(training) + len(tests or ()))
+    radius = next(size for most, size in _RADII if len(training) + len(tests or ()) <= most)
     markers: list[Markers] = []
     badges: list[Markers] = []
     for sample in filter(None, (tests, training)):
@@ -53,22 +53,21 @@ def record_markers(
         markers.append(
             Markers(np.zeros((0, 2)), "dim", "disc", radius, hollow=True, name=_("test"))
         )
-    if moment.shown and not moment.hurried:
+    if moment.shown:
         markers.append(Markers(places(moment.shown), "text", "ring", 1.4 * radius + 8))
     return markers + badges
 
 
-def sampling_note(moment: Moment) -> str:
-    """A sentence that says how many records are drawn, if that is not all of them."""
-    sample = moment.drawn
-    if len(sample) == sample.in_all:
-        return ""
-    return _("{drawn:,} of {all:,} records are drawn.").format(drawn=len(sample), all=sample.in_all)
-
-
-def saturation_note(moment: Moment) -> str:
-    """A sentence for a chart in the user's units, if a sensor saturates."""
-    return _("Far outliers are drawn at the edge.") if moment.problem.saturates else ""
+def caption(moment: Moment, *notes: str) -> str:
+    """Some sentences for a chart of records, and more if they are sampled or moved to the edge."""
+    drawn, in_all, sentences = len(moment.drawn), moment.drawn.in_all, [*notes]
+    if drawn < in_all:
+        sentences.append(
+            _("{drawn:,} of {all:,} records are drawn.").format(drawn=drawn, all=in_all)
+        )
+    if moment.problem.saturates:
+        sentences.append(_("Far outliers are drawn at the edge."))
+    return " ".join(sentences)
 
 
 def _by_class(moment: Moment, points: Floats, classes: Array, radius: float) -> list[Markers]:
@@ -76,18 +75,14 @@ def _by_class(moment: Moment, points: Floats, classes: Array, radius: float) -> 
     if not problem.classes.labels:
         return [Markers(points, "dim", "disc", radius)]
     signs, signed = class_signs(problem), problem.units == 1
-    signs_say_it = signed and not problem.classes.named(problem.scenario.unit.low)
+    signs_say_it = signed and not problem.classes.named(problem.unit.low)
     too_many = len(signs) > _MOST_NAMED or len(problem.classes.labels) > MOST_COLUMNS_TOLD_APART
     markers = []
     for number in np.flatnonzero(np.bincount(classes)).tolist():
         each = class_markers(points[classes == number], number, radius, signed=signed)
         if signs_say_it and not each.sign:
-            each = each._replace(name=level(problem.scenario.unit, 2 * number - 1))
+            each = each._replace(name=level(problem.unit, 2 * number - 1))
         elif not signs_say_it and not too_many:
             each = each._replace(name=class_name(problem, signs[number].astype(int).tolist()))
         markers.append(each)
     return markers
-
-
-def _radius(records: int) -> float:
-    return next(radius for most, radius in _RADII if records <= most)

@@ -107,7 +107,7 @@ class Moment:
 
     def wrong(self, sample: Sample) -> Array:
         """For each of some records, whether the read-out gets it wrong, or with none the knobs."""
-        if self.readout and self.problem.scenario.training.rule.taught:
+        if self.readout and self.problem.rule.taught:
             return sample.scorer.wrong(self.readout.outputs(sample.records))
         return sample.wrong(self.now.knobs)
 
@@ -142,7 +142,7 @@ class Moment:
         """The start, the trail up to this step, and the present."""
         trail, step = self.trail, self.now.step
         by_step = {point.step: point for point in trail.turns.up_to(step)}
-        if not by_step or self.problem.scenario.hardware.faults:  # knobs can drift between turns
+        if not by_step or self.problem.hardware.faults:  # knobs can drift between turns
             by_step |= {point.step: point for point in trail.ends.up_to(step)}
         between = [*by_step.values(), *(point for point in trail.handled if point.step <= step)]
         return [trail.start, *sorted(between, key=attrgetter("step")), self.now]
@@ -151,6 +151,11 @@ class Moment:
     def path(self) -> Floats:
         """Waypoints × knobs."""
         return np.array([point.weights for point in self.waypoints])
+
+    @property
+    def reach(self) -> Floats:
+        """The weights that a frame should have room for: the path, and any that are foreseen."""
+        return self.path if self.foreseen is None else np.vstack([self.path, self.foreseen])
 
     @property
     def every_turn_kept(self) -> bool:

@@ -73,11 +73,13 @@ class Frame(NamedTuple):
         right, top = (math.ceil(edge / step) * step for edge in (self.right, self.top))
         return Frame(left, right, bottom, top)
 
+    def rulings(self, side: int) -> tuple[Floats, Floats]:
+        """So many even steps across the frame, and so many up it."""
+        return np.linspace(self.left, self.right, side), np.linspace(self.bottom, self.top, side)
+
     def grid(self, side: int) -> Floats:
         """Side × side points that span the frame, row by row from the bottom."""
-        across = np.linspace(self.left, self.right, side)
-        up = np.linspace(self.bottom, self.top, side)
-        return np.column_stack([np.tile(across, side), np.repeat(up, side)])
+        return np.dstack(np.meshgrid(*self.rulings(side))).reshape(-1, 2)
 
 
 def cut(polygon: Floats, half: Floats) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marki.charts.curves import axis_end
+from marki.charts.curves import axis_end, tipped
 from marki.charts.least_squares import non_negative_fit
 from marki.charts.moment import Moment
 from marki.charts.polygons import Frame
@@ -62,48 +62,41 @@ def proof_close_up(moment: Moment, aspect: float) -> Chart:
 
 def _chart(moment: Moment, end: float, title: str) -> Chart:
     radius, gamma, u = margin_of(moment.problem)
-    rate = float(moment.problem.scenario.training.rate)
+    rate = float(moment.problem.training.rate)
     eta = "" if rate == 1 else "η"
     done = np.array([point.corrections for point in moment.waypoints], float)
     done[-1] += moment.turned
-    top = 1.1 * rate * max(radius * end**0.5, gamma * end) or 1
+    top, bottom = 1.1 * rate * max(radius * end**0.5, gamma * end) or 1, 0.0
+    ks = end * np.linspace(0, 1, 40) ** 2
+    upper = np.column_stack([ks, rate * radius * np.sqrt(ks)])
     lengths = np.column_stack([done, np.linalg.norm(moment.path, axis=1)])
-
-    def upper_bound(until: float, points: int) -> Floats:
-        ks = until * np.linspace(0, 1, points) ** 2
-        return np.column_stack([ks, rate * radius * np.sqrt(ks)])
-
-    shapes: list[Shape] = []
-    bottom = 0.0
+    shapes: list[Shape] = [
+        Polyline(upper, "negative", 2.5, dashed=True),
+        Annotation(upper[26] + (0, 0.07 * top), f"‖w‖ ≤ {eta}R√k", "negative", "right"),
+        *tipped(Polyline(lengths, "negative", 4, name="‖w‖"), "square"),
+    ]
     figures = f"R = {radius:.3g}"
     caption = _("No weights get every record right, so there is no γ, and nothing stops it.")
     if u is not None:
-        bound = (radius / gamma) ** 2
-        meeting = min(bound, end)
-        between = np.vstack([upper_bound(meeting, 30), (meeting, rate * gamma * meeting)])
-        lower_bound = np.array([(0, 0), (end, rate * gamma * end)])
-        shapes += [Area(between, "text", 0.07), Polyline(lower_bound, "positive", 2.5, dashed=True)]
-        spot = 0.62 * end, max(rate * gamma * 0.62 * end - 0.08 * top, 0.05 * top)
-        shapes.append(Annotation(spot, f"w·u ≥ {eta}γk", "positive", "left"))
-        figures += f"   γ = {gamma:.3g}   (R/γ)² = {bound:,.1f}".removesuffix(".0")
-        caption = _("w·u cannot pass ‖w‖, so corrections ≤ (R/γ)².")
-    shapes.append(Polyline(upper_bound(end, 40), "negative", 2.5, dashed=True))
-    spot = 0.45 * end, rate * radius * (0.45 * end) ** 0.5 + 0.07 * top
-    shapes.append(Annotation(spot, f"‖w‖ ≤ {eta}R√k", "negative", "right"))
-    shapes += [
-        Polyline(lengths, "negative", 4, name="‖w‖"),
-        Markers(lengths[-1:], "negative", "square", 6),
-    ]
-    if u is not None:
+        bound, slope = (radius / gamma) ** 2, rate * gamma
+        lower = np.outer((0, end), (1, slope))
+        meeting = np.array([(bound, slope * bound)])
         along = np.column_stack([done, moment.path @ u])
-        bottom = min(0, 1.1 * float(along[:, 1].min()))
-        shapes += [
-            Polyline(along, "positive", 3, name="w·u"),
-            Markers(along[-1:], "positive", "disc", 6),
+        spot = 0.62 * end, max(0.62 * slope * end - 0.08 * top, 0.05 * top)
+        shapes = [
+            Area(
+                np.vstack([upper[ks < bound], min(bound, end) * np.array([1, slope])]), "text", 0.07
+            ),
+            Polyline(lower, "positive", 2.5, dashed=True),
+            Annotation(spot, f"w·u ≥ {eta}γk", "positive", "left"),
+            *shapes,
+            *tipped(Polyline(along, "positive", 3, name="w·u")),
+            Markers(meeting, "text", "disc", 8),
         ]
-        shapes.append(Markers(np.array([(bound, rate * gamma * bound)]), "text", "disc", 8))
+        bottom = min(0, 1.1 * along[:, 1].min())
+        figures += f", γ = {gamma:.3g}, (R/γ)² = {bound:,.1f}".removesuffix(".0")
+        caption = _("w·u cannot pass ‖w‖, so corrections ≤ (R/γ)².")
     if moment.by_hand or moment.trail.start.knobs.counts.any():
         caption = _("The bounds are sure only for a run from zero that is left alone.")
-    frame = Frame(0, end, bottom, top)
     across = Axis(_("corrections k"), whole=True)
-    return Chart(title, frame, across, Axis(), shapes, equation=figures, caption=caption)
+    return Chart(title, Frame(0, end, bottom, top), across, Axis(), shapes, figures, caption)

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from marki.charts.contours import Contours
-from marki.charts.moment import LIVE, Detail
-from marki.charts.polygons import Frame, area, closed, common_part, crossing, pieces
+from marki.charts.moment import Detail
+from marki.charts.polygons import Frame, Point, area, closed, common_part, crossing, pieces
 from marki.charts.sample import class_signs, sample_of
 from marki.exact.scaled import Array, Floats, Scaled
 from marki.results.readout import Classifier
@@ -18,18 +19,18 @@ from marki.results.scoring import Scorer
 from marki.scenario.problem import Problem
 from marki.scenario.settings import Unit
 
-MOST_EXACT_UNITS = 8  # hidden units whose pieces of the plane are worked out one by one
+_MOST_EXACT_UNITS = 8  # hidden units whose pieces of the plane are worked out one by one
 _MOST_FITTED = 2000  # records
 _LEAST_SIDE = 24  # of a grid
 _HAIR = 1e-300  # decides only a sum that is a tie all over the plane
-_NUDGE = 0.002  # of the frame: how far to either side of an edge the answer is tried
+
+Coloured = list[tuple[int | None, Floats]]  # polygons with their classes; None where none is named
 
 
-@dataclass(frozen=True)
-class Regions:
+class Regions(NamedTuple):
     """Each class's number with a polygon, to be painted in this order, and the lines between."""
 
-    areas: list[tuple[int | None, Floats]]  # None where no class is named
+    areas: Coloured
     edges: list[Floats]
 
 
@@ -51,6 +52,7 @@ def _values_map(problem: Problem, inputs: tuple[int, ...]) -> Floats:
     return to_values
 
 
+@lru_cache(4)
 def levels_map(problem: Problem, inputs: tuple[int, ...]) -> Floats:
     """The matrix that takes (1, these inputs' values) to the level of each input's sensor."""
     to_levels = _values_map(problem, inputs).copy()
@@ -62,9 +64,8 @@ def levels_map(problem: Problem, inputs: tuple[int, ...]) -> Floats:
 
 def edge_of(unit: Unit) -> tuple[float, float]:
     """The sum at which the answer changes, and how far to either side of it none is given."""
-    return float(unit.threshold - unit.tie_sign * unit.band), 0 if unit.tie_sign else float(
-        unit.band
-    )
+    band = float(unit.band)
+    return float(unit.threshold - unit.tie_sign * unit.band), 0 if unit.tie_sign else band
 
 
 def sum_planes(scorer: Scorer, to_x: Floats, weights: Floats) -> Floats:
@@ -75,7 +76,7 @@ def sum_planes(scorer: Scorer, to_x: Floats, weights: Floats) -> Floats:
     problem = scorer.problem
     w = scorer.weight_matrix(Scaled(weights)).counts
     planes: Floats = (to_x @ w[-to_x.shape[1] :]).T
-    planes[:, 0] += w[0] * problem.rig.bias_input - edge_of(problem.scenario.unit)[0]
+    planes[:, 0] += w[0] * problem.rig.bias_input - edge_of(problem.unit)[0]
     return planes
 
 
@@ -88,159 +89,119 @@ def half_planes(problem: Problem, planes: Floats) -> Iterator[Floats]:
 def straight_regions(problem: Problem, planes: Floats, frame: Frame) -> Regions:
     """The regions of response units whose sums are these half planes."""
     polygons = enumerate(common_part(halves, frame) for halves in half_planes(problem, planes))
-    areas: list[tuple[int | None, Floats]] = [pair for pair in polygons if len(pair[1]) > 2]
+    areas: Coloured = [pair for pair in polygons if len(pair[1]) > 2]
     if problem.classes.scheme == "each":
-        return Regions(areas, _inner_sides([polygon for _, polygon in areas], frame))
-    band = edge_of(problem.scenario.unit)[1]
+        return Regions(areas, _borders(areas, frame))
+    band = edge_of(problem.unit)[1]
     lines = (crossing(plane - (by, 0, 0), frame) for plane in planes for by in {-band, band})
     return Regions(areas, [ends for ends in lines if len(ends) == 2])
 
 
+@dataclass(eq=False)
 class InputPlane:
     """A frame in the plane of two inputs, which the others follow.
 
     It keeps what the fixed units make of the plane, so that any weights are quick to draw.
     """
 
-    def __init__(
-        self, problem: Problem, inputs: tuple[int, int], frame: Frame, detail: Detail, wear: int
-    ) -> None:
-        self._problem, self._inputs, self._frame = problem, inputs, frame
-        self._detail, self._wear = detail, wear
+    problem: Problem
+    inputs: tuple[int, int]
+    frame: Frame
+    detail: Detail
+    wear: int  # see `wear_at`
 
     @cached_property
     def unit_planes(self) -> Floats:
-        """The half plane in which each hidden unit is high. There may be none."""
-        if not (hidden := self._problem.rig.hidden):
+        """The half plane in which each hidden unit is high. Of very many, there are none."""
+        hidden = self.problem.rig.hidden
+        if not hidden or len(hidden) > _MOST_EXACT_UNITS:
             return np.zeros((0, 3))
         weights = hidden.weights.floats()
-        planes = weights[:, 1:] @ self._to_levels.T
+        planes = weights[:, 1:] @ levels_map(self.problem, self.inputs).T
         planes[:, 0] += weights[:, 0]
         return planes
 
     def planes(self, weights: Floats) -> Floats:
         """`sum_planes`, for a rig whose knobs weigh the inputs themselves."""
-        return self._planes(weights.tobytes())
+        return sum_planes(self._any_scorer, levels_map(self.problem, self.inputs), weights)
 
-    @lru_cache(4)  # noqa: B019 (planes are kept in a cache in any case)
-    def _planes(self, weights: bytes) -> Floats:
-        return sum_planes(self._any_scorer, self._to_levels, np.frombuffer(weights))
+    def regions(self, weights: Floats) -> Regions:
+        """Where these weights give each answer."""
+        straight = not self.problem.saturates  # a line bends where a sensor stops
+        if straight and self.problem.rig.weighs_columns:
+            return straight_regions(self.problem, self.planes(weights), self.frame)
+        if straight and len(self.unit_planes):
+            polygons, x = self._pieces
+            leads = self._leads(x, weights).T
+            numbers = [int(lead.argmax()) if lead.max() > 0 else None for lead in leads]
+            areas = list(zip(numbers, polygons, strict=True))
+            return Regions(areas, _borders(areas, self.frame))
+        return _traced(self._leads(self._x_on_grid, weights), self.frame)
 
-    @cached_property
-    def _to_levels(self) -> Floats:
-        return levels_map(self._problem, self._inputs)
-
-    def regions(self, weights: Floats, *, rough: bool = False, filled: bool = True) -> Regions:
-        """Where these weights give each answer.
-
-        `rough` ones, for a moving line, are quicker. So are those that need not be `filled`.
-        """
-        return self._regions(weights.tobytes(), rough, filled)
-
-    @lru_cache(2)  # noqa: B019
-    def _regions(self, packed: bytes, rough: bool, filled: bool) -> Regions:
-        weights = np.frombuffer(packed)
-        straight = not self._problem.saturates  # a line bends where a sensor stops
-        if straight and self._problem.rig.weighs_columns:
-            return straight_regions(self._problem, self.planes(weights), self._frame)
-        if straight and 0 < len(self.unit_planes) <= MOST_EXACT_UNITS:
-            return self._piece_by_piece(weights)
-        fine, coarse = self._grids
-        return self._from_grid(self._leads(coarse if rough else fine, weights), filled=filled)
-
-    @lru_cache(2)  # noqa: B019
     def by_vote(self, readout: Classifier) -> Regions:
         """Where a voted read-out gives each answer."""
-        grid = self._frame.grid(self._side(len(readout.committee.votes) // 20))
-        tally = readout.tally(self._scorer_at(grid)).T.astype(float)
-        conditions = _conditions(self._problem, tally, 0, 0.5)  # votes are whole, and have no band
-        return self._from_grid(np.array([each.min(axis=0) for each in conditions]))
+        scorer = self._scorer_at(self._grid(len(readout.committee.votes) // 20))
+        tally = readout.tally(scorer).T.astype(float)  # votes are whole, and have no band
+        return _traced(_least(_conditions(self.problem, tally, 0, 0.5)), self.frame)
 
-    def _side(self, least_work: int = 0) -> int:
-        work = max(self._problem.rig.x_width, self._problem.records.rows.width, least_work)
-        side = math.isqrt(self._detail.grid_cells // work)
-        return min(max(side, _LEAST_SIDE), self._detail.grid_side)
+    def _grid(self, least_work: int = 0) -> Floats:
+        """As fine a grid as can be afforded, if each point takes at least so much work."""
+        work = max(self.problem.rig.x_width, self.problem.records.rows.width, least_work)
+        side = math.isqrt(self.detail.grid_cells // work)
+        return self.frame.grid(min(max(side, _LEAST_SIDE), self.detail.grid_side))
 
     def _scorer_at(self, points: Floats) -> Scorer:
-        problem = self._problem
-        to_values = _values_map(problem, self._inputs)
+        problem = self.problem
+        to_values = _values_map(problem, self.inputs)
         values = to_values[0] + points @ to_values[1:]
         rows = replace(problem.records.rows, values=Scaled(values), labels=(), names=())
-        return Scorer(problem, problem.present(rows), self._wear)
+        return Scorer(problem, problem.present(rows), self.wear)
 
     @cached_property
     def _any_scorer(self) -> Scorer:
         return self._scorer_at(np.zeros((1, 2)))
 
     @cached_property
-    def _grids(self) -> tuple[Array, Array]:
-        """The entries of x at the points of a fine grid, and of a coarse one for a live chart."""
+    def _x_on_grid(self) -> Array:
+        return self._scorer_at(self._grid()).x.floats().astype(np.float32)
 
-        def x_on_grid(side: int) -> Array:
-            return self._scorer_at(self._frame.grid(side)).x.floats().astype(np.float32)
-
-        side = self._side()
-        fine = x_on_grid(side)
-        if self._detail != LIVE:
-            return fine, fine
-        return fine, x_on_grid(max(round(0.7 * side), _LEAST_SIDE))
+    @cached_property
+    def _pieces(self) -> tuple[list[Floats], Floats]:
+        """The polygons into which the hidden units cut the frame, and x in each."""
+        polygons = pieces(self.unit_planes, self.frame)
+        middles = np.array([polygon.mean(axis=0) for polygon in polygons])
+        return polygons, self._scorer_at(middles).x.floats()
 
     def _leads(self, x: Array, weights: Floats) -> Floats:
         """Classes × points: above 0 where the class is the answer."""
         w = self._any_scorer.weight_matrix(Scaled(weights)).counts
         scale = abs(w).max() or 1
         sums = (x @ (w / scale).astype(x.dtype)).T.astype(float)
-        sums -= edge_of(self._problem.scenario.unit)[0] / scale
+        sums -= edge_of(self.problem.unit)[0] / scale
         rounding = 4 * float(np.finfo(x.dtype).eps) * max(abs(w).sum(axis=0).max() / scale, 1)
-        conditions = _conditions(self._problem, sums, 1 / scale, rounding)
-        return np.array([each.min(axis=0) for each in conditions])
-
-    def _from_grid(self, leads: Floats, *, filled: bool = True) -> Regions:
-        best = leads.max(axis=0)
-        two = len(leads) == 2 and best.min() > 0  # classes, which then share one boundary
-        numbers = [0] if two else np.flatnonzero(leads.max(axis=1) > 0).tolist()
-        traced = {number: Contours(leads[number], self._frame) for number in numbers}
-        edges = [line for contours in traced.values() for line in contours.lines(0)]
-        if not filled:
-            return Regions([], edges)
-        areas: list[tuple[int | None, Floats]] = []
-        for number, contours in traced.items():
-            areas += [(number, outline) for outline in contours.between(0, np.inf)]
-        if two:
-            areas += [(1, outline) for outline in traced[0].between(-np.inf, 0)]
-        elif best.min() <= 0:  # a tie, or a code that names no class
-            areas += [
-                (None, outline) for outline in Contours(best, self._frame).between(-np.inf, 0)
-            ]
-        # An outline has no holes, so what lies inside it must be painted later.
-        areas.sort(key=lambda each: -area(each[1]))
-        if two:  # the rest cover all that the first does not, and a box is quick to paint
-            areas[0] = areas[0][0], self._frame.corners
-        return Regions(areas, edges)
-
-    @cached_property
-    def _pieces(self) -> tuple[list[Floats], list[Floats], Floats]:
-        """The pieces, their inner sides, and x in each piece and then on both sides of each."""
-        polygons = pieces(self.unit_planes, self._frame)
-        sides = _inner_sides(polygons, self._frame)
-        probes = [polygon.mean(axis=0) for polygon in polygons]
-        spans = np.array([self._frame.width, self._frame.height])
-        for side in sides:
-            dx, dy = (side[1] - side[0]) / spans
-            nudge = _NUDGE * spans * (-dy, dx) / math.hypot(dx, dy)
-            probes += [side.mean(axis=0) + nudge, side.mean(axis=0) - nudge]
-        return polygons, sides, self._scorer_at(np.array(probes)).x.floats()
-
-    def _piece_by_piece(self, weights: Floats) -> Regions:
-        polygons, sides, x = self._pieces
-        leads = self._leads(x, weights)
-        numbers = [int(lead.argmax()) if lead.max() > 0 else None for lead in leads.T]
-        lefts, rights = numbers[len(polygons) :: 2], numbers[len(polygons) + 1 :: 2]
-        edges = [side for side, a, b in zip(sides, lefts, rights, strict=True) if a != b]
-        return Regions(list(zip(numbers, polygons, strict=False)), edges)
+        return _least(_conditions(self.problem, sums, 1 / scale, rounding))
 
 
 input_plane = lru_cache(4)(InputPlane)
+
+
+def _traced(leads: Floats, frame: Frame) -> Regions:
+    """The regions in which each class's lead, on a grid over the frame, is above 0."""
+    best = leads.max(axis=0)
+    traced = {n: Contours(lead, frame) for n, lead in enumerate(leads) if lead.max() > 0}
+    areas: Coloured = [(n, each) for n in traced for each in traced[n].between(0, np.inf)]
+    if best.min() <= 0:  # a tie, or a code that names no class
+        areas += [(None, outline) for outline in Contours(best, frame).between(-np.inf, 0)]
+    else:  # the last class has no edge but those of the others
+        traced.popitem()
+    # An outline has no holes, so what lies inside it must be painted later.
+    areas.sort(key=lambda each: -area(each[1]))
+    areas[0] = areas[0][0], frame.corners  # the rest cover all that the first does not
+    return Regions(areas, [line for contours in traced.values() for line in contours.lines(0)])
+
+
+def _least(conditions: Iterator[Floats]) -> Floats:
+    return np.array([each.min(axis=0) for each in conditions])
 
 
 def _conditions(
@@ -251,7 +212,7 @@ def _conditions(
     The sums count from their `edge_of`, and `one` is a sum of 1. One within `rounding` of a tie is
     a tie.
     """
-    unit = problem.scenario.unit
+    unit = problem.unit
     if problem.classes.scheme == "each":
         lead = float(unit.band) * one + rounding
         return (own - np.delete(sums, place, axis=0) - lead for place, own in enumerate(sums))
@@ -262,14 +223,17 @@ def _conditions(
     )
 
 
-def _inner_sides(polygons: list[Floats], frame: Frame) -> list[Floats]:
-    """The sides that do not lie along the frame. One that two polygons share is given once."""
-    sides: dict[frozenset[tuple[float, ...]], Floats] = {}
-    for polygon in map(closed, polygons):
-        shares = ((polygon - (frame.left, frame.bottom)) / (frame.width, frame.height)).round(9)
+def _borders(areas: Coloured, frame: Frame) -> list[Floats]:
+    """The polygons' sides, once each, but for those along the frame or inside one class."""
+    sides: dict[frozenset[Point], tuple[int | None, Floats]] = {}
+    for number, polygon in areas:
+        corners = closed(polygon)
+        shares = ((corners - frame[::2]) / (frame.width, frame.height)).round(9)
         for place, (start, end) in enumerate(pairwise(map(tuple, shares.tolist()))):
-            if start != end and not any(
-                a == b and a in (0, 1) for a, b in zip(start, end, strict=True)
-            ):
-                sides[frozenset((start, end))] = polygon[place : place + 2]
-    return list(sides.values())
+            side = frozenset((start, end))
+            along_frame = any(a == b and a in (0, 1) for a, b in zip(start, end, strict=True))
+            if side in sides and sides[side][0] == number:
+                del sides[side]
+            elif start != end and not along_frame:
+                sides[side] = number, corners[place : place + 2]
+    return [ends for _, ends in sides.values()]

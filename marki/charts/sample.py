@@ -11,7 +11,6 @@ from marki.results.scoring import Scorer
 from marki.scenario.problem import Problem, Records
 
 MOST_COLUMNS_TOLD_APART = 3  # of targets
-_SCORES_KEPT = 4
 
 
 class Sample:
@@ -21,7 +20,6 @@ class Sample:
         self.problem, self.in_all, self.places = problem, len(records), places
         self.records = records if len(places) == len(records) else records.pick(places.tolist())
         self._steps_done = steps_done
-        self._scored: dict[Hashable, Array] = {}  # by the weights, with the latest last
 
     def __len__(self) -> int:
         return len(self.places)
@@ -54,22 +52,9 @@ class Sample:
 
     def wrong(self, knobs: Scaled) -> Array:
         """For each record, whether these weights get it wrong. With no teacher, none is."""
-        if not self.problem.scenario.training.rule.taught:
+        if not self.problem.rule.taught:
             return np.zeros(len(self), bool)
-        # The counters, the markers and the curves all ask about the same few weights.
-        key = knobs.per, contents(knobs.counts)
-        if (wrong := self._scored.pop(key, None)) is None:
-            wrong = self.scorer.wrong(self.scorer.outputs(knobs))
-        self._scored[key] = wrong
-        if len(self._scored) > _SCORES_KEPT:
-            del self._scored[next(iter(self._scored))]
-        return wrong
-
-    def wrong_count(self, knobs: Scaled) -> int:
-        """How many records these weights get wrong, as `Scorer.wrong_count` counts them."""
-        if not self.problem.scenario.training.rule.taught:
-            return self.scorer.wrong_count(knobs)
-        return int(np.count_nonzero(self.wrong(knobs)))
+        return self.scorer.wrong(self.scorer.outputs(knobs))
 
 
 def contents(values: Array) -> Hashable:
@@ -82,7 +67,7 @@ def wear_at(problem: Problem, step: int) -> int:
 
     It changes only when damage strikes, so it suits the key of a cache.
     """
-    damage_step = problem.scenario.hardware.damage_step
+    damage_step = problem.hardware.damage_step
     return damage_step if step >= damage_step else 0
 
 
@@ -91,7 +76,7 @@ def sample_of(problem: Problem, records: Records, most: int, steps_done: int) ->
     """All of some records, or else `most` of them, chosen by the scenario's seed."""
     places = np.arange(len(records))
     if len(records) > most:
-        rng = generator(problem.scenario.training.seed, Stream.SAMPLE)
+        rng = generator(problem.training.seed, Stream.SAMPLE)
         places = np.sort(rng.choice(len(records), most, replace=False))
     return Sample(problem, records, places, steps_done)
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from marki.charts.curves import tipped
 from marki.charts.polygons import Frame
-from marki.charts.shapes import Annotation, Area, Axis, Chart, Ink, Markers, Polyline, Shape
+from marki.charts.shapes import Annotation, Area, Axis, Chart, Ink, Polyline, Shape
 from marki.exact.numerals import short, subscript
 from marki.exact.scaled import Array, Floats
 from marki.language import _
@@ -18,7 +19,6 @@ from marki.results.trace import Trace
 from marki.runs.setup import Setup
 
 _SWING = 0.33  # of a channel's height, to either side of its middle
-_PIECE = 8  # points in each piece of a growing line
 
 
 class Channel(NamedTuple):
@@ -26,6 +26,7 @@ class Channel(NamedTuple):
 
     name: str
     ink: Ink
+    middle: float  # its height in the chart
     least: float
     most: float
     points: Floats
@@ -66,20 +67,16 @@ class Oscillogram:
             shapes.append(
                 Annotation((first + span / 100, channels + 0.22), f"#{record}", "dim", "left")
             )
-        for place, channel in enumerate(self.channels):
+        for channel in self.channels:
             shapes += _line_until(channel, until)
-            middle = channels - place - 0.5
             ends = sorted({channel.least, channel.most}, reverse=True)
             scale = "\n".join(short(float(f"{value:.2g}")) for value in ends)
             shapes.append(
-                Annotation((frame.right - span / 150, middle), scale, channel.ink, "right")
+                Annotation((frame.right - span / 150, channel.middle), scale, channel.ink, "right")
             )
-        names = tuple(
-            (channels - place - 0.5, channel.name) for place, channel in enumerate(self.channels)
-        )
         caption = _("Each record's last beat is shaded.")
         across = Axis(_("machine time in seconds"))
-        up = Axis(ticks=names)
+        up = Axis(ticks=tuple((channel.middle, channel.name) for channel in self.channels))
         return Chart(
             _("Scope"), frame, across, up, shapes, caption=caption, gridded=False, wide=True
         )
@@ -113,7 +110,7 @@ class Oscillogram:
         changes = np.diff(heights) != 0
         kept = np.append(changes, True) | np.append(True, changes)
         points = np.column_stack([self._times, middle + _SWING * heights])[kept]
-        return Channel(name, ink, least, most, points)
+        return Channel(name, ink, middle, least, most, points)
 
     def _times_of(self, beat: Beat) -> Iterator[tuple[float, float]]:
         """When each of these beats begins and ends."""
@@ -127,14 +124,8 @@ def _line_until(channel: Channel, until: float) -> list[Shape]:
     times, heights = channel.points.T
     if until >= times[-1]:
         return [Polyline(channel.points, channel.ink, 3)]
-    spot = np.array([(until, np.interp(until, times, heights))])
-    line = np.vstack([channel.points[times <= until], spot])
-    # In pieces, so that only the last one changes from frame to frame
-    pieces = [line[first : first + _PIECE + 1] for first in range(0, len(line) - 1, _PIECE)]
-    return [
-        *(Polyline(piece, channel.ink, 3) for piece in pieces),
-        Markers(spot, channel.ink, "disc", 5),
-    ]
+    spot = until, np.interp(until, times, heights)
+    return tipped(Polyline(np.vstack([channel.points[times <= until], spot]), channel.ink, 3))
 
 
 def _busiest_knobs(setup: Setup, records: int, most: int) -> list[int]:

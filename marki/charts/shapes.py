@@ -14,6 +14,7 @@ from marki.exact.scaled import Floats
 # A number stands for the colour of that class or curve.
 Ink = Literal["text", "dim", "positive", "negative", "good", "change", "bus"] | int
 Symbol = Literal["square", "disc", "triangle", "diamond", "cross", "ring", "wrong"]
+Place = Point | Floats
 Align = Literal["left", "centre", "right"]
 
 LARGE_MARKER = 9  # the least radius of a marker that has room for a sign or a badge
@@ -40,13 +41,11 @@ class Polyline(NamedTuple):
 
 
 class Arrow(NamedTuple):
-    """An arrow. Any label stands to the left of its shaft, or to the right if `side` is −1."""
+    """An arrow."""
 
-    tail: Point
-    tip: Point
+    tail: Place
+    tip: Place
     ink: Ink
-    label: str = ""
-    side: int = 1
 
 
 class Markers(NamedTuple):
@@ -65,10 +64,11 @@ class Markers(NamedTuple):
 class Annotation(NamedTuple):
     """Text that starts, is centred or ends at a point. Its lines are shown all or none."""
 
-    point: Point
+    point: Place
     text: str
     ink: Ink
     align: Align = "centre"
+    typed: bool = False  # in a plot, each letter is one unit wide
 
 
 class Heatmap(NamedTuple):
@@ -78,7 +78,8 @@ class Heatmap(NamedTuple):
     frame: Frame
 
 
-Shape = Area | Polyline | Arrow | Markers | Annotation | Heatmap
+Named = Area | Polyline | Markers  # what can stand in a key
+Shape = Named | Arrow | Annotation | Heatmap
 
 
 class Axis(NamedTuple):
@@ -110,10 +111,10 @@ class Chart:
     needs_equation: bool = False  # where only one fits, the key gives way to it
 
     @cached_property
-    def key(self) -> list[Area | Polyline | Markers]:
+    def key(self) -> list[Named]:
         """The first shape of each name."""
-        named: dict[str, Area | Polyline | Markers] = {}
+        named: dict[str, Named] = {}
         for shape in self.shapes:
-            if isinstance(shape, Area | Polyline | Markers) and shape.name:
+            if isinstance(shape, Named) and shape.name:
                 named.setdefault(shape.name, shape)
         return list(named.values())

@@ -25,7 +25,7 @@ _BANDS: tuple[tuple[Ink, float], ...] = (  # of the surface, from its bottom up
 
 def error_surface(moment: Moment, aspect: float) -> Chart:
     """The loss over the plane of two knobs, with the path of the weights on it."""
-    sample, training = moment.scored, moment.problem.scenario.training
+    sample, training = moment.scored, moment.problem.training
     descent = _steepest_descent(sample, moment.trail.start) if training.rule.fits_sums else None
     landmark = np.zeros(moment.problem.knobs) if descent is None else descent[-1]
     plane = KnobPlane(moment, aspect, landmark)
@@ -33,12 +33,12 @@ def error_surface(moment: Moment, aspect: float) -> Chart:
     if descent is not None and not training.batch:
         shapes.append(Polyline(descent[:, plane.knobs], "text", 3.5, name=_("steepest descent")))
     shapes += plane.path(arrows=not training.rule.smooth)
+    caption = ""
     if descent is not None:
         shapes.append(Markers(descent[-1:, plane.knobs], "text", "cross", 10, name=_("least loss")))
-    caption = ""
-    if descent is not None and moment.problem.knobs > 2:
-        caption = _("The least loss needs the other knobs too, so it may lie off this cut.")
-    return plane.chart(_("Error surface"), shapes, equation=loss_equation(moment), caption=caption)
+        if moment.problem.knobs > 2:
+            caption = _("The least loss needs the other knobs too, so it may lie off this cut.")
+    return plane.chart(_("Error surface"), shapes, caption, loss_equation(moment))
 
 
 def _heights(moment: Moment, plane: KnobPlane, points: Floats) -> Floats:
@@ -51,7 +51,7 @@ def _heights(moment: Moment, plane: KnobPlane, points: Floats) -> Floats:
     totals = record_losses(problem, a, sample.records.targets).sum(axis=0)
     others = np.delete(moment.weights, plane.knobs)
     lengths = np.square(points).sum(axis=1) + others @ others
-    prior = float(problem.scenario.training.prior) * lengths / 2
+    prior = float(problem.training.prior) * lengths / 2
     return np.asarray(totals * sample.in_all / len(sample) + prior)
 
 
@@ -75,10 +75,10 @@ def _bands(moment: Moment, plane: KnobPlane) -> Iterator[Shape]:
         return
     contours = Contours(surface, plane.frame)
     levels = least + (most - least) * (np.arange(1, len(_BANDS)) / len(_BANDS)) ** 2
-    threshold_rule = not moment.problem.scenario.training.rule.smooth
+    threshold_rule = not moment.problem.rule.smooth
     if not (moment.hurried and threshold_rule and moment.problem.knobs > 2):  # it would flash
         yield Area(plane.frame.corners, *_BANDS[-1])
-        for level, band in reversed(list(zip(levels.tolist(), _BANDS, strict=False))):
+        for level, band in reversed(list(zip(levels, _BANDS, strict=False))):
             yield from (Area(outline, *band) for outline in contours.between(-np.inf, level))
-    for level in levels.tolist():
+    for level in levels:
         yield from (Polyline(line, "dim", 1, shade=0.55) for line in contours.lines(level))

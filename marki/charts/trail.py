@@ -4,17 +4,13 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from marki.exact.scaled import Floats, Scaled
-from marki.runs.passage import Passage
 from marki.runs.state import State
 from marki.runs.step import Step
 from marki.scenario.problem import Problem
 
 _MOST_WEIGHTS = 2_000_000  # in one series
 LARGEST_DRAWN = 1e90  # of weights: the squares of their sums, added up, are still floats
-_STOPS = 80  # waypoints on the way to a far step
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,28 +109,12 @@ class Trail:
                 self.ends.add(self._waypoint(step))
             self._at_epoch_start = self._corrections
 
-    def skim(self, passage: Passage) -> None:
-        """Follow many steps at once, and note only the ends of their epochs."""
-        totals = self._corrections + np.cumsum(passage.moved)
-        lasts = np.arange(self._length - self._place - 1, len(totals), self._length)
-        counts = np.diff(totals[lasts], prepend=self._at_epoch_start)
-        first = self._epoch + 1
-        for end in range(-first % self.ends.every, len(lasts), self.ends.every):
-            if (first + end) % self.ends.every == 0:  # it may have doubled meanwhile
-                knobs = Scaled(passage.epoch_ends.counts[end].copy(), passage.epoch_ends.per)
-                step, total = self._step + int(lasts[end]) + 1, int(totals[lasts[end]])
-                self.ends.add(Waypoint(step, first + end, total, knobs, int(counts[end])))
-        self._step, self._epoch = self._step + len(totals), self._epoch + len(lasts)
-        self._place = (self._place + len(totals)) % self._length
-        self._corrections += int(passage.moved.sum())
-        self._at_epoch_start += int(counts.sum())
-
-    def stops_before(self, step: int) -> list[int]:
-        """Enough steps on the way to a far one to draw it by: epochs' ends, and some between."""
-        stride = max((step - self._step) // _STOPS, 1)
+    def stops_before(self, step: int, most: int = 80) -> list[int]:
+        """About so many steps on the way to a far one: epochs' ends, and some between."""
+        stride = max((step - self._step) // most, 1)
         first_end, epochs = self._step + self._length - self._place, stride // self._length + 1
         ends = range(first_end, step, epochs * self._length)
-        between = range(self._step + stride, step, stride) if len(ends) < _STOPS // 4 else ()
+        between = range(self._step + stride, step, stride) if len(ends) < most // 4 else ()
         return sorted({*ends, *between})
 
     def leap_to(self, state: State) -> None:

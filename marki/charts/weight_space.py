@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from marki.charts.moment import Moment
-from marki.charts.polygons import Frame, area, closed, common_part, crossing, cut, pieces
+from marki.charts.polygons import Frame, area, closed, common_part, crossing, pieces
 from marki.charts.sample import Sample
 from marki.charts.shapes import Annotation, Area, Arrow, Axis, Chart, Markers, Polyline, Shape
 from marki.exact.scaled import Floats
@@ -17,7 +17,7 @@ from marki.report.wording import knob_names
 _MOST_LINES = 8  # records that each get a line
 _MOST_ARROWS = 24
 _CONE_SHADE = 0.36
-_WIDE_CONE = 0.45  # of the frame's height: a cone this wide has room for its name
+_WIDE_CONE = 0.14  # of the square of the frame's height: a cone this large has room for its name
 
 
 class KnobPlane:
@@ -26,42 +26,32 @@ class KnobPlane:
     def __init__(self, moment: Moment, aspect: float, landmark: Floats) -> None:
         self._moment, knobs = moment, moment.problem.knobs
         self.knobs = moment.axis_choice.pair(knobs, first=moment.problem.rig.bias_entries)
-        weights = [moment.path, landmark[np.newaxis]]
-        if moment.foreseen is not None:
-            weights.append(moment.foreseen)
-        points = np.vstack(weights)[:, self.knobs]
-        least = float(np.ptp(points, axis=0).max()) or float(moment.problem.scenario.training.rate)
+        points = np.vstack([moment.reach, landmark])[:, self.knobs]
+        least = float(np.ptp(points, axis=0).max()) or float(moment.problem.training.rate)
         room = np.vstack([points + least / 4, points - least / 4])
         self.frame = Frame.around(room, 0).steadied().widened(aspect)
 
-    def chart(
-        self, title: str, shapes: list[Shape], *, equation: str = "", caption: str = ""
-    ) -> Chart:
+    def chart(self, title: str, shapes: list[Shape], caption: str, equation: str = "") -> Chart:
         """Some shapes in this plane. After any equation, it says where the other knobs stand."""
-        names = knob_names(self._moment.problem)
-        across, up = (Axis(names[knob], choice=len(names) > 2) for knob in self.knobs)
-        equation = f"{equation}   {self._cut_at()}".strip()
+        moment, names = self._moment, knob_names(self._moment.problem)
+        others = [knob for knob in range(len(names)) if knob not in self.knobs]
+        across, up = (Axis(names[knob], choice=bool(others)) for knob in self.knobs)
+        cut = _("Cut through the other knobs")
+        if len(others) <= 2:
+            values = ", ".join(f"{names[k]} = {moment.number(moment.weights[k])}" for k in others)
+            cut = values and _("Cut at {values}").format(values=values)
+        equation = ". ".join(filter(None, (equation, cut)))
         return Chart(
             title,
             self.frame,
             across,
             up,
             shapes,
-            equation=equation,
-            caption=caption,
+            equation,
+            caption,
             undistorted=True,
             gridded=False,
         )
-
-    def _cut_at(self) -> str:
-        """Where the other knobs stand, such as `Cut at w₀ = 0.5`. It is empty if there are none."""
-        moment = self._moment
-        others = [knob for knob in range(moment.problem.knobs) if knob not in self.knobs]
-        if len(others) > 2:
-            return _("Cut through the other knobs")
-        names = knob_names(moment.problem)
-        values = ", ".join(f"{names[k]} = {moment.number(moment.weights[k])}" for k in others)
-        return _("Cut at {values}").format(values=values) if others else ""
 
     def sums(self, sample: Sample) -> Floats:
         """Records × (constant, slopes): each record's sum over the plane."""
@@ -74,13 +64,11 @@ class KnobPlane:
         moment = self._moment
         points = moment.path[:, self.knobs]
         if arrows and len(points) <= _MOST_ARROWS and moment.every_turn_kept:
-            for tail, tip in pairwise(points.tolist()):
-                yield Arrow(tuple(tail), tuple(tip), "change")
+            yield from (Arrow(tail, tip, "change") for tail, tip in pairwise(points))
         else:
             yield Polyline(points, "change" if arrows else "negative", 2.5)
         yield Markers(points[:1], "text", "disc", 6)
-        below = points[0, 0], points[0, 1] - 0.055 * self.frame.height
-        yield Annotation(below, _("start"), "dim")
+        yield Annotation(points[0] - (0, 0.055 * self.frame.height), _("start"), "dim")
         yield Markers(points[-1:], "text", "disc", 9)
 
 
@@ -90,7 +78,8 @@ def weight_space(moment: Moment, aspect: float) -> Chart:
     plane = KnobPlane(moment, aspect, landmark=np.zeros(moment.problem.knobs))
     frame, halves = plane.frame, _right_halves(sample, plane.sums(sample))
     cone = common_part(halves, frame)
-    has_cone = len(cone) > 2 and area(cone) > 1e-9 * frame.width * frame.height
+    size = area(cone) / frame.height**2 if len(cone) > 2 else 0
+    has_cone = size > 1e-9
     shapes: list[Shape] = []
     if len(halves) <= _MOST_LINES and not moment.hurried:
         for piece in pieces(halves, frame):
@@ -100,7 +89,11 @@ def weight_space(moment: Moment, aspect: float) -> Chart:
         shapes.append(Area(cone, "good", _CONE_SHADE))
     if has_cone and (moment.hurried or len(halves) > _MOST_LINES):
         shapes.append(Polyline(closed(cone), "good", 2))
-    shapes += _cone_name(moment, cone if has_cone else None, frame)
+    name, is_cut = _("every record right"), moment.problem.knobs > 2
+    if size > _WIDE_CONE and not is_cut:  # at its open end; a cut's would not hold still
+        shapes.append(Annotation(np.average(cone, 0, np.hypot(*cone.T)), name, "good"))
+    elif has_cone or is_cut:  # only for the key
+        shapes.append(Area(np.zeros((0, 2)), "good", _CONE_SHADE, name))
     shapes += _record_lines(moment, halves, frame, moment.path[0, plane.knobs])
     shapes += plane.path(arrows=True)
 
@@ -110,13 +103,13 @@ def weight_space(moment: Moment, aspect: float) -> Chart:
     if len(sample) < sample.in_all:
         caption = _("The cone of {drawn:,} of the {all:,} records.")
         caption = caption.format(drawn=len(sample), all=sample.in_all)
-    chart = plane.chart(_("Weight space"), shapes, caption=caption)
-    return replace(chart, needs_equation=bool(chart.equation))  # a cut must say that it is one
+    chart = plane.chart(_("Weight space"), shapes, caption)
+    return replace(chart, needs_equation=is_cut)  # a cut must say that it is one
 
 
 def _right_halves(sample: Sample, sums: Floats) -> Floats:
     """For each record, the half plane in which its sum gives the right answer."""
-    unit, sides = sample.problem.scenario.unit, sample.records.targets[:, 0]
+    unit, sides = sample.problem.unit, sample.records.targets[:, 0]
     halves = (sums - (float(unit.threshold), 0, 0)) * sides[:, None]
     tie_is_right = sides == unit.tie_sign
     halves[:, 0] += np.where(tie_is_right, float(unit.band), -float(unit.band))
@@ -137,33 +130,11 @@ def _record_lines(moment: Moment, halves: Floats, frame: Frame, start: Floats) -
         yield Polyline(ends, "text", 3) if row in on_show else Polyline(ends, "dim", 1.5)
         # The number stands on the record's right side, where no other does.
         normal = halves[row, 1:] / np.hypot(*halves[row, 1:])
-        lower, upper = sorted(ends, key=lambda end: (end[1], end[0]))
+        lower, upper = sorted(ends, key=lambda end: end[1])
         along = (upper - lower) / (np.hypot(*(upper - lower)) or 1)
         spot = lower + inset * (1.3 * along + 0.55 * normal)
         while any(np.hypot(*(spot - other)) < 0.8 * inset for other in taken):
             spot = spot + inset * along
         taken.append(spot)
         number = moment.problem.record_numbers[places[row]]
-        yield Annotation(tuple(spot), str(number), "text" if row in on_show else "dim")
-
-
-def _cone_name(moment: Moment, cone: Floats | None, frame: Frame) -> Iterator[Shape]:
-    """The name stands in a wide cone that holds still. Any other is named in the key."""
-    name = _("every record right")
-    if moment.problem.knobs == 2:
-        if cone is None:
-            return
-        chord = _widest_chord(cone, frame)
-        if np.ptp(chord[:, 0]) >= _WIDE_CONE * frame.height:
-            yield Annotation(tuple(chord.mean(axis=0)), name, "good")
-            return
-    yield Area(np.zeros((0, 2)), "good", _CONE_SHADE, name)
-
-
-def _widest_chord(cone: Floats, frame: Frame) -> Floats:
-    """The two ends of the longest level line in the cone, clear of its top and bottom."""
-    low, high = cone[:, 1].min(), cone[:, 1].max()
-    margin = min(0.07 * frame.height, (high - low) / 2)
-    heights = np.linspace(high - margin, low + margin, 5)
-    chords = [cut(cone, np.array([-height, 0, 1]))[1] for height in heights]
-    return max(chords, key=lambda ends: round(np.ptp(ends[:, 0]) / frame.width, 2))
+        yield Annotation(spot, str(number), "text" if row in on_show else "dim")

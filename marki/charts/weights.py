@@ -4,20 +4,10 @@ import math
 
 import numpy as np
 
-from marki.charts.curves import axis_end, bar_outline, resting_between
+from marki.charts.curves import axis_end, bar_outline, resting_between, tipped
 from marki.charts.moment import Moment
 from marki.charts.polygons import Frame
-from marki.charts.shapes import (
-    NO_AXIS,
-    Annotation,
-    Area,
-    Axis,
-    Chart,
-    Heatmap,
-    Markers,
-    Polyline,
-    Shape,
-)
+from marki.charts.shapes import NO_AXIS, Annotation, Area, Axis, Chart, Heatmap, Polyline, Shape
 from marki.data.rows import Rows
 from marki.exact.scaled import Floats, Scaled
 from marki.language import _
@@ -49,8 +39,7 @@ def history(moment: Moment, aspect: float) -> Chart:
         # Each is thinner than the one under it, or equal weights would hide one another.
         width = 2.5 + 5 * (1 - (knob + 1) / problem.knobs)
         points = np.column_stack([steps, weights[:, knob]])
-        shapes.append(Polyline(points, knob, width, dashed=knob // 6 % 2 == 1, name=name))
-        shapes.append(Markers(points[-1:], knob, "disc", width + 3))
+        shapes += tipped(Polyline(points, knob, width, dashed=knob // 6 % 2 == 1, name=name))
     return Chart(_("Weights over time"), frame, Axis(_("step"), whole=True), Axis("w"), shapes)
 
 

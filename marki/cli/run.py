@@ -65,7 +65,7 @@ def command(
     if save:
         check_file(save, SAVED_MACHINE, inputs, force=force)
     if plot:
-        from marki.charts.figures.views import check_views
+        from marki.charts.plots import check_views
 
         check_plot(plot, inputs, force=force)
         check_views(views, setup.problem)

@@ -22,7 +22,7 @@ from marki.panel.parts import (
 from marki.panel.parts.context import Context, calmed
 from marki.panel.rigs import rig_layout
 from marki.panel.screen import Screen
-from marki.panel.views.stage import draw_view
+from marki.panel.views.view import draw_view
 from marki.report.names import scenario_about, scenario_title
 
 _GAP = 8

@@ -10,12 +10,13 @@ from matplotlib.path import Path as Outline
 from operating import Operator
 
 import marki
-from marki.charts.charts import makers
-from marki.charts.figures.views import charts_of
+from marki.charts.makers import makers
 from marki.charts.moment import AxisChoice
+from marki.charts.plots import charts_of
 from marki.charts.shapes import Area, Markers, Polyline
 from marki.errors import InputError
 
+SLOW = pytest.mark.slow
 RIGS = {
     "straight": ({}, 0.995),  # prepared sensors round to 0.001
     "in pieces": ({"hidden": {"units": 5}}, 0.995),
@@ -88,7 +89,7 @@ def answer_to(total, unit):
     return int(total > unit.threshold)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=SLOW) for n in range(2, 12))])
 @pytest.mark.parametrize(("rig", "share"), RIGS.values(), ids=RIGS)
 def test_the_boundary_has_the_colours_that_predict_gives(rig, share, seed):
     scenario = random_set_up(seed, **rig)
@@ -126,6 +127,7 @@ def test_two_targets_have_a_colour_for_each_pair():
         assert classes_at(chart, points) == pairs
 
 
+@SLOW
 def test_the_corners_of_xor_solved_have_one_colour_each():
     # Beyond the records' range the bars stop sliding, so the answer stays that of the record.
     result, charts = both_charts("xor-solved", "boundary")
@@ -137,6 +139,7 @@ def test_the_corners_of_xor_solved_have_one_colour_each():
         assert agreement(classes_at(chart, points), answers) > 0.9
 
 
+@SLOW
 def test_a_plots_own_pixels_are_orange_for_low_and_blue_for_high():
     figure = marki.run("xor-solved").plot("boundary")
     canvas = FigureCanvasAgg(figure)

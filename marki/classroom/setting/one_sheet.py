@@ -64,6 +64,6 @@ def _question(exercise: Exercise) -> Iterator[Block]:
 
 
 def _plot(exercise: Exercise) -> bytes:
-    from marki.charts.figures.views import charts_of, laid_out
+    from marki.charts.plots import charts_of, laid_out
 
     return laid_out(charts_of(exercise.run, ["boundary"])[:1], side=2.4).png(200)

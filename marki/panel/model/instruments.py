@@ -137,8 +137,6 @@ class Instruments:
         if (readings := (scene.readings, run, current())) != self._readings or scene.averaged:
             self._readings = readings
             self._refresh_scores(scene)
-        elif scene.phase > 0.5 and (coming := scene.turning_to):
-            self._score_ahead(coming)
         self.knob_scale = scales.widened(self.knob_scale, scene.weights)
         glow = _glow_of(scene)
         if averaged_over is not None and self._glow:
@@ -146,13 +144,6 @@ class Instruments:
             pairs = zip(self._glow, glow, strict=True)
             glow = Glow(*(old + (new - old) * share for old, new in pairs))
         self._glow = glow
-
-    def _score_ahead(self, knobs: Scaled) -> None:
-        """Score a turn's outcome during the turn, to spread the work of a record's last frame."""
-        if self.wrong_now is not None and not self.timeline.problem.scenario.hardware.faults:
-            samples = self.scored, self.view_data.moment.scored, self._deck_scorer.sample
-            for sample in filter(None, samples):
-                sample.wrong(knobs)
 
     def _refresh_scores(self, scene: Scene) -> None:
         state = self.timeline.state()
@@ -188,7 +179,7 @@ class Instruments:
         if not problem.classes.labels or not len(problem.records):
             return None
         sample = self.scored
-        return round(sample.wrong_count(knobs) * sample.in_all / len(sample))
+        return round(sample.scorer.wrong_count(knobs) * sample.in_all / len(sample))
 
     def _banner(self, state: State) -> Banner | None:
         timeline = self.timeline

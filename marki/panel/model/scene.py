@@ -92,13 +92,6 @@ class Scene:
         """This is the beat of the record's own turn."""
         return self.beat == Beat.TURN and self.turn is not None
 
-    @property
-    def turning_to(self) -> Scaled | None:
-        """Where sound motors will leave the knobs, during the beat of a turn."""
-        if not self.turning or self.turn is None or self.turn.per != self.knobs.per:
-            return None
-        return Scaled(self.knobs.counts + self.turn.counts, self.knobs.per)
-
     @cached_property
     def moving(self) -> Array:
         """For each dial, whether it may be between two values: it turns, leaks or runs on."""

@@ -7,7 +7,7 @@ from marki.panel.box import Box
 from marki.panel.model.viewing import offered
 from marki.panel.parts.context import Context
 from marki.panel.screen import Screen
-from marki.panel.views.stage import TAB_NAMES, draw_view
+from marki.panel.views.view import TAB_NAMES, draw_view
 from marki.panel.widgets import Option, buttons, stepper
 
 _GAP = 3

@@ -1,1 +1,1 @@
-"""Plots and tables about the run. Each view draws itself in a box, as a part does."""
+"""The views on the panel: a chart or the worked table, drawn in a box as a part is."""

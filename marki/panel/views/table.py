@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from marki.exact.numerals import short
+from marki.charts.table import brief_table
 from marki.language import N_, Language, _, current
 from marki.language.lines import cells
 from marki.panel.box import Box
@@ -13,13 +13,14 @@ from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import explain_on_press
 from marki.panel.screen import Screen
 from marki.panel.theme import Colour
-from marki.report.worked import WIDEST, WorkedTable
+from marki.report.worked import WorkedTable
 from marki.results.scoring import answer
 from marki.runs.step import Step, by_unit
 from marki.scenario.problem import Problem
 
-_LARGE_SIZES, _LARGE_LINE = (34, 30, 26), 52
-_SIZES, _LINE = (24, 22, 19), 36
+_LINE, _LARGE_LINE = 36, 52
+_LEAST_TYPE = 19
+_TYPE = 0.66  # the largest size, as a share of a line's height
 # Columns go by their names in `WorkedTable.header`, and are shown under these headings.
 _HEADINGS = {
     "epoch": N_("epoch"),
@@ -49,87 +50,74 @@ Cells = dict[str, str]  # a row's text in each column
 
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the heading, the last finished rows, and the row under way or coming next."""
-    screen.column_widths = _table(screen, box, context)
-
-
-def _table(screen: Screen, box: Box, context: Context) -> dict[str, int]:
-    """Returns the columns' widths."""
     screen.fill(box, screen.theme.pane)
     explain_on_press(screen, box, context, "table")
-    theme, inside = screen.theme, box.inset(14, 8)
-    large = inside.w > 1000 and inside.h > 500
-    scene, timeline = context.scene, context.instruments.timeline
-    table = WorkedTable(scene.problem, brief=scene.problem.knobs > WIDEST, show=short)
-    count = max(int(inside.h / (_LARGE_LINE if large else _LINE)), 2)
-    top, *lines = inside.grid(count, 1, 0)
-    steps = list(timeline.recent)[-len(lines) :]
-    start = timeline.setup.state.knobs if len(steps) == timeline.position - timeline.first else None
-    done = list(with_turns(start, steps, timeline.left_by_hand))
-    rows = [
-        _finished(each, table.brief, current())
-        if isinstance(each, Step)
-        else _turned(table, scene.problem, each)
-        for each in done[max(len(done) - (len(lines) - 1), 0) :]  # one line is for the next record
-    ]
+    theme, inside, scene = screen.theme, box.inset(14, 8), context.scene
+    height = _LARGE_LINE if inside.w > 1000 and inside.h > 500 else _LINE
+    top, *lines = inside.grid(max(int(inside.h / height), 2), 1, 0)
+    table = brief_table(scene.problem)
+    rows = _rows_done(table, context, len(lines) - 1)  # one line is for the next record
     on_show = None  # the row of the record on the sensors
     if scene.levels is not None and not scene.touched:
         on_show = len(rows) if scene.step is None else len(rows) - 1
-    if not timeline.idle:
+    if not context.instruments.timeline.idle:
         rows.append(_under_way(table, context))
-    heading = {name: _(_HEADINGS.get(name, name)) for name in table.header}
+    # The motors show Δw.
+    heading = {name: _(_HEADINGS.get(name, name)) for name in table.header if name != "Δw"}
     heading["output"] += _NO_MARK
-    heading.pop("Δw", None)  # the motors show it
-
     # Columns only ever widen, so that the table does not jitter.
     earlier = context.instruments.column_widths
-    widths = {
+    screen.column_widths = {
         name: max(earlier.get(name, 0), *(_length(row.get(name, "")) for row in (heading, *rows)))
         for name in heading
     }
-    columns, size = _fitted(screen, inside.w - 8, widths, large=large)
+    columns, size = _fitted(screen, inside.w - 8, screen.column_widths, round(_TYPE * height))
+    pitch = _pitch(screen, size)
 
-    _write(screen, top, heading, columns, size, theme.dim)
+    def write(row: Cells, line: Box, ink: Colour) -> None:
+        """Write each cell to the right of its column."""
+        whole = Box.around(line.centre, pitch * sum(columns.values()), line.h)
+        joined = "".join(row.get(name, "").rjust(width) for name, width in columns.items())
+        if _length(joined) == len(joined):
+            screen.text(joined, line, size, ink, face="mono")
+        else:  # Chinese characters do not keep to the letters' pitch
+            places = whole.columns(*(pitch * width for width in columns.values()), gap=0)
+            for name, place in zip(columns, places, strict=True):
+                screen.text(row.get(name, ""), place, size, ink, "right", "mono")
+        if "epoch" not in row:  # a turn by hand is named across the columns that it leaves empty
+            empty = pitch * sum(columns[name] for name in columns if name not in row)
+            screen.text(_("turned by hand"), whole._replace(w=empty), size, theme.good)
+
+    write(heading, top, theme.dim)
     for number, (row, line) in enumerate(zip(rows, lines, strict=False)):
         if number == on_show and not scene.averaged:
             screen.fill(line.inset(-6, 1), theme.raised, 5)
         coming = number == len(rows) - 1 and number != on_show
-        _write(screen, line, row, columns, size, theme.dim if coming else theme.text)
-        if "epoch" not in row:  # a turn by hand is named across the columns that it leaves empty
-            pitch, empty = (
-                _pitch(screen, size),
-                sum(columns[name] for name in columns if name not in row),
-            )
-            left = line.centre[0] - pitch * sum(columns.values()) / 2
-            screen.text(
-                _("turned by hand"), line._replace(x=left, w=pitch * empty), size, theme.good
-            )
-    return widths
+        write(row, line, theme.dim if coming else theme.text)
 
 
-def _write(
-    screen: Screen, line: Box, row: Cells, columns: dict[str, int], size: int, ink: Colour
-) -> None:
-    """Write a row's cells, each to the right of its column, in a size and a colour."""
-    joined = "".join(row.get(name, "").rjust(width) for name, width in columns.items())
-    if all(_length(cell) == len(cell) for cell in row.values()):
-        screen.text(joined, line, size, ink, face="mono")
-        return
-    # Chinese characters do not keep to the letters' pitch.
-    pitch = _pitch(screen, size)
-    whole = Box.around(line.centre, pitch * sum(columns.values()), line.h)
-    places = whole.columns(*(pitch * width for width in columns.values()), gap=0)
-    for name, place in zip(columns, places, strict=True):
-        screen.text(row.get(name, ""), place, size, ink, "right", "mono")
-
-
-def _pitch(screen: Screen, size: int) -> float:
+def _pitch(screen: Screen, size: float) -> float:
     """The width of one letter. Many are measured, since a line's width is in whole pixels."""
     return screen.width_of("0" * 50, size, "mono") / 50
 
 
+def _rows_done(table: WorkedTable, context: Context, most: int) -> list[Cells]:
+    """Up to so many of the last steps, and of the turns by hand between them."""
+    timeline = context.instruments.timeline
+    steps = list(timeline.recent)[-most - 1 :]
+    start = timeline.setup.state.knobs if len(steps) == timeline.position - timeline.first else None
+    rows = [
+        _finished(each, current())
+        if isinstance(each, Step)
+        else _turned(table, context.scene.problem, each)
+        for each in with_turns(start, steps, timeline.left_by_hand)
+    ]
+    return rows[max(len(rows) - most, 0) :]
+
+
 @lru_cache(64)
-def _finished(step: Step, brief: bool, _language: Language) -> Cells:
-    table = WorkedTable(step.problem, brief=brief, show=short)
+def _finished(step: Step, _language: Language) -> Cells:
+    table = brief_table(step.problem)
     row = dict(zip(table.header, table.row(step), strict=True))
     # A brief table names classes. A full one lists each unit's own output.
     output = answer(step.problem, step.sums) if table.brief else step.answers
@@ -170,16 +158,17 @@ def _under_way(table: WorkedTable, context: Context) -> Cells:
 
 
 def _marked(table: WorkedTable, problem: Problem, output: list[int], wanted: list[int]) -> str:
-    wrong = problem.scenario.training.rule.taught and output != wanted
+    wrong = problem.rule.taught and output != wanted
     return table.signs(output) + (_WRONG_MARK if wrong else _NO_MARK)
 
 
 def _fitted(
-    screen: Screen, room: float, widths: dict[str, int], *, large: bool
-) -> tuple[dict[str, int], int]:
+    screen: Screen, room: float, widths: dict[str, int], largest: int
+) -> tuple[dict[str, int], float]:
     """The columns that fit, spread over the room, and the size of their type."""
-    wanted = (*_LARGE_SIZES, *_SIZES) if large else _SIZES
-    sizes = [max(size, screen.least_type) for size in wanted]
+    sizes = [
+        max(size, screen.least_type) for size in (*range(largest, _LEAST_TYPE, -2), _LEAST_TYPE)
+    ]
     for left_out in _LEFT_OUT:
         kept = {name: width for name, width in widths.items() if name not in left_out}
         if "x" not in kept and "record" not in kept:

@@ -10,13 +10,11 @@ from sklearn.svm import LinearSVC
 import marki
 from marki.charts.catalogue import offered
 from marki.charts.cube import section
-from marki.charts.figures.views import charts_of
+from marki.charts.plots import charts_of
 from marki.charts.polygons import Frame, area, common_part, pieces
 from marki.charts.proof import margin_of
 from marki.charts.shapes import Annotation, Area, Arrow, Markers, Polyline
-from marki.charts.trail import Trail
 from marki.charts.weights import picture_shape
-from marki.numeric.engine import Numeric
 from marki.runs.setup import set_up
 
 SQUARE = [[-1, -1], [-1, 1], [1, -1], [1, 1]]
@@ -64,7 +62,7 @@ def test_the_boundary_of_or_is_the_textbooks():
     (line,) = shapes(chart, Polyline, ink="text")
     assert sorted(line.points.tolist()) == [[-2, 1], [1, -2]]
     assert chart.equation == "0.5 + 0.5·x₁ + 0.5·x₂ = 0"
-    assert [(arrow.tail, arrow.tip) for arrow in shapes(chart, Arrow)] == [((0, 0), (0.5, 0.5))]
+    assert [(*arrow.tail, *arrow.tip) for arrow in shapes(chart, Arrow)] == [(0, 0, 0.5, 0.5)]
 
 
 def test_wrong_records_are_marked():
@@ -148,7 +146,7 @@ def test_the_cone_lies_between_the_two_tightest_records():
     cone = max(shapes(chart, Area), key=lambda shape: shape.shade).corners
     slopes = [y / x for x, y in cone.tolist() if abs(x) > 1e-9]
     assert (min(slopes), max(slopes), cone[:, 0].max()) == pytest.approx((-2, -1, 0))
-    turns = [np.subtract(a.tip, a.tail).tolist() for a in shapes(chart, Arrow) if a.tip != a.tail]
+    turns = [turn.tolist() for a in shapes(chart, Arrow) if (turn := a.tip - a.tail).any()]
     assert turns[0] == [1, 2]
     assert len(turns) == result.corrections
     assert {*map(tuple, turns)} <= {(1, 2), (-2, -1), (1, 1)}
@@ -211,21 +209,18 @@ def test_the_error_curve_agrees_with_the_figures_by_epoch():
     records = len(result.problem.records)
     assert training == pytest.approx([100 * row["wrong"] / records for row in rows])
     assert test == pytest.approx([100 * (1 - row["test_accuracy"]) for row in rows])
-    bars = [bar.corners[2, 1] for bar in shapes(chart, Area)]
+    bars = shapes(chart, Area)[0].corners[1:-1:2, 1]
     assert bars == pytest.approx([100 * row["corrections"] / records for row in rows])
 
 
-def test_a_long_trail_stays_short_whether_it_is_followed_or_skimmed():
-    result = marki.run("xor", epochs=500)
-    followed, skimmed = (Trail(result.problem, result.setup.state, 20) for _ in range(2))
-    for step in result.steps:
-        followed.note(step)
-    for passage in Numeric(result.problem, result.setup.state).passages(trail=False):
-        skimmed.skim(passage)
-    for trail in (followed, skimmed):
-        ends = [(w.step, w.corrections, w.corrections_in_epoch) for w in trail.ends.up_to(2000)]
-        assert ends == [(step, step, 4) for step in range(128, 2000, 128)]
-    assert len(followed.turns.up_to(2000)) < 20
+@pytest.mark.parametrize("epochs", [4000, 6000], ids=["followed", "leapt over"])
+def test_the_curve_of_a_long_run_has_few_points_and_all_at_the_ends_of_epochs(epochs):
+    chart = chart_of(marki.run("xor", epochs=epochs), "curve")
+    (bars,), (curve,) = shapes(chart, Area), shapes(chart, Polyline)
+    ends = curve.points[:, 0]
+    assert 900 < len(ends) <= 2001
+    assert (ends[-1], np.diff(ends).max(), set(ends % 1)) == (epochs, 4, {0})
+    assert set(bars.corners[1:-1, 1]) == {100}  # every record of XOR is a correction
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ _MOST_KNOBS_OF_A_BOWL = 64  # any cut through a surface of squared errors is a b
 
 def makers(view: str, problem: Problem) -> list[Maker]:
     """What makes each chart of a view that suits the machine, with the chief one first."""
-    rule = problem.scenario.training.rule
+    rule = problem.rule
     one_taught_unit = problem.units == 1 and rule.taught and len(problem.records) > 0
     most_knobs = _MOST_KNOBS_OF_A_BOWL if view == "error" and rule.fits_sums else _MOST_KNOBS_CUT
     has_plane = one_taught_unit and 2 <= problem.knobs <= most_knobs

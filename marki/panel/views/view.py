@@ -1,16 +1,14 @@
 """A view in its box: as many of its charts as there is room for, and what can be touched there."""
 
 import math
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from marki.charts.boundary import boundary
-from marki.charts.charts import Maker, makers
 from marki.charts.cube import cube
+from marki.charts.makers import Maker, makers
 from marki.charts.moment import Moment
-from marki.charts.polygons import Frame
-from marki.charts.shapes import NO_AXIS, Chart
 from marki.language import N_, _
 from marki.panel.box import Box, Point
 from marki.panel.hotspots import Hotspot
@@ -19,8 +17,8 @@ from marki.panel.parts.context import Context
 from marki.panel.parts.explanations import EXPLANATIONS
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
-from marki.panel.views import points, table
-from marki.panel.views.chart import DrawnChart, draw_chart
+from marki.panel.views import pens, table
+from marki.panel.views.chart import Layout, draw_chart
 
 TAB_NAMES = {
     "boundary": N_("Boundary"),
@@ -56,68 +54,65 @@ def draw_view(screen: Screen, box: Box, context: Context, view: str) -> None:
     inside = box.inset(16, 10)
     if view == "scope":
         _scope(screen, inside, context)
-        return
-    charts = _makers(view, context.scene.problem)
-    places = _places(inside, len(charts))
+    elif context.instruments.view_data.moment.too_large:
+        screen.paragraph(_("The weights are too large to draw"), inside, 24, face="bold")
+    else:
+        _charts(screen, inside, context, view)
+
+
+def _charts(screen: Screen, box: Box, context: Context, view: str) -> None:
+    """Draw those of a view's charts that fit, and a button that brings on the others."""
+    charts = makers(view, context.scene.problem)
+    places = _places(box, len(charts))
     if view == "hidden" and len(places) == 2:  # from the inputs to what the units make of them
         charts = charts[::-1]
-    viewing = context.viewing
     paged = len(places) < len(charts) and view == context.view
-    first = viewing.page % len(charts) if paged else 0
+    first = context.viewing.page % len(charts) if paged else 0
     for number, place in enumerate(places):
-        drawn = _chart(screen, place, context, charts[(first + number) % len(charts)])
-    if paged and not drawn.layout.low and not context.captioned:
-        _pager(screen, drawn, context, f"{first + 1}/{len(charts)} ▸")
-
-
-_makers = lru_cache(4)(makers)
-
-
-def _made(maker: Maker, moment: Moment, aspect: float) -> Chart:
-    if moment.too_large:
-        return Chart(
-            _("The weights are too large to draw"), Frame(0, 1, 0, 1), NO_AXIS, NO_AXIS, []
-        )
-    with np.errstate(all="ignore"):
-        return maker(moment, aspect)
+        layout = _chart(screen, place, context, charts[(first + number) % len(charts)])
+    if paged and layout.title.h and not context.captioned:
+        size = layout.field.size
+        button = Box(layout.title.right, layout.title.y, 3.5 * size, 1.4 * size)
+        screen.fill(button, screen.theme.raised, 6)
+        screen.text(f"{first + 1}/{len(charts)} ▸", button, size)
+        screen.touch(button.at_least(screen.finger), context.viewing.next_page, "next chart")
 
 
 def _places(box: Box, charts: int) -> list[Box]:
-    """A box for each chart that there is room for. The first is the largest."""
+    """A box for each chart that there is room for."""
     width, height = _LEAST_CHART
     if charts > 1 and box.w >= 2 * width and box.w >= box.h and box.h >= height:
         if charts > 2 and box.h >= 2 * height:
             chief, others = box.columns(0.56 * box.w, None, gap=_GAP)
             return [chief, *others.grid(2, 1, _GAP / 2)]
         return box.grid(1, 2, _GAP)
-    if charts > 2 and box.h >= 3.6 * height:
-        return box.rows(0.48 * box.h, None, None, gap=_GAP / 2)
-    if charts > 1 and box.h >= 2.3 * height:
-        return box.rows(0.55 * box.h, None, gap=_GAP / 2)
-    return [box]
+    rows = min(max(int(box.h / (1.15 * height)), 1), charts)
+    return box.grid(rows, 1, _GAP / 2)
 
 
 @remembered
-def _chart_at(screen: Screen, box: Box, maker: Maker, moment: Moment, spare: float) -> DrawnChart:
-    return draw_chart(screen, box, partial(_made, maker, moment), maker, spare=spare)
+def _chart_at(
+    screen: Screen, box: Box, maker: Maker, moment: Moment, spare: float
+) -> tuple[Layout, list[Box]]:
+    with np.errstate(all="ignore"):
+        return draw_chart(screen, box, partial(maker, moment), maker, spare)
 
 
-def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> DrawnChart:
+def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> Layout:
+    """Draw one chart, and note what a press on it does."""
     moment, viewing = context.instruments.view_data.moment, context.viewing
-    editable = maker is boundary and context.hands_on and not moment.too_large
-    spare = screen.finger + 8 if editable else 0
-    drawn = _chart_at(screen, box, maker, moment, spare)
+    editable = maker is boundary and context.hands_on
+    layout, names = _chart_at(screen, box, maker, moment, screen.finger + 8 if editable else 0)
     if editable:
-        screen.hotspots.append(points.hotspot(drawn.field, moment, context))
-        points.pens(screen, drawn.layout.tools, context)
+        screen.hotspots.append(pens.hotspot(layout.field, moment, context))
+        pens.draw(screen, layout.tools, context)
     elif maker is cube:
-        screen.hotspots.append(_turning(drawn.field.box, viewing))
-    if drawn.chart.across.choice and not context.captioned:
-        screen.touch(
-            drawn.across_name.at_least(screen.finger), partial(viewing.next_across, 1), "across"
-        )
-        screen.touch(drawn.up_name.at_least(screen.finger), partial(viewing.next_up, 1), "up")
-    return drawn
+        screen.hotspots.append(_turning(layout.field.box, viewing))
+    if names and not context.captioned:
+        across, up = (name.at_least(screen.finger) for name in names)
+        screen.touch(across, partial(viewing.next_across, 1), "across")
+        screen.touch(up, partial(viewing.next_up, 1), "up")
+    return layout
 
 
 def _scope(screen: Screen, box: Box, context: Context) -> None:
@@ -141,12 +136,3 @@ def _turning(box: Box, viewing: Viewing) -> Hotspot:
         press(point)
 
     return Hotspot(box, press, drag, name="plot")
-
-
-def _pager(screen: Screen, drawn: DrawnChart, context: Context, label: str) -> None:
-    """The button that brings on a view's other charts."""
-    title, size = drawn.layout.title, drawn.layout.size
-    place = Box(title.right - 3.4 * size, title.y, 3.4 * size, 1.4 * size)
-    screen.fill(place, screen.theme.raised, 6)
-    screen.text(label, place, size)
-    screen.touch(place.at_least(screen.finger), context.viewing.next_page, "next chart")

@@ -22,7 +22,7 @@ _MOST_PENS = 3
 _REACH = 22  # panel units from a point within which a press takes it
 
 
-def pens(screen: Screen, box: Box, context: Context) -> None:
+def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw a pen for each of the first classes, and the eraser, down a box or along it."""
     problem = context.scene.problem
     classes, manual = problem.classes, context.manual

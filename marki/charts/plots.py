@@ -1,23 +1,25 @@
-"""The views of a finished run, side by side in one figure."""
+"""Plots: the views of a finished run, side by side in one matplotlib figure."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from marki.charts import catalogue
-from marki.charts.charts import Maker, makers
 from marki.charts.error import error_curve, loss_curve
-from marki.charts.figures.painter import foot_depth, paint
 from marki.charts.hidden import hidden_space
+from marki.charts.makers import Maker, makers
 from marki.charts.moment import PRINT, Moment
+from marki.charts.plot_painter import foot_depth, paint
 from marki.charts.scope import Oscillogram
 from marki.charts.shapes import Chart
 from marki.charts.table import ROWS, worked_table
 from marki.charts.trail import Trail, waypoint_of
 from marki.charts.weights import history
 from marki.errors import InputError, quote, suggest
+from marki.numeric.engine import Numeric
 from marki.report.plots import Plot, literal
-from marki.results.engines import passages, quickest, started
+from marki.results.engines import quickest, started
 from marki.results.run import Run
 from marki.scenario.problem import Problem
 
@@ -57,22 +59,18 @@ def figure(run: Run, views: Sequence[str] = ()) -> Plot:
 
 
 def laid_out(charts: Sequence[Chart], title: str = "", side: float = _SIDE) -> Plot:
-    """Charts in rows under any title. A field is `side` inches square, unless its chart is wide."""
+    """Charts in rows under any title. A field is `side` inches square, unless any is wide."""
     columns = 2 if len(charts) == 4 else min(len(charts), _MOST_IN_A_ROW)
-    rows = [charts[first : first + columns] for first in range(0, len(charts), columns)]
-    places, width, top = [], 0.0, _TITLE if title else 0.0
-    for row in rows:
-        sizes = [side * np.array((2.3, 1.4) if chart.wide else (1, 1)) for chart in row]
-        left, top = 0.0, top + _ABOVE
-        for size in sizes:
-            places.append((left + _LEFT, top, *size))
-            left += _LEFT + size[0] + _RIGHT
-        top += max(size[1] + foot_depth(chart) for size, chart in zip(sizes, row, strict=True))
-        width = max(width, left)
-    plot = Plot(figsize=(width, top))
-    plot.suptitle(literal(title), y=1 - 0.12 / top, wrap=True)
-    for chart, (x, y, w, h) in zip(charts, places, strict=True):
-        paint(plot.add_axes((x / width, 1 - (y + h) / top, w / width, h / top)), chart)
+    rows = math.ceil(len(charts) / columns)
+    w, h = (2.3 * side, 1.4 * side) if any(chart.wide for chart in charts) else (side, side)
+    across, down = _LEFT + w + _RIGHT, _ABOVE + h + max(map(foot_depth, charts))
+    width, height = columns * across, rows * down + (_TITLE if title else 0)
+    plot = Plot(figsize=(width, height))
+    plot.suptitle(literal(title), y=1 - 0.12 / height, wrap=True)
+    for number, chart in enumerate(charts):
+        row, column = divmod(number, columns)
+        x, y = column * across + _LEFT, (rows - row) * down - _ABOVE - h
+        paint(plot.add_axes((x / width, y / height, w / width, h / height)), chart)
     plot.choose_fonts()
     return plot
 
@@ -114,13 +112,16 @@ def _usual(problem: Problem) -> list[Maker]:
 def _last_moment(run: Run) -> Moment:
     problem, start = run.problem, run.setup.state
     products = max(len(problem.records) + len(problem.test or ()), 1) * problem.knobs
-    trail = Trail(problem, start, min(max(_MOST_PRODUCTS // products, 30), PRINT.waypoints))
+    most = min(max(_MOST_PRODUCTS // products, 30), PRINT.waypoints)
+    trail = Trail(problem, start, most)
     engine = started(quickest(problem), problem, start)
-    if len(run.steps) <= _STEPS_FOLLOWED:
+    if isinstance(engine, Numeric) and len(run.steps) > _STEPS_FOLLOWED:
+        last = run.state.step
+        for stop in (*trail.stops_before(last, min(run.state.epochs + 1, most - 2)), last):
+            engine.run_on(stop - engine.log.step)
+            trail.leap_to(engine.state())
+    else:
         for step in engine.steps():
             trail.note(step)
-    else:
-        for passage in passages(engine):
-            trail.skim(passage)
     now = waypoint_of(problem, run.state)
     return Moment(problem, now, trail, first_problem=problem, readout=run.classifier)

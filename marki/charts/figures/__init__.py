@@ -1,1 +1,0 @@
-"""A run's views as matplotlib figures."""
