@@ -51,13 +51,14 @@ def outcomes(plan: Plan, jobs: int | None, dask: str | None) -> Generator[TrialO
 def _here_while_quicker(plan: Plan) -> Generator[TrialOutcome, None, range]:
     """Run trials in this process until those left would pay for workers, and return those.
 
-    The slowest so far is left out of the estimate, as its time may be mostly that of imports.
+    The estimate is in CPU time, as workers would not hurry a busy computer. It leaves out the
+    slowest trial so far, whose time may be mostly that of imports.
     """
     spent, slowest, earlier_work = 0.0, 0.0, Arithmetic.plain_work
     for number in range(len(plan)):
-        began = time.perf_counter()
+        began = time.process_time()
         yield perform(*plan.trial(number))
-        seconds, left = time.perf_counter() - began, range(number + 1, len(plan))
+        seconds, left = time.process_time() - began, range(number + 1, len(plan))
         spent, slowest = spent + min(seconds, slowest), max(seconds, slowest)
         if spent > _FAIR_SAMPLE:
             Arithmetic.foresee((Arithmetic.plain_work - earlier_work) * len(left) // (number + 1))

@@ -217,7 +217,7 @@ def test_one_worker_two_workers_and_dask_agree(pets, monkeypatch):
 
 def test_a_small_sweep_starts_no_workers(monkeypatch):
     monkeypatch.setitem(sys.modules, "joblib", None)
-    monkeypatch.setattr(workers.time, "perf_counter", iter(np.arange(100) / 500).__next__)
+    monkeypatch.setattr(workers.time, "process_time", iter(np.arange(100) / 500).__next__)
     assert len(marki.sweep("xor-solved").runs) == 20
 
 
