@@ -9,10 +9,11 @@ from marki.exhibit.camera import Camera
 from marki.exhibit.drawings import CIRCLE, CROSS, TRIANGLE
 from marki.exhibit.exhibit import Exhibit
 from marki.exhibit.tours.reading import bundled_tour, read_tour
+from marki.language import _ as translated
 from marki.panel.model.overlay import Mode
 from marki.panel.model.panel import Panel
 from marki.panel.model.viewing import offered
-from marki.panel.parts.explanations import EXPLANATIONS, explain
+from marki.panel.parts.explanations import EXPLANATIONS
 from marki.report.names import scenario_about
 from marki.runs.setup import set_up
 from marki.scenario.catalogue import TOPICS
@@ -117,7 +118,7 @@ def by_hand(languages):
     panel.manual.flip(0)
     yield "held up", panel
     for part in EXPLANATIONS:
-        explain(panel.say, part)
+        panel.say(translated(EXPLANATIONS[part]))
         yield part, panel
     for name in ("or", "e-or-x"):
         panel = opened(name, languages)

@@ -4,7 +4,7 @@ import numpy as np
 
 from marki.errors import cut_short
 from marki.exact.numerals import short
-from marki.language import _, ngettext, pgettext
+from marki.language import N_, _, ngettext, pgettext
 from marki.machine.timer import Beat
 from marki.panel.model.answers import Answers
 from marki.panel.model.deck import Deck
@@ -17,6 +17,17 @@ from marki.scenario.problem import Problem
 
 MOST_NAMED = 3  # answers in a sentence
 _LONGEST_NAME = 20  # letters
+# For a mistake, a right answer, and one that has no target
+_OF_AN_ANSWER = {
+    True: N_("{record}: the machine answers {answer}, but the target is {target}."),
+    False: N_("{record}: the machine answers {answer}, which is right."),
+    None: N_("{record}: the machine answers {answer}."),
+}
+_OF_ONE_SUM = {
+    True: N_("{record}: the sum {sum} gives {output}, but the target is {target}."),
+    False: N_("{record}: the sum {sum} gives {output}, which is right."),
+    None: N_("{record}: the sum {sum} gives {output}."),
+}
 
 
 def narrate(scene: Scene, *, running: bool) -> str:
@@ -69,41 +80,23 @@ def _reading(scene: Scene, answer: list[int], record: str) -> str:
     """What the machine answers, and whether that is right."""
     problem = scene.problem
     names_cards = problem.scenario.training.rule.taught and problem.records.rows.shape
-    if problem.units == 1 and not names_cards:
-        return _reading_of_one_sum(scene, answer, record)
-    if scene.mistake is None:
-        sentence = _("{record}: the machine answers {answer}.")
-    elif scene.mistake:
-        sentence = _("{record}: the machine answers {answer}, but the target is {target}.")
-    elif scene.wrong_lamps:
-        sentence = _(
-            "{record}: the machine answers {answer}, which is right, but not every lamp is."
-        )
-    else:
-        sentence = _("{record}: the machine answers {answer}, which is right.")
-    target = class_name(problem, scene.wanted) if scene.wanted else ""
-    return sentence.format(record=record, answer=class_name(problem, answer), target=target)
-
-
-def _reading_of_one_sum(scene: Scene, answer: list[int], record: str) -> str:
-    problem = scene.problem
-    assert scene.sums
+    one_sum = problem.units == 1 and not names_cards
 
     def written(signs: list[int]) -> str:
-        if problem.classes.values:
+        if not one_sum or problem.classes.values:
             return class_name(problem, signs)
         output = level(problem.scenario.unit, signs[0])
         return f"{output} ({class_name(problem, signs)})" if scene.names_classes else output
 
-    if scene.mistake is None:
-        sentence = _("{record}: the sum {sum} gives {output}.")
-    elif scene.mistake:
-        sentence = _("{record}: the sum {sum} gives {output}, but the target is {target}.")
-    else:
-        sentence = _("{record}: the sum {sum} gives {output}, which is right.")
-    target = written(scene.wanted) if scene.wanted else ""
+    sentence = _((_OF_ONE_SUM if one_sum else _OF_AN_ANSWER)[scene.mistake])
+    if scene.wrong_lamps and not (scene.mistake or one_sum):
+        sentence = _(
+            "{record}: the machine answers {answer}, which is right, but not every lamp is."
+        )
+    assert scene.sums
+    given, target = written(answer), written(scene.wanted) if scene.wanted else ""
     return sentence.format(
-        record=record, sum=short(scene.sums[0]), output=written(answer), target=target
+        record=record, sum=short(scene.sums[0]), answer=given, output=given, target=target
     )
 
 

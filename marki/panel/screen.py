@@ -42,16 +42,6 @@ class Screen(ReplayingScreen):
         self.box = Box(0, 0, width / self.scale, height / self.scale)
         self.column_widths: dict[str, int] = {}
 
-    @property
-    def is_tall(self) -> bool:
-        """The window is upright, or an upright phone's."""
-        return self.form in ("upright", "phone")
-
-    @property
-    def is_phone(self) -> bool:
-        """The window is a phone's, either way up."""
-        return self.form in ("phone", "sideways")
-
     def pixels(self, length: float) -> int:
         """A length in whole pixels, and at least one."""
         return max(1, round(length * self.scale))

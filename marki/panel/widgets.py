@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from marki.panel.box import Box
 from marki.panel.canvas import Face
@@ -33,7 +33,7 @@ def buttons(
         screen.button(label, place, action, lit=lit, size=size, name=name)
 
 
-def stepper(screen: Screen, box: Box, go: Callable[[int], object], name: str) -> Box:
+def stepper(screen: Screen, box: Box, go: Callable[[Literal[-1, 1]], object], name: str) -> Box:
     """Draw buttons at the ends of a box that `go` by −1 and +1. Returns the room between them."""
     back, middle, on = box.columns(screen.finger, None, screen.finger, gap=4)
     screen.button("‹", back, partial(go, -1), size=32, name=f"previous {name}")

@@ -8,7 +8,6 @@ from marki.panel.model.scene import Scene, entry
 from marki.panel.parts import knobs, motors, tiles, wall, wires
 from marki.panel.parts.context import Context
 from marki.panel.parts.equations import equation, product_forms, signed
-from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.knobs import Work
 from marki.panel.parts.wires import Terminals
 from marki.panel.replay import remembered
@@ -34,7 +33,7 @@ def inlets(box: Box, context: Context) -> list[float] | None:
 def draw(screen: Screen, box: Box, context: Context) -> Terminals:
     """Draw the bay, with the knobs that the rig's layout names."""
     screen.plate(box, screen.theme.bay)
-    explain_on_press(screen, box, context, "wall" if context.scene.wiring else "knobs")
+    context.explains(screen, box, "wall" if context.scene.wiring else "knobs")
     match context.layout.knobs:
         case "large":
             return _columns(screen, box, context)

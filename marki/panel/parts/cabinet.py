@@ -3,7 +3,6 @@
 from marki.panel.box import Box
 from marki.panel.parts import plugboard, response, retina, trainer, wall
 from marki.panel.parts.context import Context
-from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.wires import Terminals
 from marki.panel.screen import Screen
 from marki.panel.theme import GLASS
@@ -33,7 +32,7 @@ def draw(screen: Screen, box: Box, context: Context, *, cramped: bool) -> None:
     assert context.layout.picture
     retina.with_camera(screen, left, context, context.layout.picture)
     screen.fill(modules, GLASS)
-    explain_on_press(screen, modules, context, "wall")
+    context.explains(screen, modules, "wall")
     inside = modules.inset(6)
     buses = [(inside.right, y) for y in wall.draw(screen, inside, context, with_close_up=cramped)]
     terminals = Terminals(buses, (inside.right, inside.bottom - 12))

@@ -1,12 +1,11 @@
 """A close-up of the dial that is picked on a wall, where one dial is too small to read or touch."""
 
-from functools import partial
-
 from marki.panel.box import Box
 from marki.panel.parts import knobs
 from marki.panel.parts.context import Context
 from marki.panel.screen import Screen
 from marki.panel.theme import GREEN
+from marki.panel.widgets import stepper
 
 _GAP = 4
 
@@ -34,7 +33,5 @@ def draw(screen: Screen, wall: Box, context: Context, knob: int, dial_y: float) 
     def close() -> None:
         manual.picked = None
 
-    back, on, away = buttons.grid(1, 3, _GAP)
-    screen.button("‹", back, partial(manual.pick_next, -1), size=32, name="previous dial")
-    screen.button("›", on, partial(manual.pick_next, 1), size=32, name="next dial")
+    away = stepper(screen, buttons, manual.pick_next, "dial")
     screen.button("✕", away, close, name="close dial")

@@ -4,11 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from marki.language import _
+from marki.panel.box import Box
 from marki.panel.model.instruments import Instruments
 from marki.panel.model.manual import ManualControls
 from marki.panel.model.scene import Scene
 from marki.panel.model.viewing import Viewing
+from marki.panel.parts.explanations import EXPLANATIONS
 from marki.panel.rigs import RigLayout
+from marki.panel.screen import Screen
 
 _OF_ONE_RECORD = (
     "record",
@@ -49,6 +53,14 @@ class Context(NamedTuple):
     def hands_on(self) -> bool:
         """The machine can be worked by hand."""
         return not self.comparing and not self.captioned
+
+    def explain(self, part: str) -> None:
+        """Say what a part, a key of `EXPLANATIONS`, is for."""
+        self.say(_(EXPLANATIONS[part]))
+
+    def explains(self, screen: Screen, box: Box, part: str) -> None:
+        """Have a press in a box explain a part."""
+        screen.touch(box, lambda: self.explain(part), part)
 
 
 def calmed(scene: Scene) -> Scene:

@@ -77,7 +77,7 @@ def _progress(screen: Screen, box: Box, context: Context, go_to: Callable[[int],
     middle = box.centre[1]
     if not context.comparing:  # or each machine has its own figures
         box = status.agreement_lamp(screen, box, context)
-        if box.w > 560:
+        if box.w > 800:
             box, figures = box.columns(None, 440, gap=8)
         else:
             figures, middle = box.inset(14, 0)._replace(h=box.h - 34), box.bottom - 17

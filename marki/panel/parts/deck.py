@@ -7,7 +7,6 @@ from marki.panel.box import Box, shape_for
 from marki.panel.canvas import Card, TickOrCross
 from marki.panel.model.deck import Deck
 from marki.panel.parts.context import Context
-from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cell_centres
 from marki.panel.screen import Screen
 
@@ -19,7 +18,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the training cards with a frame round the one on show, or after training the test's."""
     scene, theme, deck = context.scene, screen.theme, context.instruments.deck
     screen.fill(box, theme.pane)
-    explain_on_press(screen, box, context, "deck")
+    context.explains(screen, box, "deck")
     if deck is None or context.layout.picture is None:
         return
     title, field = box.inset(14, 6).rows(32, None, gap=2)

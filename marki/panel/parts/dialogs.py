@@ -206,7 +206,7 @@ def _setup(screen: Screen, box: Box, panel: Panel) -> None:
         _("Sensor noise"): row("hardware.photocell_noise", _SHARES, noise, _percent),
     }
     box, note = box.rows(None, 56 if box.is_tall else 28, gap=4)
-    places = _sections(screen, box, {title: len(options) for title, options in rows.items()}, 110)
+    places = _sections(screen, box, {title: len(options) for title, options in rows.items()}, 135)
     buttons(screen, places, list(chain(*rows.values())), 30)
     hint = _("Changes act from the next record on. Reset starts the knobs again.")
     screen.paragraph(panel.remark or hint, note, 24, screen.theme.dim)

@@ -1,12 +1,6 @@
 """What the panel says when a part is pressed."""
 
-from collections.abc import Callable
-from functools import partial
-
-from marki.language import N_, _
-from marki.panel.box import Box
-from marki.panel.parts.context import Context
-from marki.panel.screen import Screen
+from marki.language import N_
 
 EXPLANATIONS = {
     "sensors": N_(
@@ -33,13 +27,3 @@ EXPLANATIONS = {
         "The textbook rule runs beside the machine, mistakes and all. This tells if they agree."
     ),
 }
-
-
-def explain(say: Callable[[str], None], part: str) -> None:
-    """Say what a part, a key of `EXPLANATIONS`, is for."""
-    say(_(EXPLANATIONS[part]))
-
-
-def explain_on_press(screen: Screen, box: Box, context: Context, part: str) -> None:
-    """Have a press in a box explain a part."""
-    screen.touch(box, partial(explain, context.say, part), part)

@@ -1,4 +1,4 @@
-"""The fittings that several parts share: buttons, cabinets, lamps, and grids of cells."""
+"""The fittings that several parts share: cabinets, lamps, and grids of cells."""
 
 import math
 from collections.abc import Sequence

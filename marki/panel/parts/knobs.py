@@ -12,7 +12,6 @@ from marki.panel.hotspots import Hotspot
 from marki.panel.model.scene import Product, Scene, entry
 from marki.panel.parts.context import Context
 from marki.panel.parts.equations import equation, product_forms, signed
-from marki.panel.parts.explanations import explain
 from marki.panel.parts.fittings import SWEEP, share_of_scale
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
@@ -79,7 +78,7 @@ def draw(screen: Screen, centre: Point, radius: float, context: Context, knob: i
 
     def press(_point: Point) -> None:
         manual.pick(knob)
-        explain(context.say, "knobs")
+        context.explain("knobs")
 
     def drag(point: Point) -> None:
         manual.turn_to(knob, scale * share_of_scale(centre, point))

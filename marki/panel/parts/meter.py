@@ -6,7 +6,6 @@ from typing import SupportsFloat
 from marki.panel.box import Box, Point, polar
 from marki.panel.parts.context import Context
 from marki.panel.parts.equations import signed
-from marki.panel.parts.explanations import explain_on_press
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
 from marki.panel.theme import CREAM, DEAD_WIRE, INK, INK_HIGH, INK_LOW
@@ -22,7 +21,7 @@ def draw(screen: Screen, box: Box, context: Context, unit: int) -> None:
     if not large and context.scene.wiring:
         scale *= 0.4  # with no figures, it may pin on a rare large sum and swing on the usual
     if min(box.w, box.h) >= screen.finger:
-        explain_on_press(screen, box, context, "meter")
+        context.explains(screen, box, "meter")
     pivot, radius = _face(screen, box, context.scene.problem, scale, large=large)
     degrees = round(3 * _degrees(context.instruments.glow.needles[unit], scale)) / 3
     screen.stroke(pivot, polar(pivot, radius * 1.08, degrees), INK, 4 if large else 3)
@@ -56,6 +55,6 @@ def _face(
         place = Box.around(polar(pivot, radius + 30, 0.9 * angle), 0.42 * radius, 26)
         if abs(tick) == 4:  # beyond the end of the band there is no room, so it goes under that
             place = Box.around(polar(pivot, 0.88 * radius, angle), 0.7 * radius, 26).lowered(22)
-        if tick % 2 == 0 and screen.fits(figure, place, 21):
+        if tick % (2 if radius > 115 else 4) == 0 and screen.fits(figure, place, 21):
             screen.text(figure, place, 21, INK)
     return pivot, radius

@@ -6,27 +6,23 @@ from marki.panel.replay import remembered
 from marki.panel.screen import Screen
 from marki.panel.theme import BRASS, INK, STEEL, Colour, mix
 
-TOOTH = 30  # degrees
+_TOOTH = 30  # degrees
 _GEARING = 2  # turns of the gears for one of the knob
 _MESH = 60  # degrees from the top at which the second gear lies, seen from the first
 
 
 def gear(screen: Screen, centre: Point, radius: float, degrees: float, colour: Colour) -> None:
     """Draw a gear that has turned so far, to the nearest two degrees."""
-    screen.sprite(Gear(screen.pixels(radius), round(degrees / 2) * 2 % TOOTH, colour), centre)
+    screen.sprite(Gear(screen.pixels(radius), round(degrees / 2) * 2 % _TOOTH, colour), centre)
 
 
+@remembered
 def draw(screen: Screen, box: Box, shaft: float) -> Point:
     """Draw a motor and two gears, in a box 2.4 times as wide as high. Returns its terminal.
 
     The gears stand as the knob's `shaft` does, which is wherever the simulation has it.
     """
-    return _motor(screen, box, round(_GEARING * shaft) % TOOTH)
-
-
-@remembered
-def _motor(screen: Screen, box: Box, degrees: int) -> Point:
-    h = box.h
+    h, degrees = box.h, _GEARING * shaft
     first = box.x + 1.5 * h, box.y + 0.66 * h
     body = Box(box.x + 0.07 * h, first[1] - 0.33 * h, h, 0.66 * h)
     for part, colour in (
@@ -35,6 +31,6 @@ def _motor(screen: Screen, box: Box, degrees: int) -> Point:
         (body, (206, 206, 198)),
     ):
         screen.sprite(Cylinder(screen.size_of(part), colour), part.centre)
-    gear(screen, polar(first, 0.6 * h, _MESH), 0.35 * h, degrees + TOOTH / 2, STEEL)
+    gear(screen, polar(first, 0.6 * h, _MESH), 0.35 * h, degrees + _TOOTH / 2, STEEL)
     gear(screen, first, 0.32 * h, -degrees, BRASS)
     return body.x + 0.25 * h, body.bottom + 2

@@ -31,8 +31,8 @@ def draw(screen: Screen, box: Box, context: Context, title: str, about: str) -> 
         name, middle = top.columns(380 if box.w > 800 else 0, None, gap=0)
         rule = None if news else banner
     else:
-        corner = 0.42 if context.layout.note else 0.3
-        name, middle, rule = inside.columns(0.25 * inside.w, None, corner * inside.w, gap=14)
+        corner = max(0.3 * inside.w, 570 if context.layout.note else 0)
+        name, middle, rule = inside.columns(0.25 * inside.w, None, corner, gap=14)
         banner = middle
         if news and banner.w < 560:
             rule, banner = None, banner._replace(w=inside.right - banner.x)
@@ -56,9 +56,9 @@ def _rule(screen: Screen, box: Box, layout: RigLayout, ink: Colour, align: Align
     rule, rate, note = layout.rule, layout.rate, layout.note
     named = rate and _("learning rate η = {rate}").format(rate=rate)
     brief = rate and f"η = {rate}"
-    wordings = [(rule, named, note), (rule, brief, note), (rule, brief)]
+    wordings = [(rule, named, note), (rule, brief, note), (rule, named), (rule, brief)]
     lines = ["    ".join(filter(None, parts)) for parts in wordings]
-    if box.h > 40 and (note or not screen.fits(lines[0], box, 22)):
+    if box.h > 40 and (note or (rate and not screen.fits(lines[0], box, 22))):
         box, below = box.grid(2, 1, 0)
         screen.text(note or named, below, 19, ink, align)
         lines = lines[2:] if note else [rule]

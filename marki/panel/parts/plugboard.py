@@ -11,10 +11,9 @@ from marki.panel.box import Box, Point, bezier, nearest, shape_for
 from marki.panel.canvas import Dot, TickOrCross, Wires
 from marki.panel.hotspots import Hotspot
 from marki.panel.parts.context import Context
-from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cabinet_front, cell_centres
 from marki.panel.screen import Screen
-from marki.panel.theme import GLASS, GREEN, INK, LAMP_HIGH, LAMP_LOW, LAMP_WHITE, SALMON, mix
+from marki.panel.theme import DARK, GLASS, GREEN, INK, LAMP_HIGH, LAMP_LOW, LAMP_WHITE, SALMON, mix
 from marki.scenario.rigs.wiring import Wiring
 
 _MOST_WIRES = 12_000  # more would take too long to paint, and look the same
@@ -39,10 +38,10 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     scene, manual, wiring = context.scene, context.manual, context.scene.wiring
     assert wiring
     field, note = cabinet_front(screen, box, _("plugboard")).rows(None, 32, gap=2)
-    explain_on_press(screen, box, context, "plugboard")
-    board = _board(wiring, screen.size_of(field))
-    photocells, units = (places / screen.scale + field[:2] for places in board[:2])
-    screen.sprite(board.all_wires, field.centre)
+    context.explains(screen, box, "plugboard")
+    photocells, units, curves, tangle = _board(wiring, screen.size_of(field))
+    photocells, units = (places / screen.scale + field[:2] for places in (photocells, units))
+    screen.sprite(tangle, field.centre)
     _sockets(screen, photocells, units, context)
 
     if manual.photocell is None:
@@ -52,7 +51,15 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
         followed = np.flatnonzero(wiring.cells == manual.photocell)
         end = photocells[manual.photocell]
     screen.text(_note(screen, note, context, wiring, len(followed)), note, 21, INK)
-    _followed_wires(screen, field, board, followed[:_MOST_FOLLOWED], context)
+    # They are blue where they excite and orange where they inhibit, and bright while lit.
+    followed = followed[:_MOST_FOLLOWED]
+    curves, signs = curves[followed], wiring.signs.flat[followed]
+    unlit = Wires(tangle.size, _packed(signs + 1, curves), _UNLIT, screen.pixels(2), None)
+    screen.sprite(unlit, field.centre)
+    if not (scene.averaged or context.comparing):
+        lit = (context.instruments.glow.levels[wiring.cells.flat[followed]] > 0.5) & (signs != 0)
+        for path, sign in zip(bezier(curves[lit], 18), signs[lit], strict=True):
+            screen.polyline(path / screen.scale + field[:2], DARK.signed(sign), 4)
     screen.ring(tuple(end), 11, GREEN, 3)
 
     def press(point: Point) -> None:
@@ -92,22 +99,6 @@ def _sockets(screen: Screen, photocells: Array, units: Array, context: Context) 
             screen.stamp(looks, np.where(scene.averaged, 0, lit), places)
     dead = np.flatnonzero(np.bincount(inputs, ~scene.dead, count) == 0)[:_MOST_SOCKETS]
     screen.copies(TickOrCross(screen.pixels(4), False, SALMON), units[dead])
-
-
-def _followed_wires(
-    screen: Screen, field: Box, board: _Board, wires: Array, context: Context
-) -> None:
-    """These wires, blue where they excite and orange where they inhibit, and bright while lit."""
-    scene, wiring = context.scene, context.scene.wiring
-    assert wiring
-    curves, signs = board.curves[wires], wiring.signs.ravel()[wires]
-    unlit = Wires(board.all_wires.size, _packed(signs + 1, curves), _UNLIT, screen.pixels(2), None)
-    screen.sprite(unlit, field.centre)
-    if scene.averaged or context.comparing:
-        return
-    lit = (context.instruments.glow.levels[wiring.cells.ravel()[wires]] > 0.5) & (signs != 0)
-    for path, sign in zip(bezier(curves[lit], 18), signs[lit], strict=True):
-        screen.polyline(path / screen.scale + field[:2], LAMP_HIGH if sign > 0 else LAMP_LOW, 4)
 
 
 @lru_cache(4)

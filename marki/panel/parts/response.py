@@ -10,10 +10,19 @@ from marki.language import _
 from marki.panel.box import Box, Point
 from marki.panel.parts import answer_plate, meter, wires
 from marki.panel.parts.context import Context
-from marki.panel.parts.explanations import explain_on_press
+from marki.panel.parts.equations import signed
 from marki.panel.parts.fittings import cabinet_front, lamp, signed_lamp
 from marki.panel.screen import Screen
-from marki.panel.theme import ALARM, CABINET, INK, INK_GREEN, LAMP_HIGH, LAMP_LOW, LAMP_WHITE
+from marki.panel.theme import (
+    ALARM,
+    CABINET,
+    INK,
+    INK_GREEN,
+    LAMP_HIGH,
+    LAMP_LOW,
+    LAMP_WHITE,
+    Colour,
+)
 from marki.panel.widgets import fullest
 from marki.report.names import class_name, unit_names
 from marki.report.wording import level
@@ -52,7 +61,7 @@ def draw(
         if single:
             height = 0.48 * meters.h if meters.h > 480 else min(max(0.4 * meters.h, 64), 124)
             meters, lamps = meters.rows(None, height, gap=0)
-    explain_on_press(screen, box, context, "lamps")
+    context.explains(screen, box, "lamps")
     wires.correction(screen, [(x, y), (plate.centre[0], y), plate.centre], live=scene.powered)
     answer_plate.draw(screen, plate, context)
     if not single:
@@ -67,10 +76,7 @@ def draw(
             words = _("sum was {sum}") if any(scene.turns_of_units()) else _("sum = {sum}")
             words = words.format(sum=short(scene.sums[0]))
             screen.text(words, reading.inset(10, 0), 35, INK, face="digits")
-        lamps, target = lamps.grid(2, 1, 0) if lamps.h > 200 else lamps.split(0.7, 0)
-        _answer_lamps(screen, lamps, context)
-        if scene.problem.classes.labels:
-            _target_lamp(screen, target, context)
+        lamps = _answer_and_target(screen, lamps, context)
     if feedback:  # it takes the response as a record ends, and holds it for the next
         colour = wires.colour_on_cabinet(scene.feedback or 0)
         x, y = (box.right - 4, box.bottom - 6) if under else (box.x + 6, lamps.centre[1] + 18)
@@ -87,51 +93,45 @@ def _bus(
     wires.bus(screen, [start, (lane, start[1]), (lane, y), end], context.scene, width)
 
 
-def _under_label(screen: Screen, box: Box, *wordings: str) -> Box:
-    """Write a label, and return the room under it for lamps."""
-    label, room = box.at_most(h=124).rows(min(0.3 * box.h, 36), None, gap=0)
-    screen.text(fullest(screen, wordings, label, 25), label, 25, INK)
-    return room
-
-
-def _answer_lamps(screen: Screen, box: Box, context: Context) -> None:
-    scene, problem = context.scene, context.scene.problem
-    row = _under_label(screen, box, _("answer y"))
-    if problem.classes.values:
-        _value_lamp(screen, row, context, scene.answer)
-        return
+def _answer_and_target(screen: Screen, box: Box, context: Context) -> Box:
+    """Returns the room of the answer's lamps."""
+    scene, problem, glow = context.scene, context.scene.problem, context.instruments.glow
     unit = problem.scenario.unit
+    left, right = box.grid(2, 1, 0) if box.h > 200 else box.split(0.7, 0)
+
+    def legend(signs: list[int] | None) -> str:
+        if not (signs and signs[0]):
+            return ""
+        return signed(problem.level(signs[0])) if problem.classes.values else level(unit, signs[0])
+
+    wanted = legend(scene.wanted)
     signs = (-1, 0, 1) if unit.tie == "undecided" else (-1, 1)
-    for sign, socket in zip(
-        signs, row.at_most(96 * len(signs)).grid(1, len(signs), 0), strict=True
-    ):
-        radius, glow = 0.43 * min(socket.w, socket.h), context.instruments.glow.lamps[0][sign + 1]
-        lamp(screen, socket.centre, radius, _LAMP_COLOURS[sign], glow, level(unit, sign))
-        if sign and scene.names_classes and box.bottom - row.bottom >= 8:
-            name, below = class_name(problem, [sign]), Box(socket.x, row.bottom - 4, socket.w, 24)
-            if screen.fits(name, below := below.inset(-8 * (len(signs) - 2), 0), 21):
-                screen.text(name, below, 21, INK)
+    answers = [(_LAMP_COLOURS[sign], glow.lamps[0][sign + 1], level(unit, sign)) for sign in signs]
+    target = LAMP_HIGH if glow.wanted[0] > 0 else LAMP_LOW, abs(glow.wanted[0]), wanted
+    if problem.classes.values:  # the sum aims at one of several numbers, which one lamp reads
+        answer = legend(scene.answer)
+        answers, target = [(LAMP_WHITE, bool(answer), answer)], (LAMP_WHITE, bool(wanted), wanted)
+    sockets = _lamps(screen, left, answers, _("answer y"))
+    if scene.names_classes and len(sockets) > 1 and left.bottom - sockets[0].bottom >= 8:
+        for sign, socket in ((-1, sockets[0]), (1, sockets[-1])):
+            place = Box(socket.x, socket.bottom - 4, socket.w, 24).inset(16 - 8 * len(signs), 0)
+            if screen.fits(name := class_name(problem, [sign]), place, 21):
+                screen.text(name, place, 21, INK)
+    if problem.classes.labels:
+        _changes_target(screen, _lamps(screen, right, [target], _("target t"), "t")[0], context)
+    return left
 
 
-def _target_lamp(screen: Screen, box: Box, context: Context) -> None:
-    scene, problem = context.scene, context.scene.problem
-    socket = _under_label(screen, box, _("target t"), "t").fitting()
-    if problem.classes.values:
-        _value_lamp(screen, socket, context, scene.wanted)
-    else:
-        legend = level(problem.scenario.unit, scene.wanted[0]) if scene.wanted else ""
-        signed_lamp(
-            screen, socket.centre, 0.45 * socket.h, context.instruments.glow.wanted[0], legend
-        )
-    _changes_target(screen, socket, context)
-
-
-def _value_lamp(screen: Screen, socket: Box, context: Context, ranks: list[int] | None) -> None:
-    """Where the sum aims at one of several numbers, a single lamp reads that number."""
-    legend = ""
-    if ranks and ranks[0]:
-        legend = short(context.scene.problem.level(ranks[0]), signed=True)
-    lamp(screen, socket.centre, 0.45 * socket.h, LAMP_WHITE, bool(legend), legend)
+def _lamps(
+    screen: Screen, box: Box, looks: Sequence[tuple[Colour, float, str]], *labels: str
+) -> list[Box]:
+    """A lamp for each colour, glow and legend, under the fullest label. Returns their places."""
+    top, row = box.at_most(h=124).rows(min(0.3 * box.h, 36), None, gap=0)
+    screen.text(fullest(screen, labels, top, 25), top, 25, INK)
+    sockets = row.at_most(96 * len(looks)).grid(1, len(looks), 0)
+    for socket, look in zip(sockets, looks, strict=True):
+        lamp(screen, socket.centre, 0.43 * min(socket.w, socket.h), *look)
+    return sockets
 
 
 def _changes_target(screen: Screen, box: Box, context: Context) -> None:

@@ -7,14 +7,12 @@ import numpy as np
 from marki.data.pictures.framing import frame_of
 from marki.data.pictures.lighting import lighting_of
 from marki.exact.numerals import short
-from marki.exact.scaled import Array
 from marki.language import _, ngettext
 from marki.panel.box import Box, Point
 from marki.panel.canvas import Card, Cylinder
 from marki.panel.hotspots import Hotspot
 from marki.panel.model.scene import Scene
 from marki.panel.parts.context import Context
-from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cabinet_front, cell_centres, small_lamps
 from marki.panel.replay import remembered
 from marki.panel.rigs import GridSize
@@ -29,9 +27,9 @@ _BLACK = (36, 39, 42)
 def with_camera(screen: Screen, box: Box, context: Context, shape: GridSize) -> None:
     """Draw the cabinet of photocells, with the camera below them or, in a low box, beside them."""
     inside = cabinet_front(screen, box, _("photocells"))
-    explain_on_press(screen, box, context, "retina")
+    context.explains(screen, box, "retina")
     if inside.w > 1.1 * inside.h:
-        left, rest = inside.columns(min(inside.h - 30, 0.7 * inside.w), None, gap=10)
+        left, rest = inside.columns(min(inside.h - 30, 0.7 * inside.w), None)
     else:
         left, rest = inside.rows(min(inside.w + 34, inside.h), None, gap=0)
     cells, note = left.rows(None, 32, gap=2)
@@ -53,18 +51,21 @@ def draw(screen: Screen, box: Box, context: Context, shape: GridSize) -> None:
     """Draw the photocells. A drag draws on them, and a press lights a photocell's wires."""
     (rows, columns), scene, manual = shape, context.scene, context.manual
     problem = scene.problem
-    dark = (
-        0
-        if problem.rig.has_retina or not (scene.levels or scene.averaged)
-        else problem.scenario.unit.low
-    )
+    from_zero = problem.rig.has_retina or not (scene.levels or scene.averaged)
+    dark = 0 if from_zero else problem.scenario.unit.low
     lit = np.clip((context.instruments.glow.levels - dark) / (1 - dark), 0, 1)
-    drawn = _unframed_drawing(context, shape)
-    if drawn is not None:  # framed, it would move about under the pen
-        lit = drawn.ravel().astype(float)
+    held, drawn = manual.held, None
+    if (
+        held
+        and held.drawn
+        and any(held.values)
+        and lighting_of(problem.records.rows).method == "framed"
+    ):
+        drawn = np.array(held.values, bool).reshape(shape)
+        lit = drawn.ravel()  # as the machine sees it, framed, it would move about under the pen
     shades = np.rint((len(_SHADES) - 1) * lit).astype(int)
     glass = box.fitting(columns / rows)
-    screen.fill(glass, GLASS, 8)
+    screen.fill(glass, GLASS)
     field = glass.inset(7)
     pitch = field.w / columns
     if pitch * screen.scale < _SMALLEST_PHOTOCELL:
@@ -100,14 +101,6 @@ def draw(screen: Screen, box: Box, context: Context, shape: GridSize) -> None:
 
     if context.hands_on:
         screen.hotspots.append(Hotspot(glass, press, drag, name="draw"))
-
-
-def _unframed_drawing(context: Context, shape: GridSize) -> Array | None:
-    """The cells of the drawing that is held up, if the machine sees it through a frame."""
-    held, rows = context.manual.held, context.scene.problem.records.rows
-    if held is None or not held.drawn or lighting_of(rows).method != "framed":
-        return None
-    return np.array(held.values, bool).reshape(shape) if any(held.values) else None
 
 
 def _count(scene: Scene) -> str:

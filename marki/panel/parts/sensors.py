@@ -9,13 +9,12 @@ import numpy as np
 
 from marki.exact.numerals import MINUS, Number, short, subscript
 from marki.language import _, ngettext
-from marki.panel.box import Box, Point, shape_for
+from marki.panel.box import Box, Point, nearest, shape_for
 from marki.panel.hotspots import Hotspot
 from marki.panel.model.scene import entry
 from marki.panel.parts import named_lamps, retina, wires
 from marki.panel.parts.context import Context
-from marki.panel.parts.explanations import explain, explain_on_press
-from marki.panel.parts.fittings import signed_colours, signed_lamp, small_lamps
+from marki.panel.parts.fittings import cell_centres, signed_colours, signed_lamp, small_lamps
 from marki.panel.parts.named_lamps import NamedLamp
 from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
@@ -47,7 +46,7 @@ def draw(screen: Screen, box: Box, context: Context, inlets: list[float] | None)
     layout, problem = context.layout, context.scene.problem
     rig, inside, switches = problem.rig, box.inset(30, 0), layout.sensors == "switches"
     screen.plate(box, CABINET)
-    explain_on_press(screen, box, context, "retina" if layout.sensors == "retina" else "sensors")
+    context.explains(screen, box, "retina" if layout.sensors == "retina" else "sensors")
     if inlets is None and switches and not rig.hidden:
         inlets = _spread(inside, rig.x_width)
     values = wires.signals(context.scene)[: rig.x_width]
@@ -76,10 +75,8 @@ def _spread(box: Box, count: int) -> list[float]:
 
 def _bias(context: Context) -> list[NamedLamp]:
     """Its lamp, if there is one."""
-    bias, press = (
-        context.scene.problem.rig.bias_input,
-        (partial(explain, context.say, "bias"), "bias"),
-    )
+    bias = context.scene.problem.rig.bias_input
+    press = partial(context.explain, "bias"), "bias"
     return [NamedLamp("x₀", bias, short(bias, signed=True), _("bias"), press)] if bias else []
 
 
@@ -97,7 +94,7 @@ def _sensors(context: Context, first: int = 0) -> list[NamedLamp]:
                 NamedLamp(names[sensor], value, legend, press=flip if context.hands_on else None)
             )
         else:
-            press = partial(explain, context.say, "feedback"), "feedback"
+            press = partial(context.explain, "feedback"), "feedback"
             lamps.append(NamedLamp(_("last y"), value, legend, press=press))
     return lamps
 
@@ -117,7 +114,7 @@ def _with_hidden_units(
     bias, units = rig.bias_entries, len(rig.hidden)
     levels = wires.signals(scene)[bias : bias + units]
     top, row = box.rows(None, min(0.45 * box.h, 96), gap=0)
-    explain_on_press(screen, row.at_least(screen.finger), context, "hidden")
+    context.explains(screen, row.at_least(screen.finger), "hidden")
     words, field = row.inset(0, 10).lowered(-8).columns(0.24 * row.w, None)
     targets = inlets[bias:] if inlets else _spread(field, _MOST_LINKS // rig.columns or 1)
     sensed = context.instruments.glow.levels * (not scene.averaged)
@@ -180,8 +177,9 @@ def _picture(screen: Screen, box: Box, context: Context) -> Point:
         _switchboard(screen, field, context, shape)
     left = Box(box.x, box.centre[1] - 55, field.x - box.x - 16, 110)
     right = left._replace(x=field.right + 16)
-    if not problem.rig.hidden and (bias := _bias(context)):
-        named_lamps.draw(screen, left, [left.centre[0]], bias)
+    for bias in [] if problem.rig.hidden else _bias(context):
+        in_full = bias._replace(name=f"{bias.name} {bias.note}", note="")
+        named_lamps.draw(screen, left, [left.centre[0]], [in_full])
     if problem.scenario.unit.feedback:
         return named_lamps.draw(screen, right, [right.centre[0]], _sensors(context, sensors))
     screen.heading(_("sensors"), right, INK)
@@ -197,17 +195,16 @@ def _switchboard(screen: Screen, field: Box, context: Context, shape: GridSize) 
         padded = np.pad(values, (0, rows * columns - len(values))).reshape(shape)
         screen.picture(field, signed_colours(screen.theme, padded, screen.theme.well))
         return
-    cells = field.grid(rows, columns, 0)[: len(values)]
-    for cell, value in zip(cells, values, strict=True):
+    centres, pitch = cell_centres(field, shape, len(values)), field.w / columns
+    for (x, y), value in zip(centres.tolist(), values, strict=True):
         legend = ""
-        if value and not context.scene.averaged and cell.w > 1.4 * screen.least_type:
+        if value and not context.scene.averaged and pitch > 1.4 * screen.least_type:
             legend = "+" if value > 0 else MINUS
         glow = max(value, 0) if records.rows.shape else value  # a picture's low cells are dark
-        signed_lamp(screen, cell.centre, 0.44 * cell.w, glow, legend)
+        signed_lamp(screen, (x, y), 0.44 * pitch, glow, legend)
 
     def press(point: Point) -> None:
-        nearest = min(cells, key=lambda cell: math.dist(cell.centre, point))
-        context.manual.flip(cells.index(nearest))
+        context.manual.flip(nearest(centres, point))
 
     if context.hands_on:  # it can be dragged on, so that the keyboard's pointer goes cell by cell
         area = field.at_least(screen.finger)

@@ -8,7 +8,6 @@ from marki.panel.box import Box
 from marki.panel.model.scene import Scene
 from marki.panel.parts import knobs, motors, wires
 from marki.panel.parts.context import Context
-from marki.panel.parts.explanations import explain_on_press
 from marki.panel.parts.fittings import cell_centres
 from marki.panel.screen import Screen
 from marki.panel.theme import DARK, GLASS, PAPER, mix
@@ -19,7 +18,7 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
     knob = context.manual.followed
     unit = int(context.scene.problem.rig.knob_inputs[knob])
     screen.fill(box, screen.theme.pane)
-    explain_on_press(screen, box, context, "wires")
+    context.explains(screen, box, "wires")
     inside = box.inset(14, 10)
     if box.h > 0.6 * box.w:
         top, machinery = inside.grid(2, 1, 10)

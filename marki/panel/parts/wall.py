@@ -17,17 +17,7 @@ from marki.panel.parts.context import Context
 from marki.panel.parts.fittings import SWEEP, cell_centres, share_of_scale, signed_colours
 from marki.panel.rigs import GridSize
 from marki.panel.screen import Screen
-from marki.panel.theme import (
-    ALARM,
-    DARK,
-    GLASS,
-    GREEN,
-    LAMP_HIGH,
-    LAMP_LOW,
-    LAMP_WHITE,
-    SALMON,
-    mix,
-)
+from marki.panel.theme import ALARM, DARK, GLASS, GREEN, LAMP_WHITE, SALMON, mix
 from marki.report.names import unit_names
 
 _SMALLEST_DIAL = 3  # pixels in its radius; below this a knob is a coloured cell
@@ -182,7 +172,6 @@ def _in_modules(box: Box, knobs: int) -> tuple[Array, float, list[Box]]:
     return centres[:knobs], radius, modules
 
 
-@lru_cache(4)
 def _as_picture(box: Box, picture: GridSize, *, biased: bool) -> tuple[Array, float, list[Box]]:
     """Likewise, with no modules. A bias knob stands apart, in a column of its own."""
     rows, columns = picture
@@ -196,12 +185,8 @@ def _as_picture(box: Box, picture: GridSize, *, biased: bool) -> tuple[Array, fl
     return cell_centres(field, (rows, columns))[slots], radius, []
 
 
-@lru_cache(1000)
 def _dial(radius: int, notch: int, state: int) -> Dial:
-    if state == _DEAD:
-        pointer = _DEAD_POINTER
-    elif notch == 0:
-        pointer = _GREY
-    else:
-        pointer = LAMP_HIGH if notch > 0 else LAMP_LOW
-    return Dial(radius, _NOTCH * notch, pointer, _RINGS.get(state))
+    pointer = DARK.signed(notch) if notch else _GREY
+    return Dial(
+        radius, _NOTCH * notch, _DEAD_POINTER if state == _DEAD else pointer, _RINGS.get(state)
+    )

@@ -14,7 +14,6 @@ from marki.panel.box import Box, Point, nearest
 from marki.panel.hotspots import Hotspot
 from marki.panel.model.manual import ERASER
 from marki.panel.parts.context import Context
-from marki.panel.parts.explanations import explain
 from marki.panel.screen import Screen
 from marki.panel.views.painter import PlotArea, draw_markers
 
@@ -71,7 +70,7 @@ def hotspot(field: PlotArea, moment: Moment, context: Context) -> Hotspot:
         elif on_a_point:
             held = record
         elif manual.pen in (None, ERASER):
-            explain(context.say, "boundary")
+            context.explain("boundary")
         else:
             held = len(manual.problem.records)
             drag(point)

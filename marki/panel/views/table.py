@@ -10,7 +10,6 @@ from marki.panel.box import Box
 from marki.panel.model.hand_turns import HandTurn, with_turns
 from marki.panel.model.scene import next_record
 from marki.panel.parts.context import Context
-from marki.panel.parts.explanations import explain_on_press
 from marki.panel.screen import Screen
 from marki.panel.theme import Colour
 from marki.report.worked import WorkedTable
@@ -51,7 +50,7 @@ Cells = dict[str, str]  # a row's text in each column
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw the heading, the last finished rows, and the row under way or coming next."""
     screen.fill(box, screen.theme.pane)
-    explain_on_press(screen, box, context, "table")
+    context.explains(screen, box, "table")
     theme, inside, scene = screen.theme, box.inset(14, 8), context.scene
     height = _LARGE_LINE if inside.w > 1000 and inside.h > 500 else _LINE
     top, *lines = inside.grid(max(int(inside.h / height), 2), 1, 0)
