@@ -24,11 +24,18 @@ let view;
 let cursor; // the input at the view's cursor
 let tapped; // the element that was last clicked
 
+/** Whether a key of the browser's store names this course, with its settings in any order. */
+function isOurs(key) {
+  const [theirs, ours] = [key, STORE].map((text) => text.split(/[{,}] ?/).sort());
+  return theirs.join() === ours.join();
+}
+
 /** The work that the browser keeps, after replacing it with any `text`. It may refuse both. */
 function stored(text) {
   try {
-    if (text !== undefined) localStorage.setItem(STORE, text);
-    return localStorage.getItem(STORE) ?? "";
+    const key = Object.keys(localStorage).find(isOurs) ?? STORE;
+    if (text !== undefined) localStorage.setItem(key, text);
+    return localStorage.getItem(key) ?? "";
   } catch {
     element("not-kept").hidden = false;
     return text === undefined ? "" : stored();
