@@ -21,6 +21,7 @@ from marki.scenario.problem import Problem
 
 _SHADE = 0.2  # of a region
 _LABEL_GAP = 0.045  # of the frame's height, between an arrow and its label
+_LIKE_SIZES = 4  # the ratio within which two axes share one scale
 _CROWD = 40  # records
 _FEW = 8  # records, whose large markers need more room
 
@@ -34,7 +35,7 @@ def boundary(moment: Moment, aspect: float) -> Chart:
     """The regions of whatever answers. If that is a read-out, the knobs' boundary is there too."""
     problem, inputs = moment.problem, inputs_on_show(moment)
     frame = _frame(moment.first_problem, inputs)
-    if undistorted := frame.nearly_square:
+    if undistorted := 1 / _LIKE_SIZES < frame.width / frame.height < _LIKE_SIZES:
         frame = frame.widened(aspect)
     plane = input_plane(problem, inputs, frame, moment.detail, wear_at(problem, moment.now.step))
     regions = plane.regions(moment.weights)

@@ -1,6 +1,5 @@
 """How wrong the knobs are: curves over time of the records wrong, and of the loss."""
 
-from bisect import bisect_left
 from collections.abc import Callable
 from functools import lru_cache
 from weakref import WeakKeyDictionary
@@ -99,27 +98,26 @@ def _curve(moment: Moment, metric: Metric, records: Records) -> Floats:
     in_detail = moment.now.epochs - trail.start.epochs <= _EPOCHS_IN_DETAIL
     ends = trail.ends.up_to(moment.now.step)
     waypoints = moment.waypoints if in_detail else [trail.start, *ends, moment.now]
-    damage_step = problem.hardware.damage_step
-    sound, worn = (moment.scored_at(records, step) for step in (0, moment.now.step))
     epochs = np.array([waypoint.epochs for waypoint in waypoints])
     if moment.at_rest and metric is _percent_wrong:  # as the counter, it waits for the turn's end
         waypoints = [*waypoints[:-1], moment.at_rest]
-    first_worn = bisect_left(waypoints, damage_step, key=lambda waypoint: waypoint.step)
-    figures = _measured(sound, metric, waypoints[:first_worn])
-    values = np.array(figures + _measured(worn, metric, waypoints[first_worn:]))
+    first_worn = sum(waypoint.step < problem.hardware.damage_step for waypoint in waypoints)
+    figures = _measured(moment.scored_at(records, 0), metric, waypoints[:first_worn])
+    figures += _measured(moment.scored_at(records, moment.now.step), metric, waypoints[first_worn:])
+    values = np.array(figures)
     if in_detail and moment.every_turn_kept and not problem.rule.smooth:
         epochs, values = resting_between(epochs, values, 1 / problem.epoch_length)
     return np.column_stack([epochs, values])
 
 
 def _correction_bars(moment: Moment) -> list[Shape]:
-    """For each epoch, the share of its steps that were corrections."""
-    trail, problem = moment.trail, moment.problem
-    ends = trail.ends.up_to(moment.now.step)
-    if not ends or problem.rule.when == When.ALWAYS:
+    """The share of the steps that were corrections, from one epoch's end to the next."""
+    trail = moment.trail
+    ends = [trail.start, *trail.ends.up_to(moment.now.step)]
+    if len(ends) == 1 or moment.problem.rule.when == When.ALWAYS:
         return []
-    edges = np.array([point.epochs for point in (trail.start, *ends)])
-    shares = np.array([100 * end.corrections_in_epoch / problem.epoch_length for end in ends])
+    edges, steps, corrections = np.array([(e.epochs, e.step, e.corrections) for e in ends]).T
+    shares = 100 * np.diff(corrections) / np.diff(steps)
     return [Area(bar_outline(edges, shares), "dim", 0.26, _("corrections"))]
 
 

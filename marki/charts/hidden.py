@@ -90,7 +90,7 @@ def _edge_on(moment: Moment, name: str) -> Chart:
         Axis(_("sum w·x")),
         Axis(_("how the records differ most")),
         shapes,
-        caption=caption(moment, note),
+        caption=caption(moment, note, in_own_units=False),
     )
 
 

@@ -58,14 +58,14 @@ def record_markers(
     return markers + badges
 
 
-def caption(moment: Moment, *notes: str) -> str:
+def caption(moment: Moment, *notes: str, in_own_units: bool = True) -> str:
     """Some sentences for a chart of records, and more if they are sampled or moved to the edge."""
     drawn, in_all, sentences = len(moment.drawn), moment.drawn.in_all, [*notes]
     if drawn < in_all:
         sentences.append(
             _("{drawn:,} of {all:,} records are drawn.").format(drawn=drawn, all=in_all)
         )
-    if moment.problem.saturates:
+    if in_own_units and moment.problem.saturates:
         sentences.append(_("Far outliers are drawn at the edge."))
     return " ".join(sentences)
 

@@ -13,8 +13,6 @@ from marki.exact.scaled import Floats
 
 Point = tuple[float, float]
 
-_LIKE_SIZES = 4  # the ratio within which two axes share one scale
-
 
 def round_step(least: float) -> float:
     """The smallest number that is 1, 2 or 5 times a power of ten, and no less than this."""
@@ -54,11 +52,6 @@ class Frame(NamedTuple):
         """The four corners, anticlockwise from the bottom left."""
         left, right, bottom, top = self
         return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
-
-    @property
-    def nearly_square(self) -> bool:
-        """The two sides are of like size, so that they can share one scale."""
-        return 1 / _LIKE_SIZES < self.width / self.height < _LIKE_SIZES
 
     def widened(self, aspect: float) -> "Frame":
         """The least frame round this one whose width is `aspect` times its height."""
@@ -111,8 +104,6 @@ def crossing(half: Floats, frame: Frame) -> Floats:
 def common_part(halves: Floats, frame: Frame) -> Floats:
     """The polygon of a frame that lies in all the half planes. It has no corners if none does."""
     polygon = frame.corners
-    if len(halves) == 1:
-        return cut(polygon, halves[0])[0]
     halves = halves / np.maximum(abs(halves[:, 1:]).sum(axis=1, keepdims=True), 1e-300)
     # The deepest cut comes first, so that most of many half planes need none.
     while len(halves) and len(polygon):

@@ -1,7 +1,7 @@
 """Where the weights have been: enough of a run to draw, however long it goes on."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from marki.exact.scaled import Floats, Scaled
@@ -21,7 +21,6 @@ class Waypoint:
     epochs: float  # done, with the share of the one under way
     corrections: int
     knobs: Scaled
-    corrections_in_epoch: float = 0  # or the mean of several epochs that were leapt over
 
     @cached_property
     def weights(self) -> Floats:
@@ -70,7 +69,6 @@ class Trail:
         self.start = waypoint_of(problem, state)
         self.turns, self.ends = Series(most), Series(most)
         self.handled: list[Waypoint] = []
-        self._at_epoch_start = state.corrections
         self.go_on_from(problem, state)
 
     def go_on_from(self, problem: Problem, state: State) -> None:
@@ -82,10 +80,7 @@ class Trail:
             self.start = waypoint_of(problem, state)
         else:
             self.handled.append(waypoint_of(problem, state))
-        if not state.place or state.corrections < self._at_epoch_start:
-            last_end = (self.ends.up_to(state.step) or [self.start])[-1]
-            self._at_epoch_start = max(last_end.corrections, state.corrections - state.place)
-        self._length = max(problem.epoch_length, 1)
+        self._problem, self._length = problem, max(problem.epoch_length, 1)
         self._count_from(state)
 
     def _count_from(self, state: State) -> None:
@@ -107,7 +102,6 @@ class Trail:
             self._epoch, self._place = self._epoch + 1, 0
             if self._epoch % self.ends.every == 0:
                 self.ends.add(self._waypoint(step))
-            self._at_epoch_start = self._corrections
 
     def stops_before(self, step: int, most: int = 80) -> list[int]:
         """About so many steps on the way to a far one: epochs' ends, and some between."""
@@ -119,23 +113,14 @@ class Trail:
 
     def leap_to(self, state: State) -> None:
         """Note a later state, though the steps on the way to it were not seen."""
-        epochs = state.epoch + state.place / self._length
-        waypoint = Waypoint(state.step, epochs, state.corrections, state.knobs)
-        self.turns.add(waypoint)
+        self.turns.add(waypoint := waypoint_of(self._problem, state))
         if not state.place and state.epoch > self._epoch:
-            mean = (state.corrections - self._at_epoch_start) / (state.epoch - self._epoch)
-            self.ends.add(replace(waypoint, corrections_in_epoch=mean))
-            self._at_epoch_start = state.corrections
+            self.ends.add(waypoint)
         self._count_from(state)
 
     def _waypoint(self, step: Step) -> Waypoint:
-        return Waypoint(
-            step=step.number,
-            epochs=self._epoch + self._place / self._length,
-            corrections=self._corrections,
-            knobs=Scaled(step.after.copy(), step.per),
-            corrections_in_epoch=self._corrections - self._at_epoch_start,
-        )
+        epochs = self._epoch + self._place / self._length
+        return Waypoint(step.number, epochs, self._corrections, Scaled(step.after.copy(), step.per))
 
 
 def waypoint_of(problem: Problem, state: State) -> Waypoint:
