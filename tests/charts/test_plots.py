@@ -40,6 +40,15 @@ def test_a_view_that_does_not_suit_is_refused_before_any_work(cli, line, message
     assert message in outcome.err
 
 
+def test_a_wide_table_keeps_to_the_page():
+    figure = marki.run("or", records={"width": 7}, start="random", steps=9).plot("table")
+    figure.draw_without_rendering()
+    lines = [text for text in figure.axes[0].texts if len(text.get_text()) > 150]
+    assert len(lines) == 2 + 9
+    for line in lines:
+        assert 0 < line.get_window_extent().x0 < line.get_window_extent().x1 < figure.bbox.x1
+
+
 def test_the_released_names_still_draw():
     figure = marki.run("or").plot("boundary", "weights", "curve")
     titles = {axes.get_title() for axes in figure.axes}
