@@ -11,9 +11,9 @@ from marki.numeric.inputs import directions, input_vectors
 from marki.numeric.layer import Outcome
 from marki.numeric.stopwatch import Stopwatch
 from marki.numeric.ties import against_rivals, against_threshold, nearest_value, tie_limits
+from marki.runs.chunk import Chunk
 from marki.runs.logbook import Logbook, require_finite
 from marki.runs.order import coming_records, search_order
-from marki.runs.passage import Passage
 from marki.runs.state import State
 from marki.runs.step import Step
 from marki.scenario.problem import Problem
@@ -98,27 +98,22 @@ class Numeric:
                 yield step
             self._time(outcome, len(order))
 
-    def passages(self, *, trail: bool) -> Iterator[Passage]:
+    def chunks(self, *, trail: bool) -> Iterator[Chunk]:
         """Run to the end, giving the weights on the way. `trail` asks for all, not only epochs'."""
-        for outcome, steps, epochs in self._chunks(history=trail):
+        for outcome, steps, epochs in self._outcomes(history=trail):
             order, moved = outcome.layer.order[:steps], outcome.moved[:steps]
             vectors, lasted = outcome.epoch_ends[:0], np.zeros(0, np.int64)
             if trail:
                 firsts = np.append(0, np.flatnonzero(moved[1:]) + 1)
                 vectors, lasted = outcome.weights_after(firsts), np.diff(firsts, append=steps)
             epoch_ends = self._scaled(outcome.epoch_ends[:epochs])
-            yield Passage(epoch_ends, self._scaled(vectors), lasted, order, moved)
-
-    def epoch_ends(self) -> Iterator[Scaled]:
-        """Run to the end, giving the weights after each epoch."""
-        for ends, *_ in self.passages(trail=False):
-            yield from (ends[epoch] for epoch in range(len(ends)))
+            yield Chunk(epoch_ends, self._scaled(vectors), lasted, order, moved)
 
     def run_on(self, steps: int) -> None:
         """Run this many more steps at full speed, or to the end if that comes first."""
         last_step = self.log.last_step
         self.log.last_step = min(self.log.step + steps, last_step)
-        for _ in self._chunks():
+        for _ in self._outcomes():
             pass
         self.log.last_step = last_step
 
@@ -136,7 +131,7 @@ class Numeric:
     def _steps_left(self) -> int:
         return self.log.last_step - self.log.step
 
-    def _chunks(self, *, history: bool = False) -> Iterator[tuple[Outcome, int, int]]:
+    def _outcomes(self, *, history: bool = False) -> Iterator[tuple[Outcome, int, int]]:
         """Run to the end. Give each chunk's outcome, and how many of its steps and epochs count."""
         problem, log, length = self.problem, self.log, self.problem.epoch_length
         entries = problem.units + problem.knobs // (1 if history else max(length, 1))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from marki.errors import InputError, quote
 from marki.numeric.engine import Numeric
-from marki.runs.passage import Passage, passages_of
+from marki.runs.chunk import Chunk, chunks_of
 from marki.runs.setup import Setup
 from marki.runs.state import State
 from marki.scenario.problem import Problem
@@ -45,11 +45,11 @@ def started(engine: str, problem: Problem, state: State) -> "Machine | Numeric":
     return Machine(problem, state)
 
 
-def passages(engine: "Machine | Numeric", *, trail: bool = False) -> Iterator[Passage]:
+def chunks(engine: "Machine | Numeric", *, trail: bool = False) -> Iterator[Chunk]:
     """Run an engine to its end, giving the weights on the way. `trail` asks for all of them."""
     if isinstance(engine, Numeric):
-        return engine.passages(trail=trail)
-    return passages_of(engine.steps(), engine.log)
+        return engine.chunks(trail=trail)
+    return chunks_of(engine.steps(), engine.log)
 
 
 def _is_short(setup: Setup) -> bool:

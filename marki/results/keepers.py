@@ -8,8 +8,8 @@ from marki import limits
 from marki.errors import Choice, InputError
 from marki.exact.scaled import Array, Scaled, narrowed, product
 from marki.results.scoring import Scorer
+from marki.runs.chunk import Chunk
 from marki.runs.committee import Committee
-from marki.runs.passage import Passage
 from marki.runs.setup import Setup
 from marki.runs.state import State
 
@@ -17,7 +17,7 @@ _MOST_UNSCORED = 4_000_000  # weights
 
 
 class Keeper:
-    """Takes a run's passages in order, from either engine, and gives a read-out's committee.
+    """Takes a run's chunks in order, from either engine, and gives a read-out's committee.
 
     This one keeps nothing, as `last` and `bayesian` need. Each goes on from what a saved machine
     kept for the same read-out. `scorer` is that of the training records.
@@ -31,15 +31,15 @@ class Keeper:
         self._stacks, self._votes = list(earlier.stacks), list(earlier.votes)
         self._begin()
 
-    def take(self, passage: Passage) -> None:
-        """Note the next passage."""
+    def take(self, chunk: Chunk) -> None:
+        """Note the next chunk."""
 
     def committee(self, end: State) -> Committee:
         """The committee of a run that has reached its `end`."""
         return Committee(self._readout, tuple(self._stacks), tuple(self._votes))
 
     def _begin(self) -> None:
-        """Get ready for the first passage."""
+        """Get ready for the first chunk."""
 
 
 class Pocket(Keeper):
@@ -54,8 +54,8 @@ class Pocket(Keeper):
     def _begin(self) -> None:
         self._stacks.append(self._setup.state.knobs[np.newaxis])
 
-    def take(self, passage: Passage) -> None:
-        candidates = passage.trail if self.needs_trail else passage.epoch_ends
+    def take(self, chunk: Chunk) -> None:
+        candidates = chunk.trail if self.needs_trail else chunk.epoch_ends
         self._stacks.append(candidates)
         self._unscored += candidates.counts.size
         if self._unscored > _MOST_UNSCORED:
@@ -108,8 +108,8 @@ class Averaged(Keeper):
             mean.counts.astype(float if mean.continuous else object) * self._steps, mean.per
         )
 
-    def take(self, passage: Passage) -> None:
-        total, trail, lasted = self._total, passage.trail, passage.lasted
+    def take(self, chunk: Chunk) -> None:
+        total, trail, lasted = self._total, chunk.trail, chunk.lasted
         self._steps += int(lasted.sum())
         if trail.continuous or total.continuous:
             self._total = Scaled(_added_in_turn(total.floats(), trail.floats(), lasted))
@@ -131,7 +131,7 @@ class Averaged(Keeper):
 
 
 def _added_in_turn(total: Array, vectors: Array, lasted: Array) -> Array:
-    """Adds floats one step at a time, so that where the passages part does not change the sum."""
+    """Adds floats one step at a time, so that where the chunks part does not change the sum."""
     steps = np.repeat(np.arange(len(lasted)), lasted)
     at_once = 2**16 // len(total) + 1
     for first in range(0, len(steps), at_once):
@@ -149,8 +149,8 @@ class Voted(Keeper):
 
     needs_trail = True
 
-    def take(self, passage: Passage) -> None:
-        trail, votes = passage.trail, passage.lasted.tolist()
+    def take(self, chunk: Chunk) -> None:
+        trail, votes = chunk.trail, chunk.lasted.tolist()
         if votes and self._stacks and self._stacks[-1][-1].numbers() == trail[0].numbers():
             self._votes[-1] += votes.pop(0)
             trail = trail[1:]

@@ -11,8 +11,8 @@ from marki.results.accuracy import Score
 from marki.results.readout import Classifier
 from marki.results.scoring import Scorer
 from marki.rules import Factor
+from marki.runs.chunk import Chunk
 from marki.runs.committee import Committee
-from marki.runs.passage import Passage
 from marki.runs.state import State
 from marki.scenario.problem import Problem
 
@@ -33,7 +33,7 @@ class EpochFigures(TypedDict):
 
 
 class Progress:
-    """Takes the passages of a run that begins at `start`, and counts its corrections.
+    """Takes the chunks of a run that begins at `start`, and counts its corrections.
 
     Of a long run it keeps every 2nd epoch, or 4th, or 8th, and so on, and always the last.
     """
@@ -49,16 +49,16 @@ class Progress:
         affordable = min(_MOST_PRODUCTS // products, _MOST_WEIGHTS // problem.knobs, _MOST_EPOCHS)
         self._room = max(affordable, _FEWEST_EPOCHS)
 
-    def take(self, passage: Passage) -> None:
-        """Note the next passage."""
-        steps, ends = np.flatnonzero(passage.moved), passage.epoch_ends
-        np.add.at(self.corrections_by_record, passage.shown[steps], 1)
+    def take(self, chunk: Chunk) -> None:
+        """Note the next chunk."""
+        steps, ends = np.flatnonzero(chunk.moved), chunk.epoch_ends
+        np.add.at(self.corrections_by_record, chunk.shown[steps], 1)
         length = self._problem.epoch_length
         counts = np.bincount((steps + self._place) // length, minlength=len(ends) + 1)
         counts[0] += self._corrections
         first = self._epoch + 1
         self._epoch, self._corrections = self._epoch + len(ends), int(counts[-1])
-        self._place = (self._place + len(passage.moved)) % length
+        self._place = (self._place + len(chunk.moved)) % length
         if not len(ends):
             return
         earliest = min(self._kept, default=first)

@@ -10,14 +10,14 @@ from marki.exact.numerals import Number
 from marki.exact.scaled import Scaled, Signs
 from marki.numeric.engine import Numeric
 from marki.results.accuracy import Score, ScoresOnTest, baseline, scores_on_test
-from marki.results.engines import chosen, passages, quickest, started
+from marki.results.engines import chosen, chunks, quickest, started
 from marki.results.keepers import KEEPERS, Keeper
 from marki.results.progress import EpochFigures, Progress
 from marki.results.readout import Classifier, readout_name, rms_error
 from marki.results.scoring import Scorer
 from marki.results.steps import Steps
+from marki.runs.chunk import Chunk
 from marki.runs.committee import Committee
-from marki.runs.passage import Passage
 from marki.runs.setup import Setup
 from marki.runs.state import State
 from marki.runs.step import by_unit
@@ -49,15 +49,15 @@ class Run:
     @cached_property
     def state(self) -> State:
         """The state at the end."""
-        for passage in passages(self._engine, trail=self._keeper.needs_trail):
-            self._keeper.take(passage)
+        for chunk in chunks(self._engine, trail=self._keeper.needs_trail):
+            self._keeper.take(chunk)
             if self._followed:
-                self._followed.take(passage)
+                self._followed.take(chunk)
         return self._engine.finish()
 
-    def replay(self) -> Iterator[Passage]:
+    def replay(self) -> Iterator[Chunk]:
         """The run once more, on the quicker engine."""
-        return passages(started(quickest(self.problem), self.problem, self.setup.state))
+        return chunks(started(quickest(self.problem), self.problem, self.setup.state))
 
     def epoch_ends(self) -> Iterator[Scaled]:
         """The weights after each epoch, from a replay."""
@@ -70,8 +70,8 @@ class Run:
             _ = self.state
             return self._followed
         progress = Progress(self.problem, self.setup.state)
-        for passage in self.replay():
-            progress.take(passage)
+        for chunk in self.replay():
+            progress.take(chunk)
         return progress
 
     @cached_property

@@ -3,15 +3,12 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from marki import limits
 from marki.errors import InputError, naming
-from marki.runs.saved import is_saved
-from marki.runs.setup import Named, for_comparison, set_up
+from marki.runs.setup import Named, for_comparison, saved_file, set_up
 from marki.scenario import checks
-from marki.scenario.catalogue import is_bundled
 from marki.scenario.changes import LENGTHS, full_name, normalised, overlaid
 from marki.scenario.preparation import conventions_in
 from marki.scenario.rigs import rig_type
@@ -73,9 +70,7 @@ class Plan:
         limits.refuse_over(limits.RUNS, size * (seeds or 1), "runs")
 
         self._named, self._fixed = named, normalised(fixed)
-        self._saved = (
-            not isinstance(named, Scenario) and not is_bundled(named) and is_saved(Path(named))
-        )
+        self._saved = saved_file(named) is not None
         self.templates: dict[tuple[int | None, ...], Template] = {}
         self.combinations: list[Combination] = []
         self.uses_chance, self.proves = False, proves

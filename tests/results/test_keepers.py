@@ -12,14 +12,14 @@ from textbook import scenarios
 import marki
 from marki import limits
 from marki.results import keepers
-from marki.runs import passage
+from marki.runs import chunk
 
 
 @settings(max_examples=100)
 @given(scenarios(), st.sampled_from(["machine", "numeric"]), st.integers(1, 90))
 def test_averaged_voted_and_best_follow_from_the_steps(monkeypatch, keywords, engine, steps):
     monkeypatch.setattr("marki.numeric.engine._LONGEST_CHUNK", 32)
-    monkeypatch.setattr(passage, "_MOST_STEPS", 7)
+    monkeypatch.setattr(chunk, "_MOST_STEPS", 7)
     monkeypatch.setattr(keepers, "_MOST_UNSCORED", 20)
     averaged, voted, best = (
         marki.run(marki.Scenario(**keywords), engine=engine, steps=steps, readout=name)

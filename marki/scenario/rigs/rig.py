@@ -129,18 +129,12 @@ class Rig(ABC):
             size, spare = divmod(self.x_width, self.response_units)
         return tuple(unit * size + min(unit, spare) for unit in range(self.response_units + 1))
 
-    @property
-    def first_inputs(self) -> tuple[int, ...]:
-        """Where each response unit's stretch of x begins."""
-        return (0,) * self.response_units if self.shares_x else self.bounds[:-1]
-
     @cached_property
     def stretches(self) -> tuple[slice, ...]:
         """The part of x that each response unit reads."""
-        sizes = (end - first for first, end in pairwise(self.bounds))
-        return tuple(
-            slice(first, first + size) for first, size in zip(self.first_inputs, sizes, strict=True)
-        )
+        if self.shares_x:
+            return (slice(0, self.x_width),) * self.response_units
+        return tuple(slice(first, end) for first, end in pairwise(self.bounds))
 
     @property
     def knobs(self) -> int:

@@ -10,10 +10,10 @@ from marki.exact.scaled import Array, Scaled
 from marki.runs.logbook import Logbook
 from marki.runs.step import Step
 
-_MOST_STEPS, _MOST_WEIGHTS = 1024, 2**18  # in one passage
+_MOST_STEPS, _MOST_WEIGHTS = 1024, 2**18  # in one chunk
 
 
-class Passage(NamedTuple):
+class Chunk(NamedTuple):
     """The weights of some steps in a row. Both stacks are vectors × knobs."""
 
     epoch_ends: Scaled
@@ -23,8 +23,8 @@ class Passage(NamedTuple):
     moved: Array  # for each step, whether it made a correction
 
 
-def passages_of(steps: Iterable[Step], log: Logbook) -> Iterator[Passage]:
-    """Gathers single steps into passages. `log` is that of the engine which is making them."""
+def chunks_of(steps: Iterable[Step], log: Logbook) -> Iterator[Chunk]:
+    """Gathers single steps into chunks. `log` is that of the engine which is making them."""
     noted = ((step, log.place == 0) for step in steps)
     for first, ends_epoch in noted:
         more = min(_MOST_STEPS, _MOST_WEIGHTS // len(first.after))
@@ -36,4 +36,4 @@ def passages_of(steps: Iterable[Step], log: Logbook) -> Iterator[Passage]:
         # Slow or leaky knobs also move between corrections.
         changes = np.flatnonzero(moved | np.append(True, (weights[1:] != weights[:-1]).any(axis=1)))
         stack, lasted = Scaled(weights, first.per), np.diff(changes, append=len(weights))
-        yield Passage(stack[ends], stack[changes], lasted, shown, moved)
+        yield Chunk(stack[ends], stack[changes], lasted, shown, moved)
