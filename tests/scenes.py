@@ -8,7 +8,7 @@ from PIL import Image
 from marki.exhibit.camera import Camera
 from marki.exhibit.drawings import CIRCLE, CROSS, TRIANGLE
 from marki.exhibit.exhibit import Exhibit
-from marki.exhibit.tours.reading import bundled_tour, read_tour
+from marki.exhibit.tours.reading import read_tour
 from marki.language import _ as translated
 from marki.panel.model.overlay import Mode
 from marki.panel.model.panel import Panel
@@ -157,7 +157,7 @@ def dialogs(languages):
 def game(languages):
     """The visitor's screen, from the first touch to the countdown."""
     panel = opened("or", languages)
-    exhibit = Exhibit(panel, bundled_tour(), camera=Camera())
+    exhibit = Exhibit(panel, read_tour("tour").tour, camera=Camera())
     exhibit._open_game()
     game = exhibit.playing.game
     yield "empty", panel
@@ -189,7 +189,7 @@ def tour(languages, *, own=False):
     with TemporaryDirectory() as folder:
         Image.new("RGB", (64, 48), "teal").save(Path(folder, "hall.png"))
         Path(folder, "own.toml").write_text(OWN_TOUR, "utf-8")
-        stops = read_tour(str(Path(folder, "own.toml"))).tour if own else bundled_tour()
+        stops = read_tour(Path(folder, "own.toml") if own else "tour").tour
     panel = opened("or", languages)
     exhibit = Exhibit(panel, stops)
     for place in range(len(stops.stops)):

@@ -40,11 +40,8 @@ def checked_tour(name: str, *, drawn_here: bool) -> "TourFile":
     from marki.exhibit.tours.reading import read_tour
 
     with progress("Trying the tour"):
-        if drawn_here:
-            file = read_tour(name, lacking)
-            file.tour.plan_runs()
-        else:
-            file = read_tour(name)
+        file = read_tour(name, lacking) if drawn_here else read_tour(name)
+        file.tour.plan_runs()
         shortfalls = [stop.shortfall() for stop in file.tour.stops]
     for number, shortfall in enumerate(shortfalls, 1):
         if shortfall:
@@ -56,7 +53,7 @@ def tour_of(setups: Sequence[Setup], view: str | None = None, *, alone: bool = F
     """A tour that stops at each set-up. Raises InputError, now, if a run cannot be shown."""
     from marki.exhibit.tours.tour import Stop, Tour
 
-    tour = Tour(tuple(Stop(setup, view=view, alone=alone) for setup in setups))
+    tour = Tour([Stop(setup, view=view, alone=alone) for setup in setups])
     with progress("Trying the tour"):
         tour.plan_runs()
     return tour

@@ -119,8 +119,9 @@ def film_of_run(panel: Panel, first: int, last: int | None, seconds: float | Non
         last=last,
         view_alone=panel.viewing.current(panel.problem) if panel.viewing.alone else None,
     )
-    panel.transport.budget = math.inf
-    return Film(panel, plan.seconds, Subtitles(panel), Playback(plan, panel.transport).steer)
+    return Film(
+        panel, plan.seconds, Subtitles(panel), Playback(plan, panel.transport, filmed=True).steer
+    )
 
 
 def film_of_tour(tour: Tour, theme: Theme, languages: Languages) -> Film:

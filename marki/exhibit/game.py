@@ -1,18 +1,20 @@
 """The drawing game: draw, see what the machine sees, hear its guess, and say what it really is."""
 
+from collections import deque
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from marki.exhibit.camera import Camera
 from marki.exhibit.drawings import CIRCLE, CROSS, TRIANGLE, Drawing
-from marki.exhibit.learner import MOST_CLASSES, Learner, TaughtCard
+from marki.exhibit.learner import MOST_CLASSES, Learner, Memory, TaughtCard
 from marki.exhibit.pad import Pad
+from marki.exhibit.tours.tour import Stop
 from marki.language import N_, _
 from marki.panel.box import Point
 from marki.scenario.catalogue import is_bundled
-from marki.scenario.problem import Problem
 
 _LONGEST_NAME = 12  # letters
+_MOST_UNDONE = 20  # lessons and added classes
 _PEN_RESTS = 0.4  # seconds: the answer waits for this, so that it does not flicker under the pen
 
 DRAW = N_("Draw something. Teach the machine.")
@@ -45,8 +47,10 @@ _USUAL_CLASSES = (
 )
 
 
-def classes_of(problem: Problem) -> Sequence[GameClass]:
-    """The classes that a scenario with no cards names, or for the bundled one the usual shapes."""
+def classes_of(game: Stop) -> Sequence[GameClass]:
+    """The classes that a stop's scenario names, or for the bundled one the usual shapes."""
+    assert game.setup
+    problem = game.setup.problem
     if is_bundled(problem.scenario.source) or not problem.classes.labels:
         return _USUAL_CLASSES
     signs = {each.name: each.sign for each in _USUAL_CLASSES}
@@ -76,7 +80,7 @@ class Game:
         self.on_wall, self.prompt = 0, DRAW
         self._answered: Drawing | None = None
         self._pen_still = 0.0  # seconds
-        self._cards_when_added: list[tuple[TaughtCard, ...]] = []  # for each class of the visitor's
+        self._earlier: deque[tuple[list[GameClass], Memory]] = deque(maxlen=_MOST_UNDONE)
         if self.camera:
             self.camera.switch(on=False)
 
@@ -152,7 +156,7 @@ class Game:
 
     def clear(self) -> None:
         """Wipe the pad, and teach nothing."""
-        self.pad.clear()
+        self.pad.show([])
         self.guess()
 
     def teach(self, label: int) -> None:
@@ -165,22 +169,20 @@ class Game:
             self.prompt = _LEARNS
         else:
             self.prompt = _WAS_RIGHT if guessed == label else _WAS_WRONG
+        self._remember()
         self.learner.teach(drawing, label)
-        self.pad.clear()
+        self.pad.show([])
         self.answer, self.on_wall, self._answered = None, label, self.drawing
 
     def undo(self) -> None:
         """Take back the last stroke, or on an empty pad the last lesson or added class."""
         if self.pad.strokes:
             self.pad.take_back()
-        elif self._cards_when_added and self._cards_when_added[-1] is self.learner.cards:
-            self._cards_when_added.pop()
-            self.classes.pop()
+        elif self._earlier:
+            self.classes, memory = self._earlier.pop()
+            self.learner.restore(memory)
             self.on_wall = min(self.on_wall, len(self.classes) - 1)
-        elif self.learner.can_undo:
-            self.learner.undo()
-            self.answer, self._answered = None, None
-            self.prompt = self._invitation
+            self.answer, self._answered, self.prompt = None, None, self._invitation
         self.guess()
 
     def switch_camera(self) -> None:
@@ -210,12 +212,13 @@ class Game:
     def add(self, new: GameClass) -> None:
         """Add a class, unless one has its name, and teach the present drawing as that."""
         self.open(None)
-        names = [each.shown.casefold() for each in self.classes]
-        if new.shown.casefold() in names:
-            place = names.index(new.shown.casefold())
-        elif (place := len(names)) < MOST_CLASSES:
+        name, names = new.shown.casefold(), [each.shown.casefold() for each in self.classes]
+        if name in names:
+            self.teach(names.index(name))
+        elif len(names) < MOST_CLASSES:
+            self._remember()
             self.classes.append(new)
-            self._cards_when_added.append(self.learner.cards)
-        else:
-            return
-        self.teach(place)
+            self.teach(len(names))
+
+    def _remember(self) -> None:
+        self._earlier.append((list(self.classes), self.learner.memory()))

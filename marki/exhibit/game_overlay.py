@@ -13,13 +13,14 @@ from marki.panel.model.overlay import Mode, Noticed
 from marki.panel.model.panel import Panel
 from marki.panel.model.transport import Transport
 from marki.panel.screen import Screen
+from marki.panel.widgets import Option
 
 
 class GameOverlay:
     """An `Overlay` that fills the screen with a game. The panel waits behind it, paused.
 
-    Given a way to `leave` for the panel, or to `resume` a tour, it has a button for that.
-    `warning` is a line, already translated, that takes the prompt's place.
+    `way_out` gives its last buttons, in the language of the moment. Given a way to `leave` for the
+    panel, it has one for that.
     """
 
     covers, mode = True, Mode()
@@ -28,11 +29,10 @@ class GameOverlay:
         self,
         panel: Panel,
         game: Game,
+        way_out: Callable[[], list[Option]] = list,
         leave: Callable[[], object] | None = None,
-        resume: Callable[[], object] | None = None,
     ) -> None:
-        self._panel, self.game, self._leave, self._resume = panel, game, leave, resume
-        self.warning = ""
+        self._panel, self.game, self._leave, self._way_out = panel, game, leave, way_out
         self._on_pad = False  # a finger is down there
         panel.transport.pause()
         panel.dialogs.close()
@@ -51,8 +51,8 @@ class GameOverlay:
     def sentence(self) -> str:
         """The prompt, and any answer."""
         game = self.game
-        if self.warning or game.answer is None:
-            return self.warning or _(game.prompt)
+        if game.answer is None:
+            return _(game.prompt)
         return _("It says “{name}”. Is it right?").format(name=game.classes[game.answer].shown)
 
     @property
@@ -71,8 +71,9 @@ class GameOverlay:
         """Let the pointer through to the game's hotspots, and nothing to the panel behind."""
         match event:
             case Press(point):
-                if self._on_pad:  # a finger that only rested there was not drawing
-                    self.game.pad.take_back_dot()
+                pad = self.game.pad
+                if self._on_pad and pad.strokes and len(pad.strokes[-1]) == 1:
+                    pad.take_back()  # a finger that only rested there was not drawing
                 under = hotspot_at(screen.hotspots, point)
                 self._on_pad = event.primary and under is not None and under.name == "pad"
                 return "pass"
@@ -85,17 +86,11 @@ class GameOverlay:
                 self._key(event, screen)
         return "used"
 
-    def draw(self, screen: Screen) -> Box:
-        """Draw the game. Nothing is left for the panel."""
-        game_screen.draw(
-            screen,
-            self.game,
-            self._panel.languages,
-            self.warning,
-            leave=self._leave,
-            resume=self._resume,
-        )
-        return Box(0, 0, 0, 0)
+    def draw(self, screen: Screen, warning: str = "") -> Box:
+        """Draw the game, with any `warning` in the prompt's place. It covers the panel."""
+        ways = [Option("×", self._leave, name="leave")] if self._leave else self._way_out()
+        game_screen.draw(screen, self.game, self._panel.languages, warning, ways)
+        return screen.box
 
     def _key(self, key: Key, screen: Screen) -> None:
         game, pointer, naming = self.game, self._panel.pointer, self.game.dialog == "naming"

@@ -5,9 +5,8 @@ response unit for each class. Only its knobs decide an answer. The cards are kep
 """
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -25,12 +24,12 @@ from marki.scenario.scenario import Scenario
 
 MOST_CLASSES = 6
 _MOST_CARDS = 8  # of one class: the oldest then leaves the practice, though not the knobs
-_MOST_UNDONE = 20  # lessons
 _TILTS = (0, 10, -10)  # degrees at which each card is shown
 _PRACTICE = 1.5  # seconds for all that follows the new card's first showing, at most
 
 
-class TaughtCard(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class TaughtCard:
     """A drawing that has been taught, with its class and the cells that it lights at each tilt."""
 
     drawing: Drawing
@@ -38,11 +37,7 @@ class TaughtCard(NamedTuple):
     showings: Array
 
 
-class ClassKnobs(NamedTuple):
-    """The knobs of one response unit at this instant."""
-
-    weights: Array
-    running: Array  # for each knob, whether its motor is shown to run
+Memory = tuple[tuple[TaughtCard, ...], Scaled | None]  # the cards, and the knobs if any has turned
 
 
 class Learner:
@@ -55,31 +50,30 @@ class Learner:
         self.cards: tuple[TaughtCard, ...] = ()
         self.transport: Transport | None = None
         self._practice_speed = 1.0
-        self._before_lessons: list[tuple[tuple[TaughtCard, ...], Scaled | None]] = []
 
     @property
     def learning(self) -> bool:
         """A lesson is under way."""
         return self.transport is not None and self.transport.moving
 
-    @property
-    def can_undo(self) -> bool:
-        """There is a lesson to take back."""
-        return bool(self._before_lessons)
-
     def teach(self, drawing: Drawing, label: int) -> None:
         """Begin a lesson: the new card at teaching speed, and then quick practice with them all."""
-        knobs = self._settled_knobs()
-        self._before_lessons = [*self._before_lessons, (self.cards, knobs)][-_MOST_UNDONE:]
+        _cards, knobs = self.memory()
         showings = np.array([drawing.tilted(degrees).ravel() for degrees in _TILTS])
         cards = (*self.cards, TaughtCard(drawing, label, showings))
         dropped = [card for card in cards if card.label == label][:-_MOST_CARDS]
-        self.cards = tuple(card for card in cards if not any(card is old for old in dropped))
+        self.cards = tuple(card for card in cards if card not in dropped)
         self._begin(knobs).run()
 
-    def undo(self) -> None:
-        """Put the cards and the knobs back as they were before the last lesson."""
-        self.cards, knobs = self._before_lessons.pop()
+    def memory(self) -> Memory:
+        """All that it has learnt. A lesson under way is finished first."""
+        while self.learning:
+            self.tick(1)
+        return self.cards, self.transport.timeline.state().knobs if self.transport else None
+
+    def restore(self, memory: Memory) -> None:
+        """Put the cards and the knobs back as they once were."""
+        self.cards, knobs = memory
         self.transport = None
         if self.cards:
             self._begin(knobs)
@@ -97,22 +91,21 @@ class Learner:
         """
         if self.transport is None:
             return None
-        self._settled_knobs()
+        self.memory()
         timeline = self.transport.timeline
         card = timeline.problem.present(_rows(drawing.cells.reshape(1, -1), []))
         sums = timeline.machine.hold_up(card).signals().sums
         return max(sorted({card.label for card in self.cards}), key=lambda label: sums[label])
 
-    def motors(self, label: int) -> ClassKnobs:
-        """The knobs of a class. In the quick practice no motor is marked, as that would flash."""
+    def motors(self, label: int) -> tuple[Array, Array]:
+        """A class's weights, and which motors run. In the quick practice that would flash."""
         own = slice(*_untaught().bounds[label : label + 2])
-        at_rest = np.zeros(own.stop - own.start, bool)
         if self.transport is None:
-            return ClassKnobs(np.zeros(len(at_rest)), at_rest)
-        timeline = self.transport.timeline
-        scene = scene_of(timeline, None, averaged=False)
-        marked = scene.turning and timeline.position == 0
-        return ClassKnobs(scene.weights[own], scene.moving[own] if marked else at_rest)
+            weights = np.zeros(_untaught().knobs)[own]
+            return weights, weights != 0
+        scene = scene_of(self.transport.timeline, None, averaged=False)
+        marked = scene.turning and self.transport.timeline.position == 0
+        return scene.weights[own], scene.moving[own] & marked
 
     def _begin(self, knobs: Scaled | None) -> Transport:
         newest_first = self.cards[::-1]
@@ -127,13 +120,6 @@ class Learner:
         longest = state.last_step * sum(self.transport.timeline.timetable) / 1e6
         self._practice_speed = longest / _PRACTICE
         return self.transport
-
-    def _settled_knobs(self) -> Scaled | None:
-        if self.transport is None:
-            return None
-        while self.transport.moving:
-            self.transport.tick(self.transport.timeline.timetable.turn)
-        return self.transport.timeline.state().knobs
 
 
 @cache

@@ -6,18 +6,15 @@ from collections.abc import Callable
 import numpy as np
 
 from marki.exact.scaled import Array
-from marki.exhibit.tours.tour import PictureFile
 
-Decoder = Callable[[PictureFile], Array]  # gives rows × columns × RGB bytes
+Decoder = Callable[[bytes], Array]  # gives a picture file's rows × columns × RGB bytes
 
 
-def decoded_by_pillow(picture: PictureFile) -> Array:
-    """A `Decoder` for any host but a page, where the browser decodes. What is clear turns white."""
+def decoded_by_pillow(picture: bytes) -> Array:
+    """A `Decoder` for any host but a page, where the browser decodes."""
     from PIL import Image
 
-    with Image.open(io.BytesIO(picture.content)) as image:
-        white = Image.new("RGBA", image.size, "white")
-        return np.asarray(Image.alpha_composite(white, image.convert("RGBA")).convert("RGB"))
+    return np.asarray(Image.open(io.BytesIO(picture)))
 
 
 class Slide:
@@ -30,20 +27,17 @@ class Slide:
     def at(self, size: tuple[int, int]) -> Array:
         """The pixels, smoothly brought to this width and height."""
         if self._resized.shape[1::-1] != size:
-            turned = _with_rows(self._pixels, size[1]).swapaxes(0, 1)
-            self._resized = np.ascontiguousarray(_with_rows(turned, size[0]).swapaxes(0, 1))
+            self._resized = _turned_with(_turned_with(self._pixels, size[1]), size[0]).copy()
         return self._resized
 
 
-def _with_rows(pixels: Array, rows: int) -> Array:
-    """Each new row is a mean of the old ones near it, weighted by their nearness."""
+def _turned_with(pixels: Array, rows: int) -> Array:
+    """So many new rows, as columns. Each is a mean of the old ones, weighted by their nearness."""
     pitch = len(pixels) / rows
-    reach, middles = max(pitch, 1), (np.arange(rows) + 0.5) * pitch - 0.5
-    near = np.ceil(middles - reach) + np.arange(int(2 * reach) + 1)[:, None]
-    weights = (1 - abs(near - middles) / reach).clip(min=0)
-    shares = np.rint(255 * (weights / weights.sum(axis=0)).cumsum(axis=0))
-    total = np.zeros((rows, *pixels.shape[1:]), np.uint16)  # whole numbers halve the memory
-    for old, share in zip(near, np.diff(shares, axis=0, prepend=0), strict=True):
-        places = old.clip(0, len(pixels) - 1).astype(np.intp)
-        total += pixels[places] * share.astype(np.uint16)[:, None, None]
-    return (total // 255).astype(np.uint8)
+    reach = max(pitch, 1)
+    resized = np.empty((rows, *pixels.shape[1:]), np.uint8)
+    for row in range(rows):
+        nearness = reach - abs(np.arange(len(pixels)) + 0.5 - (row + 0.5) * pitch)
+        near = nearness > 0
+        resized[row] = np.average(pixels[near], 0, nearness[near]).round()
+    return resized.swapaxes(0, 1)

@@ -1,7 +1,10 @@
-"""The way out of an exhibit by touch, which no visitor is to find by chance."""
+"""The way out of an exhibit, which no visitor is to find by chance."""
+
+import math
+from collections.abc import Callable
 
 from marki.panel.box import Box, Point
-from marki.panel.model.events import Event, Move, Press, Release
+from marki.panel.model.events import Event, Key, Move, Press, Release
 from marki.panel.screen import Screen
 
 _HOLD, _LAPSE = 5, 10  # seconds: on the first corner, and then for the other three
@@ -10,48 +13,46 @@ _HOLD, _LAPSE = 5, 10  # seconds: on the first corner, and then for the other th
 class StaffExit:
     """Hold the top left corner, and then touch the other three, clockwise and in good time.
 
-    `done` is True once someone has. Any other touch puts it back to the start.
+    That calls `leave`, and so does Ctrl+Shift+Q. Any other touch puts it back to the start.
     """
 
-    def __init__(self) -> None:
-        self.done = False
-        self._seconds: float | None = None  # since the first corner was pressed
+    def __init__(self, leave: Callable[[], object]) -> None:
+        self._leave = leave
+        self._seconds = math.inf  # since the first corner was pressed
         self._next = 1  # the corner to touch, counted clockwise from 0
 
     @property
     def begun(self) -> bool:
         """Its time is running."""
-        return self._seconds is not None
+        return self._seconds <= _HOLD + _LAPSE
 
     @property
     def armed(self) -> bool:
         """The hold is complete, and the other corners are awaited."""
-        return self._seconds is not None and self._seconds >= _HOLD
+        return self.begun and self._seconds >= _HOLD
 
-    def tick(self, seconds: float) -> bool:
-        """Let time pass. Returns whether the picture has changed."""
-        if self._seconds is None:
-            return False
-        was_armed = self.armed
+    def tick(self, seconds: float) -> None:
+        """Let time pass."""
         self._seconds += seconds
-        if self._seconds > _HOLD + _LAPSE:
-            self._seconds = None
-        return self.armed != was_armed
 
     def notice(self, event: Event, screen: Screen) -> bool:
-        """See an event. Returns True if it touched an awaited corner, and is to do nothing else."""
+        """See an event. Returns True if it was a step on the way out, and nothing else."""
         match event:
+            case Key("q", shift=True, control=True):
+                self._leave()
+                return True
             case Press(point) if self.armed and _corner(point, screen.box) == self._next:
                 self._next += 1
                 if self._next == 4:
-                    self.done, self._seconds = True, None
+                    self._seconds = math.inf
+                    self._leave()
                 return True
             case Press(point):
-                self._seconds, self._next = 0 if _corner(point, screen.box) == 0 else None, 1
+                self._seconds, self._next = 0 if _corner(point, screen.box) == 0 else math.inf, 1
             case Move(point, pressed=True) if not self.armed and _corner(point, screen.box) != 0:
-                self._seconds = None
+                self._seconds = math.inf
             case Release() if not self.armed:
-                self._seconds = None
+                self._seconds = math.inf
         return False
 
     def draw(self, screen: Screen) -> None:

@@ -4,7 +4,7 @@ import html
 from dataclasses import dataclass
 
 from marki.exhibit.exhibit import Exhibit
-from marki.language import current
+from marki.exhibit.tours.tour import translated
 from marki.language.lines import reading_seconds
 from marki.panel.model.panel import Panel
 from marki.panel.narration import announcement, narrate
@@ -42,18 +42,14 @@ class Subtitles:
     def note(self, begins: float, ends: float) -> None:
         """Take the words of the frame that has just been drawn, which lasts between two seconds."""
         panel, exhibit, caption = self._panel, self._exhibit, ""
-        title, about = (
-            scenario_title(panel.machines.described),
-            scenario_about(panel.machines.described),
-        )
+        scenario = panel.machines.described
+        title, about = scenario_title(scenario), scenario_about(scenario)
         lines: dict[str, tuple[object, str]] = {}
         if exhibit:
-            code = current().code
-            caption = exhibit.stop.caption.shown(code) or exhibit.stop.title.shown(code)
+            caption = translated(exhibit.stop.caption or exhibit.stop.title)
         if not (exhibit and exhibit.covers):
-            caption = caption or (
-                about if about and panel.machines.instruments[0].banner else title
-            )
+            ended = panel.machines.instruments[0].banner
+            caption = caption or (about if about and ended else title)
             lines = _said_by(panel)
         for kind, (occasion, text) in {"caption": (caption, caption), **lines}.items():
             last = self._last.get(kind)

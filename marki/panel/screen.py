@@ -252,6 +252,15 @@ class Screen(ReplayingScreen):
             place = Box(box.x, y + number * pitch, box.w, pitch)
             self.text(line, place, points / self.scale, colour, "left", face)
 
+    def words(
+        self, text: str, box: Box, size: float, colour: Colour | None = None, face: Face = "sans"
+    ) -> None:
+        """Write one centred line. If it is too long, and the box is high enough, write several."""
+        if box.h < 2 * LINE_PITCH * self.least_type or self.fits(text, box, min(size, box.h), face):
+            self.text(text, box, size, colour, face=face)
+        else:
+            self.paragraph(text, box, min(0.75 * size, 0.41 * box.h), colour, face=face)
+
     @remembered
     def heading(
         self, text: str, box: Box, colour: Colour, size: float = 22, align: Align = "centre"
@@ -295,4 +304,4 @@ class Screen(ReplayingScreen):
         left, top, width, height = self._rect(box)
         centre = left + width / 2, top + height / 2
         self._canvas.sprite(PushButton((width, height), self.pixels(7), face), centre)
-        self.text(label, box.inset(6, 2), size, ink)
+        self.words(label, box.inset(6, 2), size, ink)

@@ -68,7 +68,7 @@ class Tab:
     def pictures(self) -> list[bytes]:
         """The tour's picture files. Give each one's pixels back to `take_picture`."""
         assert self._tour
-        return [stop.picture.content for stop in self._tour.stops if stop.picture]
+        return [stop.picture for stop in self._tour.stops if stop.picture]
 
     def take_picture(self, number: int, width: int, height: int, rgba: bytes) -> None:
         """Keep the pixels of one of the `pictures`, counted from 0."""
@@ -81,7 +81,7 @@ class Tab:
 
         assert self._tour
         camera, pixels = self.driver.camera, self._pixels
-        Exhibit(self.panel, self._tour, camera=camera, decode=lambda file: pixels[file.content])
+        Exhibit(self.panel, self._tour, camera=camera, decode=lambda file: pixels[file])
 
     def play(self) -> None:
         """Put the drawing game in front of the panel, which waits as it is."""

@@ -102,7 +102,7 @@ def desktop_day() -> Iterator[Figure]:
     from marki.desktop.host import DesktopHost
     from marki.desktop.window import Window
     from marki.exhibit.exhibit import Exhibit
-    from marki.exhibit.tours.reading import bundled_tour
+    from marki.exhibit.tours.reading import read_tour
     from marki.language.offer import offer
     from marki.panel.model.panel import Panel
     from marki.runs.setup import set_up
@@ -119,7 +119,7 @@ def desktop_day() -> Iterator[Figure]:
 
     pygame.display.init()
     panel = Panel(set_up("or"), host := DesktopHost(), languages=offer())
-    Exhibit(panel, bundled_tour())
+    Exhibit(panel, read_tour("tour").tour)
     window, touches = Window(panel, host, size=_SIZE), 0
     for hour, frames in _hours(seed=1):
         for events in frames:

@@ -12,7 +12,7 @@ from visiting import Kiosk, stop
 from marki.desktop.window import Window
 from marki.exhibit.exhibit import COUNTDOWN
 from marki.exhibit.slides import Slide
-from marki.exhibit.tours.tour import IDLE, PictureFile, Stop, Words
+from marki.exhibit.tours.tour import IDLE, Stop
 from marki.language import ENGLISH, Language, Languages
 from marki.panel.model.events import Drop, Move, Press, Release
 
@@ -21,11 +21,11 @@ GERMAN = Language("de", "Deutsch")
 
 def picture_stop(**keys):
     Image.new("RGB", (40, 20), (200, 30, 60)).save(file := io.BytesIO(), "png")
-    return Stop(picture=PictureFile(file.getvalue(), "image/png", 40, 20), **keys)
+    return Stop(picture=file.getvalue(), **keys)
 
 
 def test_the_tour_goes_round_on_time_with_its_captions():
-    stops = stop("draw", seconds=2), picture_stop(seconds=3, caption=Words({"": "A red card"}))
+    stops = stop("draw", seconds=2), picture_stop(seconds=3, caption={"": "A red card"})
     kiosk = Kiosk(*stops, stop("or", seconds=8))
     places = [kiosk.wait(1).exhibit.place for _ in range(15)]
     assert places == [0, 0, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 0, 0]
@@ -74,7 +74,7 @@ def test_the_first_touch_draws_whatever_the_stop(place):
 
 def test_a_visitor_who_has_gone_leaves_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    words = Words({"en": "Draw!", "de": "Zeichne!"})
+    words = {"en": "Draw!", "de": "Zeichne!"}
     languages = Languages(ENGLISH, lambda: [ENGLISH, GERMAN])
     kiosk = Kiosk(stop("draw", caption=words), languages=languages).press("language de")
     assert kiosk.exhibit.touring
@@ -186,7 +186,7 @@ def test_a_button_goes_back_to_the_stop_that_was_interrupted_or_on_from_the_game
 
 def test_a_stops_title_takes_the_place_of_a_files_name(tmp_path):
     (tmp_path / "pets.csv").write_text("size,kind\n1,cat\n4,dog\n")
-    kiosk = Kiosk(stop(tmp_path / "pets.csv", title=Words({"": "Cat or dog?"})))
+    kiosk = Kiosk(stop(tmp_path / "pets.csv", title={"": "Cat or dog?"}))
     assert kiosk.words().count("Cat or dog?") == 2
     assert "pets" not in kiosk.touch((500, 900)).words()
 
@@ -201,15 +201,15 @@ def test_the_help_lists_keys_only_for_a_visitor_who_has_some():
 
 
 def test_a_pictures_caption_stays_large_and_keeps_its_line_break():
-    caption = Words({"": 8 * "Photocells look at a card. " + "\nPhoto: ours"})
+    caption = {"": 8 * "Photocells look at a card. " + "\nPhoto: ours"}
     screen = Kiosk(picture_stop(caption=caption), size=(1920, 1080)).look()
     assert dict(screen.written)["Photo: ours"].h == pytest.approx(0.8 * 32)
 
 
 @pytest.mark.parametrize("size", [(1920, 1080), (1024, 768), (1080, 1920), (390, 844)])
 def test_the_longest_words_of_a_stop_are_shown_whole(size):
-    title = Words({"": ("Warum lernt diese Maschine? " * 3)[:80]})
-    caption = Words({"": ("Photozellen betrachten eine Karte. " * 12)[:400]})
+    title = {"": ("Warum lernt diese Maschine? " * 3)[:80]}
+    caption = {"": ("Photozellen betrachten eine Karte. " * 12)[:400]}
     for each in (
         stop("draw", title=title, caption=caption),
         picture_stop(title=title, caption=caption),

@@ -50,7 +50,7 @@ def test_the_knobs_decide_and_only_the_rule_has_turned_them(rng):
     weights, running = learner.motors(1)
     assert np.array_equal(running, fires)
     assert weights == pytest.approx(0.5 * fires * (0.6 - 0.3) / 0.9)
-    assert learner.motors(0).weights == pytest.approx(-weights)
+    assert learner.motors(0)[0] == pytest.approx(-weights)
 
 
 def test_size_and_place_do_not_change_what_it_sees(rng):

@@ -29,7 +29,7 @@ class Frame(NamedTuple):
 def played(plan, *setups, budget=math.inf):
     transport, frames = Transport([Instruments(setup) for setup in setups]), []
     transport.budget = budget
-    playback = Playback(plan, transport)
+    playback = Playback(plan, transport, filmed=False)
     while playback.steer(FRAME):
         transport.tick(FRAME)
         timeline = transport.timeline

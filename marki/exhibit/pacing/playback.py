@@ -15,19 +15,22 @@ _LEAP = 1500  # steps: fewer are run on the machine
 
 
 class Playback:
-    """One showing of a plan, on a transport whose machines are at their start."""
+    """One showing of a plan, on a transport whose machines are at their start.
 
-    def __init__(self, plan: Plan, transport: Transport) -> None:
+    If it is `filmed`, the machines may take as long over a frame as they need.
+    """
+
+    def __init__(self, plan: Plan, transport: Transport, *, filmed: bool) -> None:
+        if filmed:
+            transport.budget = math.inf
         self._transport, self._usual_budget = transport, transport.budget
         self._script = self._play(plan)
         self._elapsed = self._now = 0.0  # seconds, at the end and in the middle of this tick
-        self.finished = False
 
     def steer(self, seconds: float) -> bool:
         """Set the transport for a tick of so many seconds. False once the run has been shown."""
         self._now, self._elapsed = self._elapsed + seconds / 2, self._elapsed + seconds
-        self.finished = next(self._script, True)
-        return not self.finished
+        return next(self._script, False)
 
     def release(self) -> None:
         """Hand the transport back at teaching speed, with no goal and no notice of a cut."""
@@ -36,7 +39,7 @@ class Playback:
         transport.stop_at = transport.cut = None
 
     def _play(self, plan: Plan) -> Iterator[bool]:
-        """Yields False before each tick."""
+        """Yields True before each tick."""
         transport, due = self._transport, 0.0
         transport.seek(plan.parts[0].steps.start)
         for part, coming in zip_longest(plan.parts, plan.parts[1:]):
@@ -53,14 +56,14 @@ class Playback:
                 transport.budget = max(self._usual_budget, _SKIPPING_BUDGET)
                 yield from self._run_to(goal, math.inf)
                 yield from self._wait(due)
-                self.release()
+            self.release()
 
     def _run_to(self, step: int, speed: float) -> Iterator[bool]:
         transport = self._transport
         while transport.timeline.position < step:
             transport.speed, transport.stop_at, transport.running = speed, step, True
-            yield False
+            yield True
 
     def _wait(self, until: float) -> Iterator[bool]:
         while self._now < until:
-            yield False
+            yield True

@@ -1,7 +1,8 @@
 """The keys of a tour's file, each with the check that turns what is written into its value."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from marki import limits
@@ -20,12 +21,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 def tour_values(written: Mapping[str, Any]) -> dict[str, Any]:
     """The values of the keys at the top of the file. Raises InputError, naming a faulty one."""
-    keys = {
-        "title": _words(limits.TITLE_CHARACTERS),
-        "idle": _seconds(_LEAST_IDLE),
-        "stop": _stop_tables,
-    }
-    values = _checked(written, keys)
+    values = _checked(written, title=_words, idle=partial(_seconds, _LEAST_IDLE), stop=_stop_tables)
     if "stop" not in values:
         raise InputError("a tour needs a [[stop]] table for each stop.")
     return values
@@ -33,24 +29,24 @@ def tour_values(written: Mapping[str, Any]) -> dict[str, Any]:
 
 def stop_values(written: Mapping[str, Any]) -> dict[str, Any]:
     """The values of one stop's keys. Raises InputError, naming a faulty one."""
-    keys: dict[str, checks.Check[Any]] = {
-        "scenario": _name,
-        "picture": _name,
-        "title": _words(limits.TITLE_CHARACTERS),
-        "caption": _words(limits.CAPTION_CHARACTERS, _CAPTION_LINES),
-        "seconds": _seconds(_LEAST_SECONDS),
-        "view": checks.text,
-        "alone": checks.switch,
-    }
     if "idle" in written:
         raise InputError("idle is for the whole tour. Move it above the first [[stop]].")
-    values = _checked(written, keys)
+    values = _checked(
+        written,
+        scenario=_name,
+        picture=_name,
+        title=_words,
+        caption=partial(_words, longest=limits.CAPTION_CHARACTERS, most_lines=_CAPTION_LINES),
+        seconds=partial(_seconds, _LEAST_SECONDS),
+        view=checks.text,
+        alone=checks.switch,
+    )
     if ("scenario" in values) == ("picture" in values):
         raise InputError("give either a scenario or a picture.")
     return values
 
 
-def _checked(written: Mapping[str, Any], keys: Mapping[str, checks.Check[Any]]) -> dict[str, Any]:
+def _checked(written: Mapping[str, Any], **keys: checks.Check[Any]) -> dict[str, Any]:
     values = {}
     for key, value in written.items():
         if key not in keys:
@@ -74,35 +70,28 @@ def _name(value: object) -> str:
     return value
 
 
-def _seconds(least: int) -> Callable[[object], float]:
-    check = checks.within(least, limits.SHOWN_SECONDS, f"from {least} to {limits.SHOWN_SECONDS}")
-
-    def seconds(value: object) -> float:
-        if read_number(str(value)) is None:
-            wanted = f"a number from {least} to {limits.SHOWN_SECONDS}, with no quotes or unit"
-            raise checks.refusal(wanted, value)
-        return float(check(value))
-
-    return seconds
+def _seconds(least: int, value: object) -> float:
+    seconds = read_number(str(value))
+    if seconds is None or not least <= seconds <= limits.SHOWN_SECONDS:
+        wanted = f"a number from {least} to {limits.SHOWN_SECONDS}, with no quotes or unit"
+        raise checks.refusal(wanted, value)
+    return float(seconds)
 
 
-def _words(longest: int, most_lines: int = 1) -> Callable[[object], Words]:
-    def check(value: object) -> Words:
-        if not isinstance(value, dict):
-            return Words({"": _text(value, longest, most_lines)})
-        written: dict[str, str] = {}
-        for language, text in value.items():
-            if not _LANGUAGE.fullmatch(code := language_code(language)):
-                raise InputError(f"has {quote(language)}, which is no language code such as en.")
-            if meant := _meant_instead(code.partition("_")[0]):
-                raise InputError(f"has {quote(language)}, which is no language's code. {meant}")
-            if code in written:
-                raise InputError(f"has the language {quote(language)} twice.")
-            with naming(f"in {language}", colon=False):
-                written[code] = _text(text, longest, most_lines)
-        return Words(written)
-
-    return check
+def _words(value: object, longest: int = limits.TITLE_CHARACTERS, most_lines: int = 1) -> Words:
+    if not isinstance(value, dict):
+        return {"": _text(value, longest, most_lines)}
+    words = {}
+    for language, text in value.items():
+        if not _LANGUAGE.fullmatch(code := language_code(language)):
+            raise InputError(f"has {quote(language)}, which is no language code such as en.")
+        if meant := _meant_instead(code.partition("_")[0]):
+            raise InputError(f"has {quote(language)}, which is no language's code. {meant}")
+        if code in words:
+            raise InputError(f"has the language {quote(language)} twice.")
+        with naming(f"in {language}", colon=False):
+            words[code] = _text(text, longest, most_lines)
+    return words
 
 
 def _meant_instead(code: str) -> str:

@@ -1,50 +1,28 @@
 """A tour as values that JSON can hold, for the page."""
 
-import base64
+from base64 import b64decode, b64encode
 from collections.abc import Callable
+from dataclasses import fields
 from typing import Any
 
-from marki.exhibit.tours.tour import PictureFile, Stop, Tour, Words
+from marki.exhibit.tours.tour import Stop, Tour
 from marki.runs.setup import Setup
 
 
 def packed(tour: Tour, pack_setup: Callable[[Setup], Any]) -> dict[str, Any]:
     """The whole tour, with each set-up as `pack_setup` gives it and each picture in base 64."""
-    stops = [
-        {
-            "setup": pack_setup(stop.setup) if stop.setup else None,
-            "picture": _packed_picture(stop.picture) if stop.picture else None,
-            "title": dict(stop.title.written),
-            "caption": dict(stop.caption.written),
-            "seconds": stop.seconds,
-            "view": stop.view,
-            "alone": stop.alone,
-        }
-        for stop in tour.stops
-    ]
-    return {"stops": stops, "title": dict(tour.title.written), "idle": tour.idle}
+    stops = []
+    for stop in tour.stops:
+        keys = {field.name: getattr(stop, field.name) for field in fields(Stop)}
+        setup, picture = stop.setup and pack_setup(stop.setup), b64encode(stop.picture).decode()
+        stops.append(keys | {"setup": setup, "picture": picture})
+    return vars(tour) | {"stops": stops}
 
 
 def unpacked(written: dict[str, Any], unpack_setup: Callable[[Any], Setup]) -> Tour:
     """The tour that `packed` wrote. It is trusted, as the page's own code is."""
-    stops = (
-        Stop(
-            setup=unpack_setup(stop["setup"]) if stop["setup"] else None,
-            picture=_unpacked_picture(**stop["picture"]) if stop["picture"] else None,
-            title=Words(stop["title"]),
-            caption=Words(stop["caption"]),
-            seconds=stop["seconds"],
-            view=stop["view"],
-            alone=stop["alone"],
-        )
-        for stop in written["stops"]
-    )
-    return Tour(tuple(stops), Words(written["title"]), written["idle"])
-
-
-def _packed_picture(picture: PictureFile) -> dict[str, Any]:
-    return picture._asdict() | {"content": base64.b64encode(picture.content).decode()}
-
-
-def _unpacked_picture(content: str, media_type: str, width: int, height: int) -> PictureFile:
-    return PictureFile(base64.b64decode(content), media_type, width, height)
+    stops = []
+    for stop in written["stops"]:
+        setup, picture = stop["setup"] and unpack_setup(stop["setup"]), b64decode(stop["picture"])
+        stops.append(Stop(**stop | {"setup": setup, "picture": picture}))
+    return Tour(stops, written["title"], written["idle"])

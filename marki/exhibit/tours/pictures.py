@@ -9,13 +9,12 @@ from PIL import Image, ImageOps
 from marki import limits
 from marki.data.pictures.images import opened
 from marki.decoding import read_bytes
-from marki.exhibit.tours.tour import PictureFile
 
 _LONGEST_SIDE = 2560  # pixels: a larger picture is scaled down
 
 
-def read_picture(path: Path) -> PictureFile:
-    """The picture upright, without the camera's notes of time and place.
+def read_picture(path: Path) -> bytes:
+    """The picture as an upright PNG or JPEG, on white, without the camera's notes.
 
     Raises InputError if the file is missing, damaged, too large or of another format.
     """
@@ -24,15 +23,15 @@ def read_picture(path: Path) -> PictureFile:
         return _encoded(image)
 
 
-def _encoded(image: Image.Image) -> PictureFile:
+def _encoded(image: Image.Image) -> bytes:
     kind = "JPEG" if image.format in ("JPEG", "MPO") else "PNG"
     image.draft("RGB", (_LONGEST_SIDE, _LONGEST_SIDE))
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I"):  # Pillow would clip these greys, not scale them
         image = image.convert("I").point(lambda grey: grey / 257)
-    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+    image = image.convert("RGBA")
     image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), Image.Resampling.LANCZOS)
-    image.info.clear()
-    content = io.BytesIO()
-    image.save(content, kind, quality=90)
-    return PictureFile(content.getvalue(), f"image/{kind.lower()}", *image.size)
+    plain, content = Image.new("RGB", image.size, "white"), io.BytesIO()
+    plain.paste(image, mask=image)
+    plain.save(content, kind, quality=90)
+    return content.getvalue()

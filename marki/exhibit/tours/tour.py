@@ -1,13 +1,13 @@
 """A tour as a value. It holds all that it shows, so it needs no file once it has been read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from marki.errors import naming
 from marki.exhibit.pacing.plan import Plan
-from marki.language import _, language_code
+from marki.language import _, current, language_code
 from marki.runs.setup import Setup
 
 IDLE = 45  # seconds
@@ -15,40 +15,17 @@ _PICTURE, _GAME = 10, 20  # seconds, where the file gives none
 _VERDICT = 7  # seconds for which a run rests at its end
 
 
-@dataclass(frozen=True)
-class Words:
-    """A title or a caption, by language code. Text with no language is under the code ""."""
-
-    written: Mapping[str, str] = field(default_factory=dict)
-
-    def __bool__(self) -> bool:
-        return bool(self.written)
-
-    @property
-    def letters(self) -> str:
-        """All that a font must have to show these words in any of their languages."""
-        return "".join(self.written.values()).replace("\n", "")
-
-    def shown(self, language: str) -> str:
-        """The text for a code such as "de" or "pt_BR", or "" if there are no words.
-
-        A language that was not written gets the English, or else the first, through gettext.
-        """
-        code = language_code(language)
-        for wanted in (code, code.partition("_")[0]):
-            if wanted in self.written:
-                return self.written[wanted]
-        text = self.written.get("en") or next(iter(self.written.values()), "")
-        return _(text) if text else ""
+Words = Mapping[str, str]  # a title or a caption by language code, which is "" for plain text
 
 
-class PictureFile(NamedTuple):
-    """An upright PNG or JPEG, known to be sound, and its size in pixels."""
+def translated(words: Words) -> str:
+    """The text in the panel's language, or "" if there are no words.
 
-    content: bytes
-    media_type: str
-    width: int
-    height: int
+    A language that was not written gets the English, or else the first, through gettext.
+    """
+    code = language_code(current().code)
+    usual = words.get("en") or next(iter(words.values()), "")
+    return words.get(code) or words.get(code.partition("_")[0]) or (usual and _(usual))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +33,9 @@ class Stop:
     """One thing to show: a `setup` or a `picture`. An empty title or caption is the scenario's."""
 
     setup: Setup | None = None
-    picture: PictureFile | None = None
-    title: Words = Words()
-    caption: Words = Words()
+    picture: bytes = b""  # an upright PNG or JPEG, known to be sound
+    title: Words = field(default_factory=dict)
+    caption: Words = field(default_factory=dict)
     seconds: float | None = None  # as written: see `length`
     view: str | None = None
     alone: bool = False  # the view fills the screen
@@ -84,15 +61,12 @@ class Stop:
     @property
     def length(self) -> float:
         """Seconds until the next stop, if nobody touches. A run's verdict is on show at the end."""
-        if self.seconds is not None:
-            return self.seconds
-        if self.plan:
-            return self.plan.seconds
-        return _PICTURE if self.picture else _GAME
+        usual = _PICTURE if self.picture else _GAME
+        return self.plan.seconds if self.plan else self.seconds or usual
 
     def shortfall(self) -> str:
         """Advice if `seconds` cost over half of the steps that a run would show, or else ""."""
-        if self.seconds is None or not self.plan or len(self.plan.parts) == 1:
+        if not (self.seconds and self.plan) or len(self.plan.parts) == 1:
             return ""
         usual = replace(self, seconds=None).plan
         if not usual or 2 * self.plan.steps_shown >= usual.steps_shown:
@@ -108,15 +82,15 @@ class Stop:
 class Tour:
     """One stop or more, in order."""
 
-    stops: tuple[Stop, ...]
-    title: Words = Words()
+    stops: Sequence[Stop]
+    title: Words = field(default_factory=dict)
     idle: float = IDLE  # seconds without a touch, after which a visitor is taken to have left
 
     @property
     def languages(self) -> list[str]:
         """The codes that its titles and captions are written in, in the order first met."""
-        words = [self.title, *(each for stop in self.stops for each in (stop.title, stop.caption))]
-        return list(dict.fromkeys(code for each in words for code in each.written if code))
+        codes = [code for stop in self.stops for code in (*stop.title, *stop.caption)]
+        return list(filter(None, dict.fromkeys([*self.title, *codes])))
 
     def plan_runs(self) -> None:
         """Work out each stop's `plan` now, so that the tour will neither stall nor fail later.

@@ -12,7 +12,7 @@ from string import Template
 from typing import NamedTuple
 
 from marki.exhibit.tours.packing import packed
-from marki.exhibit.tours.tour import Tour
+from marki.exhibit.tours.tour import Tour, translated
 from marki.files import FileKind
 from marki.language import Languages
 from marki.runs.setup import Setup
@@ -55,7 +55,7 @@ def page_text(
         words = page_words()
         title = titles[0] if len(titles) == 1 else words["name"]
         if tour and tour.title:
-            title = tour.title.shown(languages.first.code)
+            title = translated(tour.title)
     texts = {
         "languages": languages.packed(),
         "tour": json.dumps(packed(tour, word_for_setup)) if tour else "",

@@ -69,13 +69,12 @@ async function decoded(name, file, words) {
   return pixels;
 }
 
-/** The `size` and RGBA `content` of a picture or a video, shrunk if need be, on any `ground`. */
-export function pixelsOf(source, sides, longestSide, ground = "transparent") {
+/** The `size` and RGBA `content` of a picture or a video, shrunk if need be. */
+export function pixelsOf(source, sides, longestSide) {
   const zoom = Math.min(longestSide / Math.max(...sides), 1);
   const size = sides.map((side) => Math.ceil(side * zoom));
   const pen = new OffscreenCanvas(...size).getContext("2d", { willReadFrequently: true });
-  Object.assign(pen, { fillStyle: ground, imageSmoothingQuality: "high" });
-  pen.fillRect(0, 0, ...size);
+  pen.imageSmoothingQuality = "high";
   pen.drawImage(source, 0, 0, ...size);
   return { size, content: new Uint8Array(pen.getImageData(0, 0, ...size).data.buffer) };
 }

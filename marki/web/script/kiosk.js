@@ -14,13 +14,13 @@ export function lockBrowser() {
   });
 }
 
-/** Decode each of the tour's pictures for Python. What is clear turns white. */
+/** Decode each of the tour's pictures for Python. */
 export async function decodeSlides(tab, python) {
   const files = tab.pictures();
   for (const [number, bytes] of files.toJs().entries()) {
     const picture = await createImageBitmap(new Blob([bytes]));
     const size = [picture.width, picture.height];
-    const pixels = pixelsOf(picture, size, SLIDE_SIDE, "white");
+    const pixels = pixelsOf(picture, size, SLIDE_SIDE);
     picture.close();
     const content = python.toPy(pixels.content);
     tab.take_picture(number, ...pixels.size, content);

@@ -19,7 +19,7 @@ from PIL import Image
 from marki.errors import InputError
 from marki.exhibit.tours import packing
 from marki.exhibit.tours.reading import BUNDLED_FILE, is_tour, read_tour
-from marki.exhibit.tours.tour import Words
+from marki.exhibit.tours.tour import translated
 from marki.language import Language, Languages
 from marki.web.links import setup_in, word_for_setup
 
@@ -72,18 +72,21 @@ def test_a_tour_holds_all_that_it_shows_once_its_files_are_gone(folder):
         photo, pets, gate, game = each.stops
         assert [stop.kind for stop in each.stops] == ["picture", "run", "run", "game"]
         assert (photo.length, gate.length, game.length, each.idle) == (2.5, 12, 20, 30)
-        assert Image.open(io.BytesIO(photo.picture.content)).getpixel((39, 29)) == (255, 0, 0)
-        assert (pets.view, pets.alone, pets.caption.shown("de")) == ("boundary", True, "Two\nlines")
+        assert Image.open(io.BytesIO(photo.picture)).getpixel((39, 29)) == (255, 0, 0)
+        assert (pets.view, pets.alone, translated(pets.caption)) == ("boundary", True, "Two\nlines")
         assert len(pets.setup.problem.records) == 2
         assert each.languages == ["en", "de", "pt_br"]
 
 
 def test_words_fall_back_to_the_base_language_then_english_then_the_first():
-    words = Words({"de": "Hund", "en": "dog", "pt": "cão"})
-    assert [words.shown(code) for code in ("de", "pt_BR", "ru")] == ["Hund", "cão", "dog"]
-    assert (Words({"de": "Hund", "fr": "chien"}).shown("en"), Words().shown("en")) == ("Hund", "")
-    with Languages(Language("ru", "Русский", messages={"dog": ["собака"]})).speaking():
-        assert Words({"": "dog"}).shown("ru") == "собака"
+    def shown(words, code, **messages):
+        with Languages(Language(code, code, messages=messages)).speaking():
+            return translated(words)
+
+    words = {"de": "Hund", "en": "dog", "pt": "cão"}
+    assert [shown(words, code) for code in ("de", "pt_BR", "ru")] == ["Hund", "cão", "dog"]
+    assert (shown({"de": "Hund", "fr": "chien"}, "en"), shown({}, "en")) == ("Hund", "")
+    assert shown({"": "dog"}, "ru", dog=["собака"]) == "собака"
 
 
 def test_the_bundled_tour_opens_with_the_game_and_is_a_start_for_ones_own(cli, tmp_path):
@@ -199,7 +202,7 @@ def test_each_limit_holds_to_the_last_one(folder, text, within, over, limit):
 
 def test_the_pictures_have_a_limit_together(folder, monkeypatch):
     stop = '[[stop]]\npicture = "photo.png"\n'
-    size = len(read(folder, stop).stops[0].picture.content)
+    size = len(read(folder, stop).stops[0].picture)
     monkeypatch.setattr("marki.limits.TOUR_PICTURE_BYTES", 3 * size - 1)
     with pytest.raises(InputError, match="stop 3: Too many bytes of pictures"):
         read(folder, 3 * stop)
@@ -212,9 +215,16 @@ def test_a_photograph_is_stood_upright_scaled_down_and_rid_of_its_notes(folder):
     Image.fromarray(np.full((4, 4), 32896, np.uint16)).save(folder / "deep.png")
     tour = read(folder, '[[stop]]\npicture = "side.jpg"\n[[stop]]\npicture = "deep.png"')
     side, deep = (stop.picture for stop in tour.stops)
-    assert side[1:] == ("image/jpeg", 256, 2560)
-    assert b"Visitor" not in side.content
-    assert Image.open(io.BytesIO(deep.content)).getpixel((0, 0)) == (128, 128, 128)
+    with Image.open(io.BytesIO(side)) as image:
+        assert (image.format, image.size) == ("JPEG", (256, 2560))
+    assert b"Visitor" not in side
+    assert Image.open(io.BytesIO(deep)).getpixel((0, 0)) == (128, 128, 128)
+
+
+def test_what_is_clear_in_a_picture_turns_white(folder):
+    Image.new("RGBA", (4, 4), (0, 0, 0, 0)).save(folder / "clear.png")
+    (stop,) = read(folder, '[[stop]]\npicture = "clear.png"').stops
+    assert Image.open(io.BytesIO(stop.picture)).getpixel((0, 0)) == (255, 255, 255)
 
 
 VALUES = [
