@@ -8,7 +8,7 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, pairwise
 
 from marki.classroom.marking.aligners import LEAST_FAULT, Aligner, SearchPath, aligner_for
 from marki.classroom.marking.marked_table import MarkedTable
@@ -68,7 +68,9 @@ def _is_possible(procedure: Procedure, reading: TableReading) -> bool:
     length, epoch_length = procedure.length, procedure.epoch_length
     if reading.layout.each_row == "epoch":
         return epoch_length > 1 and length != 1 and len(reading.rows) * epoch_length <= _MOST_STEPS
-    if length is None or procedure.smooth:
+    weights = (row.weights for row in reading.rows[:-epoch_length])
+    unchanged = sum(new == old or not any(new) for old, new in pairwise(weights))
+    if length is None or procedure.smooth or unchanged > 1:
         return False
     corrections = procedure.run.corrections
     return 0 < corrections < length and len(reading.rows) <= 3 * corrections + epoch_length + 2

@@ -69,7 +69,7 @@ class WrittenNumber(NamedTuple):
         """
         if self.value == number:
             return True
-        if not self.readable:
+        if not math.isclose(self.value, number, rel_tol=1e-5, abs_tol=0.1):
             return False
         digits = re.search(r"[.,](\d+)$", self.text)
         places = min(len(digits[1]) if digits else _FINEST, _FINEST)
