@@ -32,7 +32,10 @@ _SPELLINGS = str.maketrans(
     | dict.fromkeys("✓✔✗✘ᵀ⊤\u200b", "")
 )
 _COMPARISON = re.compile(r"(?:[<>]=?|[≤≥]) ?(?:-?[\d.,]+|θ)$")
-_REMARK = re.compile(r"\((?:[^\W\d]| ){3,40}\)$|(?<=\)) ?(?:\^?\(?T\)?|')$|(?<=[\d)])\.$")
+_REMARK = re.compile(
+    r"\b(?:np\.\w+|array)(?=\()|"  # as NumPy prints numbers
+    r"\((?:[^\W\d]| ){3,40}\)$|(?<=\)) ?(?:\^?\(?T\)?|')$|(?<=[\d)])\.$"
+)
 _NAMED = re.compile(r"\b(w_?[\d₀-₉]{1,3}|b|bias) ?= ?([-+]?\d+(?:[.,/]\d+)?+)(?! ?[-+*·×(=])")
 _FORMULA = re.compile(r"^=.*\w|[\d)] ?[-−+*·×] ?[-−(\d]|\d ?\([-−\d]")
 _WORKING = re.compile(r"^(?:(?:[^()=]|\((?:[^()]|\([^()]*+\))*+\))*+=)++")

@@ -84,7 +84,9 @@ def fair_to_a_class(marks, seeds):
             if (own := students.lines(work, layout, hand, answers=answers)) != rows:
                 result = marks(own, exercise, suffix, hand)
                 assert result.score < 1, case
-                assert result.mistakes, case
+                # Too few rows may be left to show which mistake it is.
+                may_refer = layout in students.SHORT_LAYOUTS
+                assert result.mistakes or (may_refer and result.to_judge), case
                 if not students.MISTAKES[mistake].habit and layout not in students.SHORT_LAYOUTS:
                     assert len(result.marking.faults) <= 1, case
                 wrong += 1
