@@ -18,6 +18,7 @@ from marki.report.wording import vector
 from marki.report.worked import WorkedTable
 from marki.scenario.problem import Problem
 
+_NO_CAUSE = "None of the usual mistakes gives the first wrong row. Check it, and the copying."
 _MOST_ROWS_LISTED = 20
 _LONGEST_QUOTED = 200  # characters
 
@@ -142,7 +143,7 @@ def _wrong_table(marking: MarkedTable, name: str, conventions: Sequence[str]) ->
         if first.step and first.step.record is not None:
             yield Lines([f"  {line}" for line in _working_lines(procedure, first.step)])
         if marking.wrong:
-            yield Lines([*conventions, *_causes(marking)])
+            yield Lines([*conventions, *_causes(marking)] or [_NO_CAUSE])
         if first is not marking.entries[-1]:
             yield _later_rows(marking, later)
     if marking.steps_short:
@@ -184,8 +185,6 @@ def _causes(marking: MarkedTable) -> Iterator[str]:
     others = usual_mistakes(marking.procedure).keys() - throughout
     if here := marking.explanations(marking.wrong[0], others):
         yield f"Possible mistake, which gives the first wrong row: {', or '.join(here)}."
-    elif not throughout:
-        yield "None of the usual mistakes gives the first wrong row. Check it, and the copying."
 
 
 def _later_rows(marking: MarkedTable, later: list[MarkedRow]) -> Block:
