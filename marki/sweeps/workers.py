@@ -15,7 +15,7 @@ from marki.numeric.arithmetic import Arithmetic
 from marki.sweeps.plan import Plan
 from marki.sweeps.trial import TrialOutcome, perform
 
-_FAIR_SAMPLE = 0.05  # seconds of work from which to judge the rest
+_FAIR_SAMPLE = 0.2  # seconds of work from which to judge the rest
 _WORTH_WORKERS = 2.0  # seconds of work left: about twice what it takes to start and end them
 _DASK_TIMEOUT = 10  # seconds
 
@@ -31,11 +31,9 @@ def outcomes(plan: Plan, jobs: int | None, dask: str | None) -> Generator[TrialO
         with _cluster(dask, plan):
             yield from _on_workers(plan, left, n_jobs=-1)
         return
-    if jobs is None:
-        left = yield from _here_while_quicker(plan)
-    if jobs == 1 or len(left) <= 1:
-        yield from (perform(*plan.trial(number)) for number in left)
-    else:
+    if jobs is None or jobs == 1 or len(plan) == 1:
+        left = yield from _here(plan, while_quicker=jobs is None)
+    if left:
         yield from _on_workers(
             plan,
             left,
@@ -48,8 +46,8 @@ def outcomes(plan: Plan, jobs: int | None, dask: str | None) -> Generator[TrialO
         )
 
 
-def _here_while_quicker(plan: Plan) -> Generator[TrialOutcome, None, range]:
-    """Run trials in this process until those left would pay for workers, and return those.
+def _here(plan: Plan, *, while_quicker: bool) -> Generator[TrialOutcome, None, range]:
+    """Run trials in this process, and return those that are left once workers would be quicker.
 
     The estimate is in CPU time, as workers would not hurry a busy computer. It leaves out the
     slowest trial so far, whose time may be mostly that of imports.
@@ -60,10 +58,10 @@ def _here_while_quicker(plan: Plan) -> Generator[TrialOutcome, None, range]:
         yield perform(*plan.trial(number))
         seconds, left = time.process_time() - began, range(number + 1, len(plan))
         spent, slowest = spent + min(seconds, slowest), max(seconds, slowest)
-        if spent > _FAIR_SAMPLE:
-            Arithmetic.foresee((Arithmetic.plain_work - earlier_work) * len(left) // (number + 1))
-            if spent / number * len(left) > _WORTH_WORKERS:
-                break
+        Arithmetic.foresee((Arithmetic.plain_work - earlier_work) * len(left) // (number + 1))
+        is_long = spent > _FAIR_SAMPLE and spent / number * len(left) > _WORTH_WORKERS
+        if while_quicker and is_long and len(left) > 1:
+            break
     return left
 
 
