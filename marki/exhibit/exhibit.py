@@ -108,7 +108,8 @@ class Exhibit:
         self._slide = Slide(self._decode(stop.picture)) if stop.picture else None
         panel = self._panel
         panel.machines.load(stop.setup or panel.transport.timeline.setup)
-        panel.transport.pause()
+        if not stop.plan:
+            panel.transport.pause()
         panel.say("")
         panel.viewing.begin_with(stop.view, alone=stop.alone)
         self._playback = stop.plan and Playback(stop.plan, panel.transport, filmed=self._filmed)

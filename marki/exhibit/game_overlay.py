@@ -19,8 +19,8 @@ from marki.panel.widgets import Option
 class GameOverlay:
     """An `Overlay` that fills the screen with a game. The panel waits behind it, paused.
 
-    `way_out` gives its last buttons, in the language of the moment. Given a way to `leave` for the
-    panel, it has one for that.
+    Given a way to `leave` for the panel, it has a button for that. Otherwise `way_out` gives its
+    last buttons, in the language of the moment.
     """
 
     covers, mode = True, Mode()
@@ -95,23 +95,26 @@ class GameOverlay:
     def _key(self, key: Key, screen: Screen) -> None:
         game, pointer, naming = self.game, self._panel.pointer, self.game.dialog == "naming"
         pointer.hotspots = screen.hotspots
-        if naming and (key.name == "space" or (len(key.name) == 1 and key.name.isalnum())):
-            game.type(" " if key.name == "space" else key.name)
-        elif naming and key.name == "backspace":
-            game.rub_out()
-        elif key.name == "backspace":
-            game.undo()
-        elif naming and key.name == "return" and game.typed and not pointer.point:
-            game.add_typed()
-        elif key.name == "escape":
-            if self._leave and not game.dialog and not pointer.point:
-                self._leave()
-            game.open(None)
-            pointer.put_away()
-        elif not pointer.point:
-            pointer.go_to("pad")
-            pointer.next(0)
-        elif (command := command_for(self._panel, key.name, shift=key.shift)) and (
-            command.needs == "pointer"
-        ):
-            command.run(self._panel)
+        match key.name:
+            case "space" if naming:
+                game.type(" ")
+            case letter if naming and len(letter) == 1 and letter.isalnum():
+                game.type(letter)
+            case "backspace" if naming:
+                game.rub_out()
+            case "backspace":
+                game.undo()
+            case "return" if naming and game.typed and not pointer.point:
+                game.add_typed()
+            case "escape":
+                if self._leave and not game.dialog and not pointer.point:
+                    self._leave()
+                game.open(None)
+                pointer.put_away()
+            case _ if not pointer.point:
+                pointer.go_to("pad")
+                pointer.next(0)
+            case name:
+                command = command_for(self._panel, name, shift=key.shift)
+                if command and command.needs == "pointer":
+                    command.run(self._panel)

@@ -109,6 +109,24 @@ def test_undo_takes_back_added_classes_and_lessons_in_their_order(rng):
     assert counts == [(4, 1), (4, 0), (3, 0), (3, 0)]
 
 
+@pytest.mark.parametrize("size", [(1920, 1080), (1080, 1920), (390, 844)])
+def test_a_taught_drawing_becomes_a_card_under_its_button_even_among_six(size, rng):
+    kiosk = Kiosk(size=size).touch((300, 300)).press("new", "star", "new", "fish")
+    button = kiosk.spot("class 1")
+
+    def inked_below():
+        scale = kiosk.look().scale
+        lines = (call.arguments[0] for call in kiosk.canvas.calls if call.method == "polyline")
+        ends = [call.arguments[0] for call in kiosk.canvas.calls if call.method == "stroke"]
+        ends += [line[0] for line in lines]
+        below = button._replace(y=button.bottom, h=0.3 * button.h)
+        return any(below.holds((x / scale, y / scale)) for x, y in ends)
+
+    assert not inked_below()
+    kiosk.draw("triangle", rng).press("class 1")
+    assert inked_below()
+
+
 def test_the_motors_name_no_class_before_it_is_taught(rng):
     kiosk = Kiosk().draw("circle", rng)
     assert "“" not in kiosk.words()

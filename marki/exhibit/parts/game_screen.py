@@ -65,7 +65,7 @@ def _layout(screen: Screen, languages: Languages | None) -> list[Box]:
 
 def _machine(screen: Screen, box: Box, game: Game) -> list[Box]:
     """Draw what the machine makes of the pad, and the classes. Returns their buttons."""
-    buttons_height = max(0.25 * box.h, 2 * finger(screen) + 16)
+    buttons_height = max(0.25 * box.h, 2 * finger(screen) + 50)  # two rows, with cards
     cabinet, question, choice, motors = box.rows(0.35 * box.h, 44, buttons_height, None)
     machine.cabinet(screen, cabinet, game)
     colour = screen.theme.text if game.drawing else screen.theme.dim
