@@ -37,7 +37,10 @@ def boundary(moment: Moment, aspect: float) -> Chart:
     frame = _frame(moment.first_problem, inputs)
     if undistorted := 1 / _LIKE_SIZES < frame.width / frame.height < _LIKE_SIZES:
         frame = frame.widened(aspect)
-    plane = input_plane(problem, inputs, frame, moment.detail, wear_at(problem, moment.now.step))
+    detail = moment.detail
+    if moment.hurried:  # the line is traced anew in each frame, and too fast to be studied
+        detail = detail._replace(grid_cells=detail.grid_cells // 2)
+    plane = input_plane(problem, inputs, frame, detail, wear_at(problem, moment.now.step))
     regions = plane.regions(moment.weights)
     names = [column_names(problem)[i] for i in inputs]
     one_line = problem.rig.weighs_columns and problem.units == 1

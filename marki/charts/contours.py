@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from marki.charts.polygons import Frame
 from marki.exact.scaled import Floats
 
@@ -11,10 +13,22 @@ class Contours:
     """The contours of some heights, one for each point of a `Frame.grid`."""
 
     def __init__(self, heights: Floats, frame: Frame) -> None:
-        from contourpy import contour_generator
+        from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
+        # `contourpy.contour_generator` spends longer on checks than the contours take.
         side = math.isqrt(len(heights))
-        self._contours: Any = contour_generator(*frame.rulings(side), heights.reshape(side, side))
+        across, up = np.meshgrid(*frame.rulings(side))
+        self._contours: Any = SerialContourGenerator(
+            across,
+            up,
+            heights.reshape(side, side),
+            None,  # type: ignore[arg-type]  # no mask
+            corner_mask=False,
+            line_type=LineType.Separate,
+            fill_type=FillType.OuterOffset,
+            quad_as_tri=False,
+            z_interp=ZInterp.Linear,
+        )
 
     def lines(self, level: float) -> list[Floats]:
         """The contours at a level."""

@@ -127,6 +127,11 @@ class InputPlane:
 
     def regions(self, weights: Floats) -> Regions:
         """Where these weights give each answer."""
+        return self._regions(weights.tobytes())
+
+    @lru_cache(2)  # noqa: B019 (most records move no knob, and a grid takes milliseconds to trace)
+    def _regions(self, packed: bytes) -> Regions:
+        weights = np.frombuffer(packed)
         straight = not self.problem.saturates  # a line bends where a sensor stops
         if straight and self.problem.rig.weighs_columns:
             return straight_regions(self.problem, self.planes(weights), self.frame)
