@@ -20,7 +20,7 @@ from marki.report.wording import column_names, linear_sum
 from marki.scenario.problem import Problem
 
 _SHADE = 0.2  # of a region
-_LABEL_GAP = 0.045  # of the frame's height, between an arrow and its label
+_LABEL_GAP = 0.045  # of the frame's mean side, between an arrow and its label
 _LIKE_SIZES = 4  # the ratio within which two axes share one scale
 _CROWD = 40  # records
 _FEW = 8  # records, whose large markers need more room
@@ -167,7 +167,7 @@ def _weight_arrows(moment: Moment, plane: InputPlane, room: float) -> Iterator[S
     knobs = np.add(plane.inputs, moment.problem.rig.bias_entries)
     reach = float(abs(moment.reach[:, knobs]).max()) or room
     scale = 1.0 if room / 4 <= reach <= room else 2.0 ** math.floor(math.log2(room / reach))
-    gap = _LABEL_GAP * plane.frame.height
+    gap = _LABEL_GAP * math.sqrt(plane.frame.width * plane.frame.height)
 
     def tip(weights: Floats) -> Floats:
         return scale * plane.planes(weights)[0, 1:]

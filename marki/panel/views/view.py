@@ -79,15 +79,16 @@ def _charts(screen: Screen, box: Box, context: Context, view: str) -> None:
 
 
 def _places(box: Box, charts: int) -> list[Box]:
-    """A box for each chart that there is room for."""
+    """A box for each chart that there is room for. The first is the largest."""
     width, height = _LEAST_CHART
     if charts > 1 and box.w >= 2 * width and box.w >= box.h and box.h >= height:
         if charts > 2 and box.h >= 2 * height:
             chief, others = box.columns(0.56 * box.w, None, gap=_GAP)
             return [chief, *others.grid(2, 1, _GAP / 2)]
         return box.grid(1, 2, _GAP)
-    rows = min(max(int(box.h / (1.15 * height)), 1), charts)
-    return box.grid(rows, 1, _GAP / 2)
+    if (rows := min(int(box.h / (1.2 * height)), charts)) > 1:
+        return box.rows(box.h / 2, *[None] * (rows - 1), gap=_GAP / 2)
+    return [box]
 
 
 @remembered
