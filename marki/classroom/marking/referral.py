@@ -8,17 +8,19 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from marki.classroom.marking.answers import Answers
 from marki.classroom.marking.diagnosis import SLIPS
 from marki.classroom.marking.feedback import fault, quoted
-from marki.classroom.marking.judging import MarkedRow
+from marki.classroom.marking.judging import MarkedRow, agrees
 from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.reading.cells import read_numbers
 from marki.classroom.reading.submission import Line
 from marki.exact.numerals import count
 
 _MOST_SLIPS = 3
+_RECORD = ("x", "t")
 _ROUNDING = 0.02  # how far rounded weights may lie from the exact ones
 _LABEL = re.compile(r"^(?:[^\W\d]+:? ){1,3}")  # in any language
 # More words or numbers than a caption or a bare answer has
@@ -47,6 +49,9 @@ def doubts_of_words(marking: MarkedTable, answers: Answers, others: list[Line]) 
             if (line in given.unread and line.text.count(" ") > 1) or _SUBSTANCE.search(line.text):
                 yield f"Steps are missing, but this may give them: {quoted(line.text)}"
                 break
+    with_numbers = [line for line in given.unread if re.search(r"\d", line.text)]
+    if not answers.weights_right and len(with_numbers) > len(marking.reading.rows):
+        yield f"Most of the working was not understood, such as {quoted(with_numbers[0].text)}"
     stated = sorted(number.value for number in given.weights)
     if not answers.weights_right and stated and (stated == own or len(stated) != len(own)):
         yield f"These may be the right weights, listed another way: {quoted(given.weights_words)}"
@@ -66,8 +71,15 @@ def _is_understood(entry: MarkedRow) -> bool:
     """Whether it is a row left out, a row written twice, or a wrong value in a known column."""
     if cell := entry.wrong_cell:
         is_value = cell.written is None or cell.written.readable or cell.written.lacks_value
-        return is_value and cell.field in SLIPS
+        return is_value and cell.field in SLIPS and not _is_copy_without_effect(entry)
     return not entry.row or entry.row.is_repeated
+
+
+def _is_copy_without_effect(entry: MarkedRow) -> bool:
+    """A record that was copied wrongly spoils its row. If not, the cell may be something else."""
+    if not (entry.row and entry.step and entry.wrong_cell and entry.wrong_cell.field in _RECORD):
+        return False
+    return agrees(replace(entry.row, apart=(*entry.row.apart, *_RECORD)), entry.step.working)
 
 
 def _are_few_and_separate(marking: MarkedTable, slips: list[MarkedRow]) -> bool:

@@ -70,6 +70,26 @@ def test_right_weights_beside_a_column_that_is_wrong_throughout_are_to_judge(cli
     assert "mistake," not in result["feedback"]
 
 
+def test_a_wrong_input_that_spoils_nothing_may_belong_to_a_table_beside(marks):
+    rows = [[*row, "", row[1]] for row in cells()]
+    rows[5][-1] = "0.1"  # the rate, noted beside the table
+    assert "may have misread" in marks([[*HEADER, "", "x2"], *rows]).to_judge[0]
+
+
+def test_final_weights_are_not_blamed_when_most_of_the_working_was_not_read(marks):
+    one_step = "[records]\ninputs = [[-3, 3]]\ntargets = [1]\n"
+    one_step += "[training]\nrate = 0.1\nstart = [1, 0, -2]\nsteps = 1"
+    lines = [["Quantity", "Value"], ["Starting weights", "(1, 0, -2)"]]
+    lines += [["Input (with x0)", "(1, -3, 3)"], ["Sum", "1 + 0 - 6 = -5"], ["Output", "-1"]]
+    lines += [
+        ["Target", "+1"],
+        ["Correction Δw", "(1, -3, 3)"],
+        ["Weights afterwards", "(2, -3, 1)"],
+    ]
+    result = marks(lines, "mine.docx", one_step)
+    assert result.to_judge[-1].startswith("Most of the working was not understood")
+
+
 def test_a_few_separate_slips_are_scored_and_more_are_not(marks):
     rows = cells()
     for step, score in ((1, 15 / 16), (4, 14 / 16), (6, 13 / 16), (8, None)):
