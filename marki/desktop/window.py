@@ -15,10 +15,6 @@ from marki.panel.screen import Screen
 
 _FRAME_RATE = 60
 _IDLE_WAIT = 200  # milliseconds that a still panel waits for an event
-# New objects between two collections of garbage. Frames make few cycles, and a collection can cost
-# a frame, so most are done while the panel is still.
-_COLLECT_WHEN_BUSY, _COLLECT_WHEN_STILL = 50_000, 1500
-_PARTIAL_COLLECTIONS = 500  # between two full ones
 _PRESSES = pygame.MOUSEBUTTONDOWN, pygame.FINGERDOWN, pygame.MOUSEWHEEL, pygame.KEYDOWN
 _REDRAWS = (
     pygame.WINDOWSIZECHANGED,
@@ -62,7 +58,6 @@ class Window:
         self._own_size: tuple[int, int] | None = None  # to go back to, with no window manager
         pygame.key.stop_text_input()  # or an input method would swallow the keys
         pygame.key.set_repeat(400, 90)
-        gc.set_threshold(_COLLECT_WHEN_BUSY)
         with panel.languages.speaking():
             self.screen = self._painter.show(self._window.get_surface(), panel)
         self._window.flip()
@@ -86,32 +81,27 @@ class Window:
 
     def frame(self, events: list[pygame.Event], seconds: float) -> None:
         """Let some seconds pass, act on these events, and draw if anything has changed."""
-        with self._panel.languages.speaking():
-            self._frame(events, seconds)
-
-    def _frame(self, events: list[pygame.Event], seconds: float) -> None:
         panel = self._panel
-        # Time passes first: that spent waiting belongs before the key that starts the machine.
-        changed = panel.tick(seconds)
-        self._host.sound.follow(panel.heard, on=panel.sound_on)
-        for event in events:
-            if event.type == pygame.QUIT or (
-                event.type == pygame.WINDOWCLOSE and not panel.mode.locked
-            ):
-                self.open = False
-            elif event.type in _REDRAWS:
-                self._painter = Painter()  # the surface may have lost its picture
+        with panel.languages.speaking():
+            # Time passes first: that spent waiting belongs before the key that starts the machine.
+            changed = panel.tick(seconds)
+            self._host.sound.follow(panel.heard, on=panel.sound_on)
+            for event in events:
+                if event.type == pygame.QUIT or (
+                    event.type == pygame.WINDOWCLOSE and not panel.mode.locked
+                ):
+                    self.open = False
+                elif event.type in _REDRAWS:
+                    self._painter = Painter()  # the surface may have lost its picture
+                    changed = True
+                else:
+                    changed |= self._pass_on(event, stale=changed)
+            while self._host.requests:
+                with panel.guarded():
+                    self._grant(self._host.requests.pop())
                 changed = True
-            else:
-                changed |= self._pass_on(event, stale=changed)
-        while self._host.requests:
-            with panel.guarded():
-                self._grant(self._host.requests.pop())
-            changed = True
-        if changed:
-            self._draw()
-        if not (changed and self._painter.repainted):
-            _collect_garbage()
+            if changed:
+                self._draw()
 
     def _pass_on(self, event: pygame.Event, *, stale: bool) -> bool:
         """Returns whether the event may have changed anything."""
@@ -150,18 +140,10 @@ class Window:
                 window.position = pygame.WINDOWPOS_CENTERED
 
     def _draw(self) -> Screen:
-        self.screen.hotspots = []  # they refer back to it, which would keep the whole frame alive
         self.screen = self._painter.show(self._window.get_surface(), self._panel)
         if self._painter.repainted:
             self._window.flip()
         return self.screen
-
-
-def _collect_garbage() -> None:
-    """Collect garbage in a frame with nothing to paint, so that none falls due in a busy one."""
-    objects, _, collections = gc.get_count()
-    if objects > _COLLECT_WHEN_STILL:
-        gc.collect(1 if collections < _PARTIAL_COLLECTIONS else 2)
 
 
 def _unmanaged(window: pygame.Window) -> bool:

@@ -1,5 +1,6 @@
 """What a trained machine answers for the rows of a table that have no target."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from marki.exact.numerals import pretty
@@ -17,16 +18,17 @@ class Answers(NamedTuple):
     given: Array  # for each row, its response units' outputs or else its amount
     readout: str  # the read-out that gave them, if it is not the knobs themselves
 
-    @classmethod
-    def of(cls, classifier: Classifier) -> "Answers":
-        """For a machine whose problem has unlabelled rows."""
-        problem, readout = classifier.problem, named_readout(classifier)
-        assert problem.unlabelled
-        answer = classifier.amounts if problem.classes.are_amounts else classifier.outputs
-        return cls(problem.unlabelled_rows, answer(problem.unlabelled), readout)
-
     def text(self, problem: Problem, place: int) -> str:
         """One of the answers, counted from 0: a class's name, or an amount."""
         if problem.classes.are_amounts:
             return pretty(float(self.given[place]))
         return class_name(problem, self.given[place].tolist())
+
+
+@lru_cache(2)  # a read-out stands while its run goes round a cycle
+def answers_of(classifier: Classifier) -> Answers:
+    """For a machine whose problem has unlabelled rows."""
+    problem = classifier.problem
+    assert problem.unlabelled
+    answer = classifier.amounts if problem.classes.are_amounts else classifier.outputs
+    return Answers(problem.unlabelled_rows, answer(problem.unlabelled), named_readout(classifier))

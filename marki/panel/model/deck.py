@@ -1,13 +1,13 @@
 """Which cards are answered rightly: the training cards as it learns, and the test cards after."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from marki.charts.sample import Sample
+from marki.charts.sample import Sample, wear_at
 from marki.exact.scaled import Array
-from marki.panel.model.latest import Latest
 from marki.results.accuracy import ScoresOnTest, scores_on_test
 from marki.results.readout import Classifier
 from marki.runs.committee import Committee
@@ -27,44 +27,30 @@ class Deck(NamedTuple):
     readout: str = ""  # the read-out that answered them, if it is not the knobs themselves
 
 
-class DeckScorer:
-    """Keeps one machine's deck, and scores it again only when the knobs or the records change."""
+def deck_of(
+    problem: Problem, state: State, readout: Classifier | None, *, trained: bool
+) -> Deck | None:
+    """The test records of a `trained` machine that has some, and else the training cards.
 
-    def __init__(self) -> None:
-        self.sample: Sample | None = None  # the training cards that were last scored
-        self._samples = Latest[Sample]()
-        self._scored: tuple[object, Array, Deck] | None = None
+    The `readout` answers the test records, or without one the knobs do. Returns None for a rig
+    without a retina, until there are test records to show.
+    """
+    classes, records = problem.classes, problem.records
+    if trained and problem.test and classes.labels and not classes.are_amounts:
+        return _tested(readout or Classifier(problem, state, Committee()), problem.test)
+    if not problem.rig.has_retina:
+        return None
+    places = _sample(records)
+    if not (places and classes.labels and problem.scenario.training.rule.taught):
+        return Deck(records, places, None)
+    cards = sample_at(problem, places, wear_at(problem, state.step))
+    return Deck(records, places, ~cards.wrong(state.knobs))
 
-    def deck(
-        self, problem: Problem, state: State, readout: Classifier | None, *, trained: bool
-    ) -> Deck | None:
-        """The test records of a `trained` machine that has some, and else the training cards.
 
-        The `readout` answers the test records, or without one the knobs do. Returns None for a rig
-        without a retina, until there are test records to show.
-        """
-        scorable = problem.classes.labels and not problem.classes.are_amounts  # as right or wrong
-        test = problem.test if trained and scorable else None
-        if not test and not problem.rig.has_retina:
-            return None
-        key = problem, state.step >= problem.scenario.hardware.damage_step, test, readout
-        counts = state.knobs.counts
-        if not self._scored or self._scored[0] != key or self._scored[1] is not counts:
-            if test:
-                deck = _tested(readout or Classifier(problem, state, Committee()), test)
-            else:
-                deck = self._in_training(problem, state, key)
-            self._scored = key, counts, deck
-        return self._scored[2]
-
-    def _in_training(self, problem: Problem, state: State, key: object) -> Deck:
-        records, places = problem.records, _sample(problem.records)
-        if not (places and problem.classes.labels and problem.scenario.training.rule.taught):
-            return Deck(records, places, None)
-        self.sample = self._samples.get(
-            key, lambda: Sample(problem, records, np.array(places), state.step)
-        )
-        return Deck(records, places, ~self.sample.wrong(state.knobs))
+@lru_cache(4)
+def sample_at(problem: Problem, places: range | tuple[int, ...], wear: int) -> Sample:
+    """The records at these places, on the hardware as it is after the step `wear`."""
+    return Sample(problem, problem.records, np.array(places), wear)
 
 
 def named_readout(classifier: Classifier) -> str:

@@ -13,9 +13,8 @@ from marki.exact.scaled import Array, Scaled
 from marki.language import current
 from marki.panel.model import scales
 from marki.panel.model.actions import RawRecord
-from marki.panel.model.answers import Answers
-from marki.panel.model.deck import Deck, DeckScorer
-from marki.panel.model.latest import Latest
+from marki.panel.model.answers import Answers, answers_of
+from marki.panel.model.deck import Deck, deck_of
 from marki.panel.model.scene import Scene, looking_back, scene_of, within_scale
 from marki.panel.model.timeline import Timeline
 from marki.panel.model.view_data import ViewData
@@ -57,8 +56,8 @@ class Instruments:
     wrong_now: int | None  # records that the knobs get wrong; None if there are none to score
     banner: Banner | None
     deck: Deck | None
-    answers: Answers | None = None  # for any unlabelled rows, once the run has a verdict
-    last_correction: Scene | None = None  # of a recent record, other than the one on show
+    answers: Answers | None  # for any unlabelled rows, once the run has a verdict
+    last_correction: Scene | None  # of a recent record, other than the one on show
 
     def __init__(self, setup: Setup, label: str = "") -> None:
         self.timeline, self.label = Timeline(setup), label
@@ -69,9 +68,8 @@ class Instruments:
         self.corrections: set[int] = set()  # those of the first steps that turned a knob
         self.column_widths: dict[str, int] = {}  # of the worked table, in letters
         self._glow: Glow | None = None
-        self._deck_scorer = DeckScorer()
-        self._readings: object = None
-        self._headline, self._answers = Latest[str](), Latest[Answers]()
+        self._scored_at: object = None
+        self._announced: object = None  # what the banner was made from
         self.note(None)
 
     @property
@@ -132,11 +130,12 @@ class Instruments:
         `averaged_over` is the seconds since the last frame, when lamps must show averages.
         """
         scene = self.scene = scene_of(self.timeline, held, averaged=averaged_over is not None)
-        timeline = self.timeline
-        run = timeline.machine, timeline.position, timeline.furthest, len(timeline.actions)
-        if (readings := (scene.readings, run, current())) != self._readings or scene.averaged:
-            self._readings = readings
+        scored_at = self.timeline.machine, self.timeline.position, scene.averaged, current()
+        if scored_at != self._scored_at:
             self._refresh_scores(scene)
+            self._scored_at = scored_at
+        self.last_correction = self._last_correction()
+        self.meter_scale = scales.widened(self.meter_scale, within_scale(scene.sums or [0]))
         self.knob_scale = scales.widened(self.knob_scale, scene.weights)
         glow = _glow_of(scene)
         if averaged_over is not None and self._glow:
@@ -150,29 +149,25 @@ class Instruments:
         self.wrong_now, self.banner = self._count_wrong(state.knobs), self._banner(state)
         trained = self.timeline.ended and not scene.averaged
         readout = self.view_data.classifier() if trained and scene.problem.test else None
-        self.deck = self._deck_scorer.deck(scene.problem, state, readout, trained=trained)
+        self.deck = deck_of(scene.problem, state, readout, trained=trained)
         self.answers = self._answer_unlabelled(scene, state)
-        self.last_correction = self._last_correction()
-        sums = within_scale(scene.sums or [0] * scene.problem.units)
-        self.meter_scale = scales.widened(self.meter_scale, sums)
 
     def _answer_unlabelled(self, scene: Scene, state: State) -> Answers | None:
         problem, over = scene.problem, self.timeline.ended or state.verdict == "cycling"
         if not (problem.unlabelled and self.banner and over):
             return None
         if readout := self.view_data.classifier():
-            return self._answers.get(readout, lambda: Answers.of(readout))
+            return answers_of(readout)
         if scene.averaged:  # knobs that go round a cycle would make the answers flash
             return None
-        knobs = Classifier(problem, state, Committee())
-        return self._answers.get((problem, state.knobs.numbers()), lambda: Answers.of(knobs))
+        return answers_of(Classifier(problem, state, Committee()))
 
     def _last_correction(self) -> Scene | None:
-        scene, kept = self.scene, self.last_correction
+        scene = self.scene
         steps = [step for step in list(self.timeline.recent)[-_STEPS_RECALLED:] if step.moved]
         if not steps or scene.averaged or scene.touched or scene.turn is not None:
             return None
-        return kept if kept and kept.step is steps[-1] else looking_back(self.timeline, steps[-1])
+        return looking_back(self.timeline, steps[-1])
 
     def _count_wrong(self, knobs: Scaled) -> int | None:
         problem = self.timeline.problem
@@ -185,11 +180,11 @@ class Instruments:
         timeline = self.timeline
         if timeline.idle or (state.verdict == "stopped" and state.step != state.last_step):
             return None
-        # Finding why a machine is stuck takes too long to do for every frame.
-        corrections = state.corrections if state.verdict == "settled" else None
-        key = timeline.machine, state.verdict, corrections, current()
-        text = self._headline.get(key, lambda: verdicts.headline(timeline.problem, state))
-        return Banner(state.verdict, text)
+        # Finding why a machine is stuck takes too long to do after every step.
+        before, self._announced = self._announced, (timeline.machine, state.verdict, current())
+        if state.verdict == "stuck" and before == self._announced:
+            return self.banner
+        return Banner(state.verdict, verdicts.headline(timeline.problem, state))
 
 
 def _glow_of(scene: Scene) -> Glow:

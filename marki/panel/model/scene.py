@@ -6,12 +6,11 @@ This file and `timeline.py` are the only ones in the panel that read the machine
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from marki.charts.sample import contents
 from marki.exact.numerals import Number
 from marki.exact.scaled import Array, Scaled
 from marki.machine.machine import Machine
@@ -68,25 +67,6 @@ class Scene:
     turn: Scaled | None = None
     step: Step | None = None  # the record on show, once it has ended
 
-    @cached_property
-    def inputs(self) -> tuple[object, ...]:
-        """What the sensors and the fixed units pass on, in a form that can be compared."""
-        return (
-            (self.problem, self.wiring, self.record, self.averaged, self.feedback),
-            [None if mask is None else contents(mask) for mask in (self.dead, self.firing)],
-            [None if each is None else contents(each.floats()) for each in (self.levels, self.x)],
-        )
-
-    @cached_property
-    def readings(self) -> tuple[object, ...]:
-        """Likewise, all of the scene but what moves smoothly: dials, needles and light."""
-        vectors = self.knobs, self.held, self.weighed_with, self.turn
-        return (
-            self.inputs,
-            (self.step, self.beat, self.touched, self.powered, self.wanted, self.sums, self.lamps),
-            [None if each is None else (contents(each.counts), each.per) for each in vectors],
-        )
-
     @property
     def turning(self) -> bool:
         """This is the beat of the record's own turn."""
@@ -128,10 +108,6 @@ class Scene:
         if self.firing is None:
             return 0
         return int(np.count_nonzero(np.bincount(self.problem.rig.knob_inputs[self.firing])))
-
-    def is_faulty(self, knob: int) -> bool:
-        """Whether a knob's motor is jammed or its unit is dead."""
-        return knob in self.problem.scenario.hardware.jammed or bool(self.dead[knob])
 
     @cached_property
     def products(self) -> tuple[Product, ...] | None:
@@ -183,7 +159,7 @@ def scene_of(timeline: Timeline, held: RawRecord | None, *, averaged: bool) -> S
     elif not timeline.resting:
         _show_under_way(scene, timeline, signals)
     if scene.sums is not None and scene.lamps is not None:
-        scene.answer = _answer(scene.problem, tuple(scene.sums))
+        scene.answer = answer(scene.problem, scene.sums)
     return scene
 
 
@@ -194,23 +170,20 @@ def looking_back(timeline: Timeline, step: Step) -> Scene:
         step.problem, step.knobs, step.knobs.floats(), dead, None, averaged=False, rate=rate
     )
     _show_finished(scene, step, np.zeros(0))
-    scene.answer = _answer(step.problem, tuple(step.sums))
+    scene.answer = answer(step.problem, step.sums)
     return scene
 
 
 def entry(vector: Scaled, place: int) -> Number:
     """One value of a vector: a fraction, or a float if it is continuous."""
     count = vector.counts.item(place)
-    return count if isinstance(count, float) else _fraction(count, vector.per)
-
-
-_fraction = lru_cache(1000)(Fraction)  # most values come up again and again
+    return count if isinstance(count, float) else Fraction(count, vector.per)
 
 
 def within_scale(values: Array | Sequence[Number]) -> Array:
     """Values as floats. Those on their way to overflow stay at the end of the scale."""
     floats = np.asarray(values, float)
-    return np.where(np.isnan(floats), 0, np.minimum(np.maximum(floats, -VAST), VAST))
+    return np.where(np.isnan(floats), 0, floats.clip(-VAST, VAST))
 
 
 def next_record(timeline: Timeline) -> int:
@@ -227,9 +200,6 @@ def record_on_show(timeline: Timeline) -> int:
     if last is not None and last < len(timeline.problem.records):
         return last
     return next_record(timeline)
-
-
-_answer = lru_cache(4)(answer)  # a record's sums stand for many frames
 
 
 def _show_finished(scene: Scene, step: Step, levels: Array) -> None:
@@ -283,7 +253,7 @@ def _show_touched(scene: Scene, timeline: Timeline, raw: RawRecord | None) -> No
             return
         scene.record = record_on_show(timeline)
         raw = RawRecord.of(timeline.problem, scene.record)
-    machine = timeline.hold_up(raw)
+    machine = timeline.machine.hold_up(timeline.problem.present(raw.rows(timeline.problem)))
     _show_parts(scene, machine, machine.signals())
     scene.touched = True
     if not raw.labels:

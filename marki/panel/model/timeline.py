@@ -20,7 +20,6 @@ from marki.machine.machine import Machine
 from marki.machine.timer import Beat
 from marki.numeric.engine import Numeric
 from marki.panel.model.actions import Action, RawRecord, SetRecord, ShowRecord, apply, on_its_own
-from marki.panel.model.latest import Latest
 from marki.results.lockstep import difference, ideal_twin
 from marki.runs.setup import Setup
 from marki.runs.state import State
@@ -59,7 +58,6 @@ class Timeline:
         self._disagreements: dict[int, tuple[int, str]] = {}
         self._twin: Iterator[Step] | None  # the numeric rule, kept for steps not run before
         self.last_levels: Array  # what the sensors gave for the last of the recent steps
-        self._held_up = Latest[Machine]()
         self._restore(self.first)
 
     @property
@@ -190,13 +188,6 @@ class Timeline:
         past._restore(max(at for at in (*self._snapshots, *self._acted) if at <= step))
         past.seek(step)
         return past.machine.problem, past.machine.state()
-
-    def hold_up(self, raw: RawRecord) -> Machine:
-        """A copy of the resting machine that has read this record, and learnt nothing."""
-        return self._held_up.get(
-            (self.machine, self.position, raw),
-            lambda: self.machine.hold_up(self.problem.present(raw.rows(self.problem))),
-        )
 
     def shown_by_hand(self, after: int) -> RawRecord | None:
         """The record that was given by hand just after a step, if one was."""

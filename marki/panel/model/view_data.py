@@ -7,14 +7,14 @@ import numpy as np
 
 from marki.charts.moment import LIVE, Moment
 from marki.charts.polygons import clamped
-from marki.charts.sample import Sample, sample_of
+from marki.charts.sample import Sample, sample_of, wear_at
 from marki.charts.scope import Oscillogram
-from marki.charts.trail import LARGEST_DRAWN, Trail, Waypoint, waypoint_of
+from marki.charts.trail import LARGEST_DRAWN, Trail, waypoint_of
 from marki.errors import InputError
 from marki.exact.scaled import Array, Scaled
 from marki.language import current
 from marki.panel.model.actions import RawRecord, SetRecord
-from marki.panel.model.latest import Latest
+from marki.panel.model.deck import sample_at
 from marki.panel.model.scene import Scene
 from marki.panel.model.timeline import Timeline
 from marki.panel.model.viewing import Viewing
@@ -45,9 +45,6 @@ class ViewData:
         self._moment_key: object = None  # what the moment was made from
         self._scope_key: object = None  # likewise for the oscillogram
         self._moment_age = self._scope_age = 0.0  # seconds
-        self._rest = Latest[Waypoint]()
-        self._shown = Latest[Sample | None]()
-        self._edited = Latest[Sample]()
         self._readout: tuple[int, Classifier] | None = None
 
     def note(self, step: Step | None) -> None:
@@ -76,10 +73,8 @@ class ViewData:
             if not scene.averaged or not self.oscillogram or self._scope_age > _HURRIED_SCOPE:
                 self._refresh_scope(picked)
         self._moment_age += seconds
-        still_fresh = self._moment_age < _HURRIED_MOMENT
-        hurried = bool(self._moment_key) and self.moment.hurried and scene.averaged
-        renewing = not (hurried and still_fresh)
-        if renewing:
+        hurried = self._moment_key and self.moment.hurried and scene.averaged
+        if not hurried or self._moment_age >= _HURRIED_MOMENT:
             self._refresh_moment(
                 scene, viewing, held, with_readout=view in ("boundary", "hidden", "error")
             )
@@ -89,17 +84,14 @@ class ViewData:
     ) -> None:
         timeline, problem = self._timeline, scene.problem
         finished = timeline.ended and timeline.resting and not scene.averaged
-        shown = self._sample_on_show(scene, held)
         turned = scene.phase if scene.turning else 0
-        where = problem, timeline.machine, timeline.position, scene.weights.tobytes(), turned
-        how = viewing.axis_choice, shown, scene.turn is None, scene.averaged, finished, with_readout
-        if (where, how, current()) == self._moment_key:
+        where = timeline.machine, timeline.position, scene.weights.tobytes(), turned, finished
+        what = scene.record, held, scene.levels is None, scene.turn is None, scene.averaged
+        if (key := (where, what, viewing.axis_choice, with_readout, current())) == self._moment_key:
             return
-        self._moment_key, self._moment_age = (where, how, current()), 0
-        stage = timeline.machine, timeline.position, timeline.resting, scene.readings
-        rest = self._rest.get(
-            stage, lambda: replace(waypoint_of(problem, timeline.state()), knobs=scene.knobs)
-        )
+        self._moment_key, self._moment_age = key, 0
+        shown = self._sample_on_show(scene, held)
+        rest = replace(waypoint_of(problem, timeline.state()), knobs=scene.knobs)
         moving = scene.dials_moving
         epochs = rest.epochs + turned / max(problem.epoch_length, 1)
         now = replace(rest, epochs=epochs, knobs=Scaled(scene.weights) if moving else rest.knobs)
@@ -132,11 +124,6 @@ class ViewData:
         timeline, first = self._timeline, self._timeline.setup.problem
         if len(first.records) <= LIVE.markers or timeline.problem.records is first.records:
             return None
-        worn = timeline.position >= timeline.problem.scenario.hardware.damage_step
-        return self._edited.get((timeline.problem, worn), self._sample_with_edits)
-
-    def _sample_with_edits(self) -> Sample:
-        timeline, first = self._timeline, self._timeline.setup.problem
         places = sample_of(first, first.records, LIVE.markers, 0).places
         for step, action in timeline.actions:
             if step > timeline.position or not isinstance(action, SetRecord):
@@ -146,24 +133,22 @@ class ViewData:
             else:
                 places = places[places != action.record]
                 places[places > action.record] -= 1
-        return Sample(timeline.problem, timeline.problem.records, places, timeline.position)
+        return sample_at(
+            timeline.problem, tuple(places), wear_at(timeline.problem, timeline.position)
+        )
 
     def _sample_on_show(self, scene: Scene, held: RawRecord | None) -> Sample | None:
         """The record on the sensors, whether it is one of the records or was given by hand."""
         timeline, problem, position = self._timeline, scene.problem, self._timeline.position
         if scene.levels is None or scene.averaged:
             return None
-
-        def sample() -> Sample | None:
-            if scene.record is not None and scene.record < len(problem.records):
-                records = problem.records.pick([scene.record])
-            elif raw := held or timeline.shown_by_hand(position - 1 if scene.step else position):
-                records = problem.present(raw.rows(problem))
-            else:
-                return None
-            return Sample(problem, records, np.arange(1), position)
-
-        return self._shown.get((problem, scene.record, held, position), sample)
+        if scene.record is not None and scene.record < len(problem.records):
+            records = problem.records.pick([scene.record])
+        elif raw := held or timeline.shown_by_hand(position - 1 if scene.step else position):
+            records = problem.present(raw.rows(problem))
+        else:
+            return None
+        return Sample(problem, records, np.arange(1), position)
 
     def classifier(self) -> Classifier | None:
         """The read-out of a run that has just ended or gone into a cycle, untouched, from a replay.
