@@ -15,6 +15,7 @@ from marki.panel.screen import Screen
 
 _FRAME_RATE = 60
 _IDLE_WAIT = 200  # milliseconds that a still panel waits for an event
+_COLLECT_AFTER = 50_000  # new objects: frames make few cycles, and a collection can cost a frame
 _PRESSES = pygame.MOUSEBUTTONDOWN, pygame.FINGERDOWN, pygame.MOUSEWHEEL, pygame.KEYDOWN
 _REDRAWS = (
     pygame.WINDOWSIZECHANGED,
@@ -58,6 +59,7 @@ class Window:
         self._own_size: tuple[int, int] | None = None  # to go back to, with no window manager
         pygame.key.stop_text_input()  # or an input method would swallow the keys
         pygame.key.set_repeat(400, 90)
+        gc.set_threshold(_COLLECT_AFTER)
         with panel.languages.speaking():
             self.screen = self._painter.show(self._window.get_surface(), panel)
         self._window.flip()
@@ -140,6 +142,7 @@ class Window:
                 window.position = pygame.WINDOWPOS_CENTERED
 
     def _draw(self) -> Screen:
+        self.screen.hotspots = []  # they refer back to it, which would keep the whole frame alive
         self.screen = self._painter.show(self._window.get_surface(), self._panel)
         if self._painter.repainted:
             self._window.flip()

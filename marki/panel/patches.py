@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from marki.panel.box import Point
-from marki.panel.canvas import Call, Canvas, Rect
+from marki.panel.canvas import Call, Canvas, Plate, Rect
 
 Edges = tuple[int, int, int, int]  # left, top, right and bottom
 
@@ -38,8 +38,12 @@ class FrameComparer:
         lefts, tops, rights, bottoms = np.array(self._edges).T
         for left, top, right, bottom in _merged(changed):
             meeting = (lefts < right) & (rights > left) & (tops < bottom) & (bottoms > top)
-            calls = [canvas.calls[place] for place in np.flatnonzero(meeting).tolist()]
-            patches.append(Patch((left, top, right - left, bottom - top), calls))
+            calls: list[Call] = []
+            for place in np.flatnonzero(meeting)[::-1].tolist():
+                calls.append(canvas.calls[place])
+                if _hides(calls[-1], self._edges[place], (left, top, right, bottom)):
+                    break
+            patches.append(Patch((left, top, right - left, bottom - top), calls[::-1]))
         return patches
 
     def _go_to(self, canvas: Canvas) -> list[Edges]:
@@ -59,6 +63,18 @@ class FrameComparer:
                 self._edges.append(_edges(call, canvas))
                 changed.append(self._edges[-1])
         return changed + last_edges[reached:]
+
+
+def _hides(call: Call, edges: Edges, patch: Edges) -> bool:
+    """Whether a call with these edges leaves nothing in a patch of what was painted before it."""
+    if call.method == "fill":
+        rim = call.arguments[2]  # its corners are round
+    elif call.kind is Plate:
+        rim = _SMOOTHING + 1
+    else:
+        return False
+    (left, top, right, bottom), (x0, y0, x1, y1) = edges, patch
+    return bool(min(x0 - left, y0 - top, right - x1, bottom - y1) >= rim)
 
 
 def _merged(boxes: Iterable[Edges]) -> list[Edges]:
