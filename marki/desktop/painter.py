@@ -13,8 +13,8 @@ from marki.panel.patches import FrameComparer
 from marki.panel.screen import Screen
 from marki.panel.theme import Colour
 
-# pygame shortens these to the clip before it paints them, which moves their pixels.
-_MOVED_BY_CLIPPING = ("line", "polyline")
+# pygame would shorten these to a patch before it painted them, which moves their pixels.
+_UNCLIPPED = ("line", "polyline")
 
 
 class Painter:
@@ -39,14 +39,18 @@ class Painter:
         """Go from the last frame to the one that this canvas lists."""
         if surface.size != self._sheet.size:
             self._sheet = pygame.Surface(surface.size, 0, surface)
-        brush, self.repainted = _Brush(self._sheet), []
+        self.repainted = []
         for rect, calls in self._frames.patches(canvas):
-            patch = pygame.Rect(rect)
+            patch, strays = pygame.Rect(rect), any(call.method in _UNCLIPPED for call in calls)
+            brush = _Brush(self._sheet if strays else surface)
             for method, clip, arguments, _kind in calls:
                 within = patch.clip(clip) if clip else patch
-                self._sheet.set_clip(clip if method in _MOVED_BY_CLIPPING else within)
+                brush.surface.set_clip(clip if method in _UNCLIPPED else within)
                 getattr(brush, method)(*arguments)
-            self.repainted.append(surface.blit(self._sheet, patch, patch))
+            surface.set_clip(None)
+            if strays:
+                surface.blit(self._sheet, patch, patch)
+            self.repainted.append(patch)
 
 
 class _Brush:

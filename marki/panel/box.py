@@ -1,6 +1,7 @@
 """Rectangles and angles in panel units: one unit is a pixel at 1920×1080."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -129,6 +130,7 @@ def bezier(controls: Array, points: int) -> Array:
     return np.asarray(blend @ controls)
 
 
+@lru_cache(1000)  # most of the layout is the same in every frame
 def _spans(start: float, room: float, sizes: tuple[float | None, ...], gap: float) -> list[Point]:
     """The start and the size of each span."""
     spare = room - gap * (len(sizes) - 1) - sum(size or 0 for size in sizes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 
 import numpy as np
 
@@ -55,10 +56,7 @@ class Screen(ReplayingScreen):
         return point[0] * self.scale, point[1] * self.scale
 
     def _rect(self, box: Box) -> Rect:
-        scale = self.scale
-        left, top = round(box.x * scale), round(box.y * scale)
-        right, bottom = round((box.x + box.w) * scale), round((box.y + box.h) * scale)
-        return left, top, max(right - left, 1), max(bottom - top, 1)
+        return _in_pixels(box, self.scale)
 
     @contextmanager
     def clipped(self, box: Box) -> Iterator[None]:
@@ -305,3 +303,10 @@ class Screen(ReplayingScreen):
         centre = left + width / 2, top + height / 2
         self._canvas.sprite(PushButton((width, height), self.pixels(7), face), centre)
         self.words(label, box.inset(6, 2), size, ink)
+
+
+@lru_cache(1000)  # most boxes are the same in every frame
+def _in_pixels(box: Box, scale: float) -> Rect:
+    left, top = round(box.x * scale), round(box.y * scale)
+    right, bottom = round(box.right * scale), round(box.bottom * scale)
+    return left, top, max(right - left, 1), max(bottom - top, 1)

@@ -3,8 +3,6 @@
 import re
 from fractions import Fraction
 
-import numpy as np
-
 from marki.exact.numerals import Number, short
 from marki.panel.model.scene import Scene
 from marki.report.wording import rule_formula
@@ -26,7 +24,7 @@ def gives(scene: Scene, knobs: slice, *, shrinking: bool) -> bool:
     gain, shrink = (float(scene.rate * each) for each in _gain_and_shrink(scene))
     x, w, turn = (each[knobs].floats() for each in (scene.x, scene.weighed_with, scene.turn))
     loss = shrink + float(scene.problem.scenario.training.decay) if shrinking else 0
-    return np.allclose(gain * x - loss * w, turn, rtol=1e-9, atol=1e-14 * abs(w).max())
+    return bool((abs(gain * x - loss * w - turn) <= 1e-9 * abs(turn) + 1e-14 * abs(w).max()).all())
 
 
 def filled_in(scene: Scene) -> str:

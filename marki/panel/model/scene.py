@@ -6,7 +6,7 @@ This file and `timeline.py` are the only ones in the panel that read the machine
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -121,7 +121,8 @@ class Scene:
         totals = np.add.reduceat(terms, self.problem.bounds[:-1])
         if abs(totals - within_scale(self.sums)).max() > 1e-9 * abs(terms).sum():
             return None
-        pairs = zip(self.weighed_with.numbers(), self.x.numbers(), strict=True)
+        knobs = range(self.problem.knobs)
+        pairs = ((entry(self.weighed_with, knob), entry(self.x, knob)) for knob in knobs)
         return tuple(Product(w, x, w * x) for w, x in pairs)
 
     def turns_of_units(self) -> list[bool]:
@@ -177,7 +178,10 @@ def looking_back(timeline: Timeline, step: Step) -> Scene:
 def entry(vector: Scaled, place: int) -> Number:
     """One value of a vector: a fraction, or a float if it is continuous."""
     count = vector.counts.item(place)
-    return count if isinstance(count, float) else Fraction(count, vector.per)
+    return count if isinstance(count, float) else _fraction(count, vector.per)
+
+
+_fraction = lru_cache(1000)(Fraction)  # most values come up again and again
 
 
 def within_scale(values: Array | Sequence[Number]) -> Array:

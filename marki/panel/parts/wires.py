@@ -9,6 +9,7 @@ import numpy as np
 from marki.exact.scaled import Array
 from marki.panel.box import Box, Point, polar
 from marki.panel.model.scene import Scene
+from marki.panel.replay import remembered
 from marki.panel.screen import Screen
 from marki.panel.theme import ALARM, COPPER, DEAD_WIRE, LIGHT, PAPER, Colour, mix
 
@@ -30,6 +31,11 @@ def signals(scene: Scene) -> Array:
 
 def wire(screen: Screen, corners: Sequence[Point], colour: Colour, width: float) -> None:
     """Draw a wire that runs across or down from each corner to the next."""
+    _wire(screen, tuple(corners), colour, width)
+
+
+@remembered
+def _wire(screen: Screen, corners: tuple[Point, ...], colour: Colour, width: float) -> None:
     for (x0, y0), (x1, y1) in pairwise(corners):
         run = Box(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0))
         # The round ends of a thin wire would not show, and cost more than all the rest of it.
