@@ -104,10 +104,6 @@ class _Brush:
         for dx, dy in (reach, 0), (-reach, 0), (0, reach), (0, -reach):
             pygame.draw.aalines(self.surface, colour, False, [(x + dx, y + dy) for x, y in points])
 
-    def ring(self, centre: Point, radius: int, colour: Colour, width: int) -> None:
-        x, y = centre
-        pygame.draw.aacircle(self.surface, colour, (round(x), round(y)), radius, width)
-
     def arc(
         self, centre: Point, radius: float, angles: Point, colour: Colour, width: float
     ) -> None:

@@ -1,45 +1,29 @@
-"""The sprites that are painted from data: cards, with any photograph, and the plugboard's wires."""
+"""What pygame paints into sprites: a photograph on a card, and the plugboard's wires."""
 
 from contextlib import suppress
-from functools import lru_cache
 
 import numpy as np
 import pygame
 from PIL import Image, ImageOps
 
-from marki.panel import cards
 from marki.panel.box import bezier
-from marki.panel.theme import INK, PAPER, Colour
+from marki.panel.shading import FIGURE
+from marki.panel.theme import INK, Colour
 
 
-@lru_cache(200)
-def card(
-    size: tuple[int, int], shape: tuple[int, int], cells: bytes, photograph: str
-) -> pygame.Surface:
-    """A white card with the photograph on it, or with its cells if there is none to be read."""
-    surface = pygame.Surface(size)
-    surface.fill(cards.EDGE)
-    surface.fill(PAPER, surface.get_rect().inflate(-2, -2))
-    picture = _photograph(photograph, max(size)) if photograph else None
-    if picture is None:
-        picture = pygame.Surface(shape[::-1], depth=32)
-        pygame.surfarray.blit_array(picture, cards.inked(shape, cells).swapaxes(0, 1))
-        # Enlarged with square edges first, so that smoothing does not blur the cells.
-        picture = pygame.transform.scale_by(picture, max(size) // max(shape) + 1)
-    picture = pygame.transform.smoothscale_by(picture, cards.zoom(size, picture.size))
-    surface.blit(picture, picture.get_rect(center=surface.get_rect().center))
-    return surface
-
-
-def _photograph(path: str, side: int) -> pygame.Surface | None:
-    with suppress(OSError, ValueError), Image.open(path) as image:  # it may have gone since
-        image.thumbnail((side, side))
+def with_photograph(blank: pygame.Surface, path: str) -> pygame.Surface | None:
+    """A copy of a blank card with a photograph on it, or None if that can no longer be read."""
+    with suppress(OSError, ValueError), Image.open(path) as image:
+        image.thumbnail(blank.size)
         upright = ImageOps.exif_transpose(image).convert("RGBA")
-        return pygame.image.frombytes(upright.tobytes(), upright.size, "RGBA")
+        photograph = pygame.image.frombytes(upright.tobytes(), upright.size, "RGBA")
+        zoom = FIGURE * min(blank.width / upright.width, blank.height / upright.height)
+        card, photograph = blank.copy(), pygame.transform.smoothscale_by(photograph, zoom)
+        card.blit(photograph, photograph.get_rect(center=card.get_rect().center))
+        return card
     return None
 
 
-@lru_cache(8)
 def wires(
     size: tuple[int, int],
     curves: bytes,

@@ -1,36 +1,25 @@
 """Sprites and other shaded things as pygame surfaces: made once, at their size in pixels."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import pygame
 
 from marki.desktop import pictures
 from marki.panel import shading
 from marki.panel.box import Point
-from marki.panel.canvas import (
-    Card,
-    Dial,
-    Dot,
-    Gear,
-    Knob,
-    Lamp,
-    Marker,
-    Plate,
-    PushButton,
-    Sprite,
-    Wires,
-)
+from marki.panel.canvas import Card, Dial, Knob, Plate, Sprite, Wires
 from marki.panel.theme import Colour
 
 Placed = tuple[pygame.Surface, tuple[int, int]]  # a picture, and where its top left corner goes
 
 _FINENESS = 16  # places in a pixel at which a line may end
+_KEPT: dict[type[Sprite], int] = {Wires: 8, Knob: 12, Plate: 16, Dial: 600}  # of others, 200
 
 
 def painted(sprite: Sprite) -> pygame.Surface:
     """The picture of a sprite. It is shared, so do not draw on it."""
-    return _PAINTERS[type(sprite)](*sprite)
+    return _painter(type(sprite))(sprite)
 
 
 @lru_cache(300)
@@ -61,15 +50,22 @@ def _capsule(ends: tuple[int, ...], radius: float, colour: Colour) -> Placed:
     return _surface(picture), corner
 
 
-def _painter(kind: type[Sprite]) -> Callable[..., pygame.Surface]:
-    """Paints one kind of sprite from its fields, and keeps as many as suits their size."""
+@cache
+def _painter(kind: type[Sprite]) -> Callable[[Sprite], pygame.Surface]:
+    """Paints one kind of sprite, and keeps as many as suits their size."""
+    return lru_cache(_KEPT.get(kind, 200))(_paint)
 
-    @lru_cache(_KEPT.get(kind, 40))
-    def paint(*fields: object) -> pygame.Surface:
-        # A plate is large and has no clear pixel, so it is worth copying without blending.
-        return _surface(shading.SHADERS[kind](*fields), 0 if kind is Plate else pygame.SRCALPHA)
 
-    return paint
+def _paint(sprite: Sprite) -> pygame.Surface:
+    if isinstance(sprite, Wires):
+        return pictures.wires(*sprite)
+    if isinstance(sprite, Card) and sprite.photograph:
+        blank = painted(Card(sprite.size, (1, 1), b"\0"))
+        if card := pictures.with_photograph(blank, sprite.photograph):
+            return card
+    # These are large and have no clear pixel, so they are worth copying without blending.
+    opaque = isinstance(sprite, Plate | Card)
+    return _surface(shading.shaded(sprite), 0 if opaque else pygame.SRCALPHA)
 
 
 def _surface(picture: shading.Pixels, flags: int = pygame.SRCALPHA) -> pygame.Surface:
@@ -77,20 +73,3 @@ def _surface(picture: shading.Pixels, flags: int = pygame.SRCALPHA) -> pygame.Su
     rows, columns, _ = picture.shape
     surface = pygame.image.frombuffer(picture.data, (columns, rows), "RGBA")
     return surface.convert(pygame.Surface((1, 1), flags, 32))
-
-
-_KEPT: dict[type[Sprite], int] = {
-    Plate: 16,
-    Knob: 12,
-    PushButton: 100,
-    Dot: 100,
-    Lamp: 200,
-    Gear: 200,
-    Marker: 200,
-    Dial: 600,
-}
-_PAINTERS: dict[type[Sprite], Callable[..., pygame.Surface]] = {
-    Card: pictures.card,
-    Wires: pictures.wires,
-    **{kind: _painter(kind) for kind in shading.SHADERS},
-}

@@ -224,10 +224,6 @@ class Canvas:
         """Paint a line through two or more points."""
         self._list("polyline", points, colour, width)
 
-    def ring(self, centre: Point, radius: int, colour: Colour, width: int) -> None:
-        """Paint a circle's outline, whose width lies inside the radius."""
-        self._list("ring", centre, radius, colour, width)
-
     def arc(
         self, centre: Point, radius: float, angles: Point, colour: Colour, width: float
     ) -> None:

@@ -109,7 +109,7 @@ def _edges(call: Call, canvas: Canvas) -> Edges:
             edges = _around([start, end], width, width)
         case "polyline", points, _, width:
             edges = _around(points, width, width)
-        case "ring" | "arc", centre, radius, *_, width:
+        case "arc", centre, radius, _, _, width:
             edges = _around([centre], radius + width, radius + width)
         case "sprite", sprite, centre:
             edges = _around([centre], *_reach(sprite))

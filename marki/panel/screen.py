@@ -92,8 +92,8 @@ class Screen(ReplayingScreen):
         self.sprite(Dot(round(radius * self.scale * 2) / 2 or 0.5, colour), centre)
 
     def ring(self, centre: Point, radius: float, colour: Colour, width: float) -> None:
-        """Draw a circle's outline."""
-        self._canvas.ring(self.at(centre), self.pixels(radius), colour, self.pixels(width))
+        """Draw a circle's outline, whose width lies inside the radius."""
+        self.arc(centre, radius - width / 2, (-360, 360), colour, width)
 
     def polygon(self, corners: Sequence[Point] | Array, colour: Colour) -> None:
         """Fill a polygon. Fewer than three corners draw nothing."""

@@ -1,7 +1,7 @@
 """How each shaded sprite looks, pixel by pixel, so that every host shows the same machine.
 
-A picture is an array of rows × columns × RGBA bytes. Cards and wires are not here: they are made of
-data, and each host paints them with its own means.
+A picture is an array of rows × columns × RGBA bytes. Wires are not here: they are too many to shade, and
+each host paints them with its own means.
 """
 
 import math
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from marki.exact.scaled import Floats
 from marki.panel.box import Point, polar
 from marki.panel.canvas import (
+    Card,
     Cylinder,
     Dial,
     Dot,
@@ -28,10 +29,12 @@ from marki.panel.canvas import (
     Sprite,
     TickOrCross,
 )
-from marki.panel.theme import Colour, mix
+from marki.panel.theme import INK, PAPER, Colour, mix
 
 Pixels = NDArray[np.uint8]
 PlacedPixels = tuple[Pixels, tuple[int, int]]  # a picture, and where its top left corner goes
+
+FIGURE = 0.86  # of a card's side
 
 
 def shaded(sprite: Sprite) -> Pixels:
@@ -56,7 +59,7 @@ def band(radius: float, width: float, start: float, end: float, colour: Colour) 
     left, top = int(xs.min()), int(ys.min())
     along = np.minimum(degrees - start, end - degrees) * per_degree
     picture = _transparent((ys.max() + 1 - top, xs.max() + 1 - left), colour)
-    picture[ys - top, xs - left, 3] = 255 * cover[on] * _zero_to_one(along + 0.5)
+    picture[ys - top, xs - left, 3] = 255 * cover[on] * np.clip(along + 0.5, 0, 1)
     return picture, (left - side // 2, top - side // 2)
 
 
@@ -67,7 +70,7 @@ def capsule(a: Point, b: Point, radius: float, colour: Colour) -> PlacedPixels:
     x, y = np.arange(left, right) + (0.5 - a[0]), np.arange(top, bottom)[:, None] + (0.5 - a[1])
     dx, dy = b[0] - a[0], b[1] - a[1]
     square = dx * dx + dy * dy or 1
-    along = _zero_to_one(x * (dx / square) + y * (dy / square))
+    along = np.clip(x * (dx / square) + y * (dy / square), 0, 1)
     distance = np.sqrt(np.square(x - along * dx) + np.square(y - along * dy))
     return _tinted(colour, _disc(distance, radius)), (left, top)
 
@@ -90,6 +93,20 @@ def _plate(
             a, b = (polar((x, y), end * scale, 40 + 74 * right + 37 * low) for end in (-5, 5))
             _lay(picture, *capsule(a, b, 0.8 * scale, (40, 40, 40)))
     return picture
+
+
+def _card(size: tuple[int, int], shape: tuple[int, int], cells: bytes, _photograph: str) -> Pixels:
+    pitch = FIGURE * min(size[0] / shape[1], size[1] / shape[0])
+
+    def shares(pixels: int, count: int) -> Floats:
+        """Pixels × cells along one side: how much of each pixel lies in each cell."""
+        edges = pixels / 2 + pitch * (np.arange(count + 1) - count / 2)
+        return np.diff((edges - np.arange(pixels)[:, None]).clip(0, 1))
+
+    inked = np.frombuffer(cells, np.uint8).reshape(shape)
+    cover = shares(size[1], shape[0]) @ inked @ shares(size[0], shape[1]).T
+    cover[[0, -1]] = cover[:, [0, -1]] = 0.45  # an edge, so that it shows on a light ground
+    return _picture(_over(np.array(PAPER), np.array(INK), cover), np.ones(cover.shape))
 
 
 def _push_button(size: tuple[int, int], radius: int, colour: Colour) -> Pixels:
@@ -217,6 +234,7 @@ def _marker(
 
 
 SHADERS: dict[type[Sprite], Callable[..., Pixels]] = {
+    Card: _card,
     Plate: _plate,
     PushButton: _push_button,
     Lamp: _lamp,
@@ -252,12 +270,7 @@ def _square(half: int) -> tuple[Floats, Floats]:
 
 def _disc(distance: Floats, radius: float | Floats) -> Floats:
     """How much of each pixel lies inside: this is what smooths the edge."""
-    return _zero_to_one(radius + 0.5 - distance)
-
-
-def _zero_to_one(values: Floats) -> Floats:
-    """Values held between 0 and 1. On small arrays this is much quicker than `np.clip`."""
-    return np.minimum(np.maximum(values, 0), 1)
+    return np.clip(radius + 0.5 - distance, 0, 1)
 
 
 def _over(below: Floats, above: Floats | float, cover: Floats) -> Floats:
@@ -267,8 +280,7 @@ def _over(below: Floats, above: Floats | float, cover: Floats) -> Floats:
 
 def _transparent(shape: tuple[int, ...], colour: Colour) -> Pixels:
     """A picture of one colour that is wholly transparent."""
-    pixel = np.array((*colour, 0), np.uint8).view(np.uint32)
-    return np.full((*shape, 1), pixel[0]).view(np.uint8)
+    return np.full((*shape, 4), (*colour, 0), np.uint8)
 
 
 def _picture(colours: Floats, alpha: Floats) -> Pixels:
@@ -289,8 +301,5 @@ def _lay(picture: Pixels, above: Pixels, corner: tuple[int, int]) -> None:
     above = above[max(-top, 0) :, max(-left, 0) :]
     below = picture[max(top, 0) :, max(left, 0) :][: above.shape[0], : above.shape[1]]
     above = above[: below.shape[0], : below.shape[1]]
-    alpha = above[..., 3]
-    solid, edge = alpha == 255, np.nonzero((alpha > 0) & (alpha < 255))
-    np.copyto(below.view(np.uint32), above.view(np.uint32), where=solid[..., None])
-    opaque = np.where(np.arange(4) == 3, 255.0, above[edge])
-    below[edge] = np.rint(_over(below[edge].astype(float), opaque, alpha[edge] / 255))
+    opaque = np.where(np.arange(4) == 3, 255.0, above)
+    below[...] = np.rint(_over(below.astype(float), opaque, above[..., 3] / 255))

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from marki.panel import cards
-from marki.panel.canvas import Call, Canvas, Card, Measure, Sprite, Wires
+from marki.panel.canvas import Call, Canvas, Measure, Sprite, Wires
 from marki.panel.patches import FrameComparer
 from marki.panel.shading import shaded
-from marki.panel.theme import INK, PAPER
+from marki.panel.theme import INK
 
 _KEPT_PIXELS = 24_000_000  # of sprites, before the painter forgets them all
 _LEAST_PIXELS = 10_000  # that a sprite counts as, since even a small one costs the browser a canvas
@@ -60,8 +59,5 @@ def described(sprite: Sprite) -> list[Any]:
     """How the painter makes a sprite: the name of its maker there, its size, and the rest."""
     if isinstance(sprite, Wires):
         return ["wires", *sprite, INK]
-    if isinstance(sprite, Card):
-        grid, cells = sprite.shape[::-1], cards.inked(sprite.shape, sprite.cells).tobytes()
-        return ["card", sprite.size, grid, cells, cards.zoom(sprite.size, grid), PAPER, cards.EDGE]
     picture = shaded(sprite)
     return ["pixels", picture.shape[1::-1], picture.tobytes()]

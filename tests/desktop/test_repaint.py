@@ -86,7 +86,7 @@ def test_a_patch_of_a_long_outline_has_the_pixels_of_the_whole(seed):
         listed.fill((0, 0, 200, 200), (0, 0, 0), 0)
         listed.polygon(outline, (40, 90, 140))
         listed.polyline(outline, (255, 255, 255), width)
-        listed.ring(rng.choice(outline), 9, (255, 0, 0), 2)
+        listed.arc(rng.choice(outline), 9, (-360, 360), (255, 0, 0), 2)
         painter.paint(surface, listed)
         Painter().paint(whole, listed)
         assert pygame.image.tobytes(surface, "RGB") == pygame.image.tobytes(whole, "RGB")

@@ -69,7 +69,7 @@ def painters(table):
 def test_the_painter_has_every_method_of_the_canvas_and_every_sprite():
     methods = {name for name, _ in inspect.getmembers(Canvas, inspect.isfunction) if name[0] != "_"}
     assert set(painters("CALLS")) == methods
-    assert set(get_args(Sprite)) == {*SHADERS, Card, Wires}
+    assert set(get_args(Sprite)) == {*SHADERS, Wires}
     examples = Dot(2, (1, 2, 3)), Card((9, 9), (1, 1), b"\1"), Wires((9, 9), b"", (), 1, None)
     assert {encoder.described(sprite)[0] for sprite in examples} == set(painters("SPRITES"))
 

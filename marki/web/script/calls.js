@@ -44,15 +44,6 @@ export const SPRITES = {
     pen.putImageData(new ImageData(bytes, ...size), 0, 0);
     return pen.canvas;
   },
-  card([width, height], [columns, rows], rgb, zoom, paper, edge) {
-    const pen = sheet([width, height]);
-    CALLS.fill(pen, [0, 0, width, height], edge, 0);
-    CALLS.fill(pen, [1, 1, width - 2, height - 2], paper, 0);
-    pen.imageSmoothingEnabled = zoom < 2;
-    const corner = [(width - zoom * columns) / 2, (height - zoom * rows) / 2];
-    pen.drawImage(cells([columns, rows], rgb), ...corner, zoom * columns, zoom * rows);
-    return pen.canvas;
-  },
   wires(size, curves, colours, width, ground, edge) {
     const pen = sheet(size);
     const numbers = new Int16Array(curves.slice().buffer);
@@ -104,9 +95,6 @@ export const CALLS = {
   polyline(pen, points, colour, width) {
     trace(pen, points);
     outline(pen, colour, Math.max(width, 1));
-  },
-  ring(pen, centre, radius, colour, width) {
-    CALLS.arc(pen, centre, Math.max(radius - width / 2, 0), [0, 360], colour, width);
   },
   arc(pen, centre, radius, angles, colour, width) {
     pen.beginPath();
