@@ -102,6 +102,7 @@ class Box(NamedTuple):
         return self.grid(*shape_for(count, self, aspect), gap)[:count]
 
 
+@lru_cache(20)
 def shape_for(count: int, box: Box, aspect: float = 1) -> tuple[int, int]:
     """The rows and columns in which so many things of this width to height come out largest."""
 

@@ -35,5 +35,5 @@ def draw(screen: Screen, box: Box, context: Context, *, cramped: bool) -> None:
     context.explains(screen, modules, "wall")
     inside = modules.inset(6)
     buses = [(inside.right, y) for y in wall.draw(screen, inside, context, with_close_up=cramped)]
-    terminals = Terminals(buses, (inside.right, inside.bottom - 12))
+    terminals = Terminals(buses, (inside.right, inside.bottom - 22))
     response.draw(screen, answer, context, terminals)

@@ -35,28 +35,26 @@ def draw(screen: Screen, box: Box, context: Context, panel: Panel) -> None:
         progress, row, keys = box.rows(None, finger, 1.15 * finger)
         speed, menu = row.columns(None, menu_width)
 
-    def button(name: str, place: Box, *labels: str) -> None:
-        """That of a command, with the first of its labels that fits."""
+    def button(name: str, place: Box, sign: str = "", words: str = "") -> None:
+        """That of a command, with its sign alone if its words would not fit."""
         command = COMMANDS[name]
-        label = fullest(screen, labels or [_(command.label)], place.inset(6, 2), 24)
+        words = words or _(command.label)
+        label = fullest(screen, [words, sign or words], place.inset(6, 2), 24)
         screen.button(label, place, partial(command.run, panel), lit=command.lit(panel), size=24)
 
     back, run, step = keys.columns(None, 0.35 * keys.w, None, gap=_GAP)
-    for name, place, sign in (
-        ("previous record", back, "❚◀"),
-        ("run", run, "▶"),
-        ("next record", step, "▶❚"),
-    ):
-        if name == "run" and transport.moving:
-            button(name, place, _("❚❚ Pause"), "❚❚")
-        else:
-            button(name, place, _(COMMANDS[name].label), sign)
+    button("previous record", back, "❚◀")
+    if transport.moving:
+        button("run", run, "❚❚", _("❚❚ Pause"))
+    else:
+        button("run", run, "▶")
+    button("next record", step, "▶❚")
     slower, dial, faster = speed.columns(finger, None, finger, gap=0)
     button("slower", slower)
     screen.text(_("max") if transport.speed == math.inf else f"{transport.speed:.3g}×", dial, 24)
     button("faster", faster)
     _progress(screen, progress, context, transport.seek)
-    button("menu", menu, _(COMMANDS["menu"].label) if menu.w > finger else "☰")
+    button("menu", menu, "☰", "" if menu.w > finger else "☰")
 
 
 def pointer(screen: Screen, panel: Panel) -> None:

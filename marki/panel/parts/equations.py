@@ -1,14 +1,15 @@
 """Signed numbers and short equations, written as fully as their room allows."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from marki.exact.numerals import Number, short
 from marki.panel.box import Box
 from marki.panel.screen import Screen
 from marki.panel.theme import mix
 
-signed = partial(short, signed=True)
+# Most figures come up again in the next frame.
+signed = lru_cache(500, typed=True)(partial(short, signed=True))
 
 
 def product_forms(first: str, sign: str, *factors: Number) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -59,6 +60,7 @@ def share_of_scale(centre: Point, point: Point) -> float:
     return max(-1, min(1, degrees / SWEEP))
 
 
+@lru_cache(20)
 def cell_centres(field: Box, shape: GridSize, count: int | None = None) -> Array:
     """The middles of the cells of a grid that fills a field, row by row: all, or the first."""
     rows, columns = shape

@@ -9,8 +9,10 @@ from marki.panel.model.scene import Scene
 from marki.panel.parts import knobs, motors, wires
 from marki.panel.parts.context import Context
 from marki.panel.parts.fittings import cell_centres
+from marki.panel.replay import remembered
 from marki.panel.screen import Screen
 from marki.panel.theme import DARK, GLASS, PAPER, mix
+from marki.scenario.rigs.wiring import Wiring
 
 
 def draw(screen: Screen, box: Box, context: Context) -> None:
@@ -39,8 +41,13 @@ def _sockets(screen: Screen, field: Box, context: Context, unit: int) -> None:
     lit = np.clip(context.instruments.glow.levels, 0, 1).reshape(side, side, 1)
     brightening = np.subtract(mix(GLASS, PAPER, 0.34), GLASS)
     screen.picture(field, (GLASS + brightening * lit).astype(np.uint8))
+    _signs(screen, field, wiring, unit)
+
+
+@remembered
+def _signs(screen: Screen, field: Box, wiring: Wiring, unit: int) -> None:
     length, thickness = max(field.w / 14, 7), max(field.w / 50, 2.5)
-    centres = cell_centres(field, (side, side))[wiring.cells[unit]].tolist()
+    centres = cell_centres(field, (wiring.side, wiring.side))[wiring.cells[unit]].tolist()
     for centre, sign in zip(centres, wiring.signs[unit], strict=True):
         if sign:  # a pulled wire has none
             screen.fill(Box.around(centre, length, thickness), DARK.signed(sign), 0)
