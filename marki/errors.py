@@ -23,8 +23,8 @@ class _WithChoices(Exception):  # noqa: N818
     """
 
     def __init__(self, message: str, choices: Iterable[Choice] = ()) -> None:
-        super().__init__(message)
         self.message, self.choices = message, list(choices)
+        super().__init__(message, self.choices)  # SimPy and pickle rebuild an error from its args
 
     def __str__(self) -> str:
         """With the choices as Python's keywords."""

@@ -131,7 +131,7 @@ class Scaled:
 
     def floats(self) -> Floats:
         """The values as an array of floats. Floats are returned as they are, not copied."""
-        if self.continuous:
+        if self.continuous and self.per == 1:
             return self.counts
         counts = self.counts if self.per < ROOM else self.counts.astype(object)
         return np.asarray(counts / self.per, dtype=np.float64)

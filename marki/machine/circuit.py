@@ -61,14 +61,20 @@ class Circuit:
     """The machine's parts and its `controls`, set as `state` has them. It only reads `log`."""
 
     def __init__(self, env: Clock, problem: Problem, state: State, log: Logbook) -> None:
-        scenario, rig = problem.scenario, problem.rig
-        training, unit, hardware = scenario.training, scenario.unit, scenario.hardware
+        rig, training, unit, hardware = (
+            problem.rig,
+            problem.training,
+            problem.unit,
+            problem.hardware,
+        )
         inputs, flight = problem.records.inputs, state.in_flight
         self.scale = scale = Scale(problem, state)
 
+        # Feedback is not on a card, since it comes down its own wire.
+        self.cards = inputs.counts[:, : inputs.counts.shape[1] - unit.feedback]
         self.timer = Timer(env)
         self.controls = controls = Controls(
-            card=Wire(np.zeros(inputs.counts.shape[1] - unit.feedback, np.int8)),
+            card=Wire(np.zeros(self.cards.shape[1], np.int8)),
             switches=Wire([0] * problem.units),
             hold=Wire(None),
             read=Wire(None),

@@ -14,7 +14,7 @@ from marki.scenario.rigs.wiring import Wiring
 
 def dead_knobs(problem: Problem, steps_done: int) -> NDArray[np.bool_]:
     """The knobs whose sensor or association unit gives no signal."""
-    hardware = problem.scenario.hardware
+    hardware = problem.hardware
     if not (hardware.dead or hardware.dead_units or hardware.damage):
         return np.zeros(problem.knobs, bool)
     # An association unit that dies takes all its knobs with it. Sensors lose single wires.
@@ -30,7 +30,7 @@ def dead_knobs(problem: Problem, steps_done: int) -> NDArray[np.bool_]:
 
 def worn_wiring(problem: Problem) -> Wiring | None:
     """The rig's wiring, if it has any, less the wires that have been pulled out."""
-    share = problem.scenario.hardware.pulled_wires
+    share = problem.hardware.pulled_wires
     if not (wiring := problem.rig.wiring) or not share:
         return wiring
     pulled = _some(problem, Stream.PULLED, share, wiring.cells.size)
@@ -39,16 +39,16 @@ def worn_wiring(problem: Problem) -> Wiring | None:
 
 def motor_speeds(problem: Problem) -> NDArray[np.float64] | None:
     """Each motor's speed, where 1 is true. None when all are true."""
-    if not (tolerance := float(problem.scenario.hardware.motor_tolerance)):
+    if not (tolerance := float(problem.hardware.motor_tolerance)):
         return None
-    rng = generator(problem.scenario.training.seed, Stream.MOTORS)
+    rng = generator(problem.training.seed, Stream.MOTORS)
     return rng.uniform(1 - tolerance, 1 + tolerance, problem.knobs)
 
 
 def misreadings(problem: Problem, stream: Stream, occasion: int, shape: tuple[int, ...]) -> Array:
     """Which photocells read wrongly this time."""
-    rng = generator(problem.scenario.training.seed, stream, occasion)
-    return rng.random(shape) < float(problem.scenario.hardware.photocell_noise)
+    rng = generator(problem.training.seed, stream, occasion)
+    return rng.random(shape) < float(problem.hardware.photocell_noise)
 
 
 def mirror(problem: Problem) -> Array | int:
@@ -57,7 +57,7 @@ def mirror(problem: Problem) -> Array | int:
     if problem.rig.has_retina:
         return 1
     if problem.records.rows.shape:
-        return problem.scenario.unit.low + 1
+        return problem.unit.low + 1
     least, most = (widened(f(inputs.counts, axis=0), 2 * inputs.largest) for f in (np.min, np.max))
     return np.add(least, most)
 
@@ -66,7 +66,7 @@ def photocell_noise(
     problem: Problem, steps_done: Callable[[], int]
 ) -> Callable[[Array], Array] | None:
     """A function from a card's light to the light that is misread. None if there is no noise."""
-    if not problem.scenario.hardware.photocell_noise:
+    if not problem.hardware.photocell_noise:
         return None
     across = mirror(problem)
 
@@ -79,8 +79,8 @@ def photocell_noise(
 
 def as_taught(problem: Problem, targets: list[int], steps_done: int) -> list[int]:
     """A trainer who errs names another class, or sets one switch the wrong way."""
-    rng = generator(problem.scenario.training.seed, Stream.TRAINER, steps_done)
-    if rng.random() >= problem.scenario.hardware.trainer_errors:
+    rng = generator(problem.training.seed, Stream.TRAINER, steps_done)
+    if rng.random() >= problem.hardware.trainer_errors:
         return targets
     if problem.classes.scheme == "pairs":
         slip = rng.integers(len(targets))
@@ -93,6 +93,4 @@ def _some(problem: Problem, stream: Stream, share: Fraction, parts: int) -> NDAr
     """A larger share holds the parts of a smaller one, so that curves over it are smooth."""
     if not share:
         return np.zeros(parts, bool)
-    return generator(problem.scenario.training.seed, stream).permutation(parts) < round(
-        share * parts
-    )
+    return generator(problem.training.seed, stream).permutation(parts) < round(share * parts)

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from marki.exact.numerals import Number
-from marki.exact.scaled import ROOM, Array
+from marki.exact.scaled import ROOM, Array, Scaled
 from marki.runs.state import State
 from marki.scenario.problem import Problem
 
 
 def needs_floats(problem: Problem) -> bool:
     """Whether this machine can have a knob between two clicks, or a signal between two counts."""
-    hardware = problem.scenario.hardware
+    hardware = problem.hardware
     drifts = hardware.motor_tolerance or hardware.leakage or hardware.turns_late
     half_lit = hardware.photocell_lag and not problem.rig.has_retina
     return bool(problem.continuous or drifts or half_lit)
@@ -24,7 +24,7 @@ class Scale:
     """Converts between a scenario's numbers and the parts', for a state that is `in_clicks`."""
 
     def __init__(self, problem: Problem, state: State) -> None:
-        training, inputs = problem.scenario.training, problem.records.inputs
+        training, inputs = problem.training, problem.records.inputs
         self.continuous = state.knobs.continuous
         self.per_weight = state.knobs.per
         self.per_signal = 1 if self.continuous else inputs.per
@@ -54,11 +54,11 @@ class Scale:
 
     def weights(self, clicks: Array) -> Array:
         """Positions or travel of the knobs, as floats."""
-        return _divided(clicks, self.per_weight)
+        return Scaled(clicks, self.per_weight).floats()
 
     def signals(self, counts: Array) -> Array:
         """The signals at the knobs, as floats."""
-        return _divided(counts, self.per_signal)
+        return Scaled(counts, self.per_signal).floats()
 
     def sums(self, counts: Sequence[Any]) -> Array:
         """The bus's sums, as floats."""
@@ -67,8 +67,3 @@ class Scale:
     def exact_sums(self, counts: Sequence[Any]) -> list[Number]:
         """The bus's sums between two turns, as fractions wherever the machine is exact."""
         return [count if self.continuous else Fraction(count, self.per_sum) for count in counts]
-
-
-def _divided(counts: Array, per: int) -> Array:
-    """Unlike those of a `Scaled`, these counts may be floats, as they are during a turn."""
-    return np.asarray((counts if per < ROOM else counts.astype(object)) / per, float)

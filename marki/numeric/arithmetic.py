@@ -49,7 +49,7 @@ class Arithmetic:
     def __init__(
         self, problem: Problem, w: Scaled, x: Array, t: Array, *, compiled: bool | None = None
     ) -> None:
-        self.rule, kind = Constants.of(problem, w), problem.scenario.training.rule
+        self.rule, kind = Constants.of(problem, w), problem.rule
         self._on_mistakes = competing if problem.competing else perceptron
         self._learn = {
             When.MISTAKE: self._on_mistakes,

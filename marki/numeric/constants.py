@@ -34,7 +34,7 @@ class Constants(NamedTuple):
     @classmethod
     def of(cls, problem: Problem, w: Scaled) -> Self:
         """The constants for weights like `w`, which count clicks or are floats."""
-        training, unit, x = problem.scenario.training, problem.scenario.unit, problem.records.inputs
+        training, unit, x = problem.training, problem.unit, problem.records.inputs
         rule, per = training.rule, None if w.continuous else w.per * x.per
         margin = training.margin if rule.when == When.MARGIN else 0
         top, bottom = ((margin * x.per if per else margin) ** 2).as_integer_ratio()
@@ -61,11 +61,11 @@ class Constants(NamedTuple):
 
 def _gains(problem: Problem, w: Scaled) -> Array:
     """What multiplies x in Δw, as Python's numbers. A smooth rule has no use for them."""
-    training = problem.scenario.training
+    training = problem.training
     if training.rule.smooth:
         return np.zeros((len(_SIGNS), len(_SIGNS)))
     # Counting in halves keeps to whole numbers, which are many times quicker than fractions.
-    low = 2 * problem.scenario.unit.low
+    low = 2 * problem.unit.low
     levels = {-1: low, 0: (low + 2) // 2, 1: 2}
     factor = Factor.SIDE if problem.rivalrous else training.rule.factor
     halves = np.array([[_halves(factor, levels, t, y) for y in _SIGNS] for t in _SIGNS], object)

@@ -33,7 +33,7 @@ class Numeric:
     """
 
     def __init__(self, problem: Problem, state: State, *, compiled: bool | None = None) -> None:
-        if faults := problem.scenario.hardware.faults:
+        if faults := problem.hardware.faults:
             raise InputError(
                 f"The numeric engine is ideal and has no hardware.{faults[0]}. "
                 "Use the machine engine, or remove [hardware]."
@@ -51,7 +51,7 @@ class Numeric:
         w, x = Scaled(self._by_unit(state.knobs.counts), self._per), self._tables(self._x)
         self._arithmetic = Arithmetic(problem, w, x, problem.records.targets, compiled=compiled)
         self._arithmetic.stored = self._by_unit(state.stored.counts)
-        if (system := problem.scenario.training.system) != "alpha":
+        if (system := problem.training.system) != "alpha":
             self._arithmetic.directions = self._tables(directions(self._x, problem.rig, system))
 
     def steps(self, skip: int = 0, *, endless: bool = False) -> Iterator[Step]:
@@ -151,7 +151,7 @@ class Numeric:
     def _chunk(self, steps: int, *, history: bool) -> Outcome:
         """Work out up to `steps` more steps."""
         problem, log, arithmetic = self.problem, self.log, self._arithmetic
-        training = problem.scenario.training
+        training = problem.training
         if ramp := self._start.ramp:
             if log.epoch <= ramp[1]:  # a chunk has one rate
                 steps = min(steps, problem.epoch_length - log.place)
@@ -200,7 +200,7 @@ class Numeric:
     def _outputs(self, sums: Array) -> Array:
         problem, ties = self.problem, self._arithmetic.rule.ties
         if midpoints := problem.classes.midpoints:
-            return nearest_value(tie_limits(problem.scenario.unit, None), midpoints, sums)
+            return nearest_value(tie_limits(problem.unit, None), midpoints, sums)
         return against_rivals(ties, sums) if problem.competing else against_threshold(ties, sums)
 
     # The rule has a row of weights for each unit, and the rest of marki has all in one row.

@@ -14,40 +14,29 @@ class Stopwatch:
     """
 
     def __init__(self, problem: Problem, state: State) -> None:
-        self._timing, self._batch = problem.scenario.timing, problem.scenario.training.batch
-        self._epoch_length = problem.epoch_length
-        self._epoch, self._place = state.epoch, state.place
+        self._problem = problem
+        self._shown = state.epoch * problem.epoch_length + state.place
         self.now, self.readings = state.clock, 0
-        self._look_up_timetable()
 
     def count(self, called: Array, repeats: Array) -> None:
         """Add the next steps, given whether each called for a correction.
 
         `repeats` has each step's readings and turns, or is empty if no record is ever read twice.
         """
-        first = 0
-        while first < len(called):
-            end = len(called)
-            if self._quickens:
-                end = min(first + self._epoch_length - self._place, end)
-            self._count_on_one_timetable(called[first:end], repeats[first:end])
-            first = end
-
-    def _look_up_timetable(self) -> None:
-        self._timetable = self._timing.timetable(self._epoch)
-        self._quickens = self._timing.quickens_after(self._epoch)
-
-    def _count_on_one_timetable(self, called: Array, repeats: Array) -> None:
-        steps, timetable = len(called), self._timetable
-        epochs, self._place = divmod(self._place + steps, self._epoch_length)
-        self._epoch += epochs
-        if self._quickens:
-            self._look_up_timetable()
-        if len(repeats):
-            readings, turns = repeats.sum(axis=0).tolist()
-        else:
-            readings, turns = steps, epochs if self._batch else int(np.count_nonzero(called))
-        self.readings += readings
-        self.now += steps * timetable.present + readings * (timetable.sum + timetable.compare)
-        # After a reading that starts no motor, the beat is as short as a comparison.
-        self.now += turns * timetable.turn + (readings - turns) * timetable.compare
+        timing, length = self._problem.scenario.timing, self._problem.epoch_length
+        while steps := len(called):
+            epoch, place = divmod(self._shown, length)
+            if timing.quickens_after(epoch):
+                steps = min(steps, length - place)
+            readings, turns = steps, int(np.count_nonzero(called[:steps]))
+            if len(repeats):
+                readings, turns = repeats[:steps].sum(axis=0).tolist()
+            elif self._problem.training.batch:
+                turns = (place + steps) // length
+            beats = timing.timetable(epoch)
+            self.now += steps * beats.present + readings * (beats.sum + beats.compare)
+            # After a reading that starts no motor, the beat is as short as a comparison.
+            self.now += turns * beats.turn + (readings - turns) * beats.compare
+            self.readings += readings
+            self._shown += steps
+            called, repeats = called[steps:], repeats[steps:]

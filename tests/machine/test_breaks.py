@@ -53,8 +53,8 @@ def slow_motors(switch_on):
 
 
 def slow_turns(begin):
-    def run(timer, beat, duration, then):
-        begin(timer, beat, duration * (100 if beat == Beat.TURN else 1), then)
+    def run(timer, beat, duration):
+        return begin(timer, beat, duration * (100 if beat == Beat.TURN else 1))
 
     return run
 
@@ -65,6 +65,10 @@ def jumping_motors(_):
 
 def counting_every_step(enter):
     return lambda log, steps, corrections, *flags: enter(log, steps, steps, *flags)
+
+
+def always_moved(enter):
+    return lambda operator, _moved, *flags: enter(operator, True, *flags)
 
 
 def ties_high(comparator):
@@ -84,13 +88,7 @@ HIDDEN = {"hidden": {"weights": [[1, 1, 1], [1, -1, -1]]}}
 # The part and its method, the break, the settings of `or`, and how the message must end
 BREAKS = {
     "dials turn the wrong way": (Scale, "weights", output(np.negative), {}, "w0 at 1.5 s"),
-    "every step is a correction": (
-        Operator,
-        "_turn",
-        afterwards(lambda operator: setattr(operator, "moved", True)),
-        {},
-        "corrections at 7 s",
-    ),
+    "every step is a correction": (Operator, "_enter", always_moved, {}, "corrections at 7 s"),
     "every step is counted": (Logbook, "enter", counting_every_step, {}, "corrections at 7 s"),
     "motors take 100 times as long": (Motors, "_switch_on", slow_motors, {}, "w0 at 1.8 s"),
     "turns take 100 times as long": (Timer, "begin", slow_turns, {}, "beat at 61.2 s"),
@@ -142,9 +140,9 @@ BREAKS = {
     "motors jump to their end": (Motors, "_driven", jumping_motors, {}, "w0 at 1.5 s"),
     "motors show no speed": (Motors, "speeds", output(lambda _: None), {}, "motor0 at 1.5 s"),
     "the records come in reverse": (
-        Machine,
-        "_close_epoch",
-        afterwards(lambda machine: machine._order.reverse()),
+        Operator,
+        "_begin_epoch",
+        afterwards(lambda operator: operator._log.epoch and operator._order.reverse()),
         {},
         "record at 7 s",
     ),
@@ -174,7 +172,7 @@ def test_a_wrong_association_unit_is_caught_though_its_knob_is_at_zero(monkeypat
 
 def test_expect_runs_on_the_machine(cli, monkeypatch):
     _, method, broken, *_ = BREAKS["every step is a correction"]
-    monkeypatch.setattr(Operator, method, broken(Operator._turn))
+    monkeypatch.setattr(Operator, method, broken(Operator._enter))
     status, out, _ = cli("verify", "or")
     assert status == 1
     assert "corrections is 8; [expect] says 3." in out

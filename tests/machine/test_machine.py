@@ -41,7 +41,14 @@ def test_ideal_parts_cost_no_event():
     step = machine.env.step
     machine.env.step = lambda: events.append(step())
     assert machine.finish().corrections > 20
-    assert len(events) == 4 * 30  # one for each beat
+    assert len(events) == 1 + 4 * 30  # one to start the operator, and one for each beat
+
+
+def test_simpys_own_run_trains_the_machine():
+    machine = built()
+    machine.env.run()
+    assert machine.signals().dials.tolist() == [0.5, 0.5, 0.5]
+    assert (machine.log.verdict, machine.env.now) == ("settled", 13_400_000)
 
 
 def test_a_knob_is_halfway_at_half_the_turn():

@@ -40,7 +40,7 @@ def wait(env, until):
 def test_the_timer_counts_a_beat_off_and_calls_back():
     env, rung = Clock(500), []
     timer = Timer(env)
-    timer.begin(Beat.SUM, 400, lambda _: rung.append(env.now))
+    timer.begin(Beat.SUM, 400).callbacks.append(lambda _: rung.append(env.now))
     wait(env, 600)
     assert (timer.beat, timer.phase(), rung) == (Beat.SUM, 0.25, [])
     wait(env, 5000)
