@@ -61,13 +61,8 @@ class Circuit:
     """The machine's parts and its `controls`, set as `state` has them. It only reads `log`."""
 
     def __init__(self, env: Clock, problem: Problem, state: State, log: Logbook) -> None:
-        rig, training, unit, hardware = (
-            problem.rig,
-            problem.training,
-            problem.unit,
-            problem.hardware,
-        )
-        inputs, flight = problem.records.inputs, state.in_flight
+        training, unit, hardware = problem.training, problem.unit, problem.hardware
+        rig, inputs, flight = problem.rig, problem.records.inputs, state.in_flight
         self.scale = scale = Scale(problem, state)
 
         # Feedback is not on a card, since it comes down its own wire.

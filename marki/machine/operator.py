@@ -52,11 +52,8 @@ class Operator:
         While an answer stays wrong and a turn does something, it corrects up to `most_turns` times.
         """
         circuit, problem, log = self._circuit, self._problem, self._log
-        controls, begin, most_turns = (
-            circuit.controls,
-            circuit.timer.begin,
-            problem.training.most_turns,
-        )
+        controls, begin = circuit.controls, circuit.timer.begin
+        most_turns = problem.training.most_turns
         while self.watched or not log.finished:
             timetable, before = self.timetable, circuit.pots.knobs
             self.record = self.next_record()

@@ -29,7 +29,8 @@ def perceptron(rule: Constants, layer: Layer, steps: range) -> None:
 
 def output(a: Any, ties: TieLimits) -> int:
     """+1 for a sum above the threshold, −1 for one below it, and what a tie gives between."""
-    return 1 if a > ties.upper else -1 if a < ties.lower else ties.output
+    side = int(a > ties.upper) - int(a < ties.lower)  # no branch, which would be mispredicted
+    return side if side else ties.output
 
 
 def correct(layer: Layer, u: int, step: int, gain: Any, shrink: float = 0.0) -> None:
