@@ -42,7 +42,7 @@ def outcomes(plan: Plan, jobs: int | None, dask: str | None) -> Generator[TrialO
             # Numba would compile the rule a second time.
             mmap_mode="c",
             initializer=_start_worker,
-            initargs=(Arithmetic.plain_work,),
+            initargs=(os.getpid(), Arithmetic.plain_work),
         )
 
 
@@ -79,16 +79,16 @@ def _on_workers(plan: Plan, numbers: range, **options: Any) -> Iterator[TrialOut
         yield from finishing
 
 
-def _start_worker(foreseen_work: int) -> None:
-    """A worker ends when the process that started it has gone, even if by a kill."""
+def _start_worker(parent: int, foreseen_work: int) -> None:
+    """A worker ends once its `parent` has gone, even if that was killed while it started."""
     Arithmetic.foresee(foreseen_work)
 
-    def watch(parent: int) -> None:
+    def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
         os._exit(1)
 
-    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager
