@@ -62,9 +62,14 @@ def doubts_of_words(marking: MarkedTable, answers: Answers, others: list[Line]) 
 
 
 def _is_explained(marking: MarkedTable, entry: MarkedRow) -> bool:
-    """Whether a mistake that is made again and again gives this row."""
+    """Whether a mistake that is made again and again gives this row.
+
+    A value that was not found in running text may still be there, so its absence proves nothing.
+    """
     cell = entry.wrong_cell
-    return bool(cell and not cell.apart and marking.explanations(entry, marking.recurring))
+    if not cell or cell.apart or (marking.reading.layout.named_values and not cell.written):
+        return False
+    return bool(marking.explanations(entry, marking.recurring))
 
 
 def _is_understood(entry: MarkedRow) -> bool:

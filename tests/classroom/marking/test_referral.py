@@ -304,6 +304,17 @@ def test_reads_what_programs_print_and_save(marks, name):
     assert bool(result.to_judge) == name.startswith(("a line", "dump"))
 
 
+@pytest.mark.parametrize("becomes", [r"\leftarrow", r"\gets", "becomes", "wird"])
+def test_weights_that_running_text_does_not_yield_were_not_left_unchanged(marks, becomes):
+    def step(row):
+        x, before, after = map(students.PLAIN.vector, (row.x, row.before, row.after))
+        update = f" Update: $w {becomes} {after}$." if any(row.change) else f" Still $w={before}$."
+        return rf"\item $x={x}$, $t={row.t}$: $w\cdot x={float(row.total)}$.{update}"
+
+    result = marks("\n".join(map(step, WORK.rows)), "steps.tex")
+    assert result.right or (result.to_judge and not result.mistakes)
+
+
 def test_a_pdf_has_limits_and_a_scan_is_said_to_be_one():
     bomb = b"%PDF-1.4\nstream\n" + zlib.compress(bytes(50_000_001), 1) + b"endstream"
     for data, message in (
