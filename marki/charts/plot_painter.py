@@ -56,6 +56,7 @@ def paint(axes: Axes, chart: Chart) -> None:
         for artist in _artists(axes, shape):
             artist.set_zorder(1)  # so that they lie in the order of painting
             if isinstance(shape, Named) and shape.name:
+                artist.set_label(literal(shape.name))
                 handles.setdefault(literal(shape.name), artist)
     axes.set_title(literal(chart.title), fontweight="bold", fontsize="medium")
     axes.set_aspect("equal" if chart.undistorted else "auto")

@@ -14,12 +14,13 @@ from marki.panel.theme import Colour
 Placed = tuple[pygame.Surface, tuple[int, int]]  # a picture, and where its top left corner goes
 
 _FINENESS = 16  # places in a pixel at which a line may end
-_KEPT: dict[type[Sprite], int] = {Wires: 8, Knob: 12, Plate: 16, Dial: 600}  # of others, 200
+_KEPT: dict[type, int] = {Wires: 8, Knob: 12, Plate: 16, Dial: 600}  # of others, 200
 
 
 def painted(sprite: Sprite) -> pygame.Surface:
     """The picture of a sprite. It is shared, so do not draw on it."""
-    return _painter(type(sprite))(sprite)
+    kind: type = type(sprite)
+    return _painter(kind)(sprite)
 
 
 @lru_cache(300)
@@ -51,7 +52,7 @@ def _capsule(ends: tuple[int, ...], radius: float, colour: Colour) -> Placed:
 
 
 @cache
-def _painter(kind: type[Sprite]) -> Callable[[Sprite], pygame.Surface]:
+def _painter(kind: type) -> Callable[[Sprite], pygame.Surface]:
     """Paints one kind of sprite, and keeps as many as suits their size."""
     return lru_cache(_KEPT.get(kind, 200))(_paint)
 

@@ -1,7 +1,7 @@
 """How each shaded sprite looks, pixel by pixel, so that every host shows the same machine.
 
-A picture is an array of rows × columns × RGBA bytes. Wires are not here: they are too many to shade, and
-each host paints them with its own means.
+A picture is an array of rows × columns × RGBA bytes. Wires are not here: they are too many to
+shade, and each host paints them with its own means.
 """
 
 import math

@@ -108,6 +108,8 @@ def test_every_bundled_scenario_gives_the_desktops_json(visitor):
 def test_every_scenario_draws_every_view_with_the_pages_libraries(visitor):
     """They lack SciPy and Pillow, and NumPy's indices have 32 bits."""
     program = """if True:
+        from types import SimpleNamespace
+
         from marki.panel import layout
         from marki.panel.canvas import Canvas
         from marki.panel.model.panel import Panel
@@ -115,9 +117,9 @@ def test_every_scenario_draws_every_view_with_the_pages_libraries(visitor):
         from marki.runs.setup import set_up
         from marki.scenario.catalogue import bundled_names
 
-        drawn = 0
+        drawn, host = 0, SimpleNamespace(by_finger=False, can_quit=False)
         for name in bundled_names():
-            panel = Panel(set_up(name, deck=False), host=None)
+            panel = Panel(set_up(name, deck=False), host)
             panel.transport.seek(2)
             panel.transport.run()
             panel.tick(1.5)
@@ -135,7 +137,8 @@ def test_every_scenario_draws_every_view_with_the_pages_libraries(visitor):
 @pytest.mark.parametrize("name", ["or", "xor-hidden", "alphabet"])
 def test_it_looks_like_the_desktop_in_every_view(visitor, name):
     visitor.open(name)
-    panel = Panel(set_up(name), DesktopHost())
+    panel = Panel(set_up(name), host := DesktopHost())
+    host.can_quit = False  # or its help would list one more key
     for key in ["h", "h", "z", *["v" for _view in offered(panel.problem)], "z"]:
         visitor.press(key)
         command_for(panel, key, shift=False).run(panel)
@@ -155,8 +158,10 @@ def test_a_frame_painted_in_patches_is_the_frame_painted_whole(visitor):
         visitor.until("state.step >= 2")
         visitor.press("space")
         patched = visitor.picture()
-        visitor.js("document.querySelector('canvas').width = 1")  # as if it had been resized
-        visitor.press("escape")
+        size = visitor.page.viewport_size
+        for width in (size["width"] - 100, size["width"]):  # a new size is painted whole
+            visitor.page.set_viewport_size(size | {"width": width})
+            visitor.press("escape")
         apart = abs(np.asarray(patched, int) - np.asarray(visitor.picture())).max(axis=2)
         # Chromium smooths a curve's edge a little differently where a patch cuts the curve.
         assert apart.max() < 128, name

@@ -20,7 +20,8 @@ def test_in_a_notebook_it_is_a_widget_that_answers_with_fonts_and_frames(monkeyp
     (_faces, fonts), (reply, _sprites) = sent
     assert [font[:4] for font in fonts] == [b"\0\1\0\0"] * 4  # TrueType's signature
     answer = json.loads(reply["json"])
-    assert any("η = 2" in call[2] for call in answer["frame"]["calls"] if call[0] == "text")
+    ((_rect, calls),) = answer["frame"]["patches"]
+    assert any("η = 2" in call[2] for call in calls if call[0] == "text")
     assert not answer["moving"]
 
 
