@@ -148,14 +148,15 @@ def render(blocks: Iterable[Block], style: str) -> Iterator[str]:
         yield from STYLES[style](block)
 
 
+def elements(tag: str, texts: Iterable[str]) -> str:
+    """HTML of an element for each text."""
+    return "".join(f"<{tag}>{text}</{tag}>" for text in map(escaping.html, texts))
+
+
 def _html_rows(grid: Grid) -> Iterator[str]:
-    yield _html_row("th", grid.header)
-    yield from (_html_row("td", row) for row in grid.rows)
-
-
-def _html_row(tag: str, cells: Sequence[str]) -> str:
-    inside = "".join(f"<{tag}>{escaping.html(cell)}</{tag}>" for cell in cells)
-    return f"<tr>{inside}</tr>"
+    yield f"<tr>{elements('th', grid.header)}</tr>"
+    for row in grid.rows:
+        yield f"<tr>{elements('td', row)}</tr>"
 
 
 def _aligned(

@@ -1,182 +1,193 @@
-"""The frame loop's Python half. `script/pump.js` sends it time and events, and gets a frame."""
+"""The panel's host in a browser. `script/pump.js` sends it time and events, and gets orders."""
 
 import json
 import string
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from marki.exhibit.camera import Camera
-from marki.language import Language, Languages
+from marki.language import Language, Languages, _
 from marki.panel import layout, sounds
 from marki.panel.canvas import Canvas
 from marki.panel.model.commands import COMMANDS
-from marki.panel.model.events import Event, Key, Move, Press, Release, Wheel
+from marki.panel.model.events import Key, Move, Press, Release, Wheel
 from marki.panel.model.handler import EventHandler
 from marki.panel.model.panel import LONGEST_FRAME, Panel
 from marki.panel.screen import Screen
+from marki.runs.saved import setup_file
 from marki.runs.setup import Setup
+from marki.scenario.problem import Problem
 from marki.web import speech
+from marki.web.dropped import open_files
 from marki.web.encoder import Encoder
-from marki.web.host import BrowserHost
 from marki.web.widths import Advances, text_width
 from marki.web.words import page_words
 
 _BETWEEN_SENTENCES = 2  # seconds for which a screen reader is left alone while the machine moves
-_TYPING_KEYS = ("backspace", *string.ascii_lowercase)  # for the name of a class
+# The browser keeps every other key. The letters are for the name of a class.
+_KEYS = ["backspace", *string.ascii_lowercase]
+_KEYS += [key.removeprefix("shift+") for command in COMMANDS.values() for key in command.keys]
+_POINTER_EVENTS: dict[str, Any] = {"press": Press, "move": Move, "wheel": Wheel}
+_CAMERA_FAILURES = {
+    "hidden": "hidden",
+    "NotAllowedError": "refused",
+    "SecurityError": "refused",
+    "NotFoundError": "missing",
+    "OverconstrainedError": "missing",
+    "TypeError": "missing",  # a browser offers none to a page that came by plain HTTP
+}
 
 
 class Driver:
-    """Runs one panel for one painter.
+    """Runs one panel, as its `Host`, and gathers the `orders` that go with the next frame.
 
-    A `job` is long work, which is done a piece in each frame until it ends or the user acts.
+    A `job` is long work, which yields True after each piece. It gets a piece done in each frame,
+    until it ends or the user acts. `changed` says that the panel needs drawing again.
     """
 
+    can_quit = by_finger = False
+
     def __init__(self, setup: Setup, advances: Advances, languages: Languages) -> None:
-        self.host = BrowserHost()
-        self.panel = Panel(setup, self.host, languages=languages)
-        self.camera, self._camera_on = Camera(), False
-        self._language: Language | None = None  # that the browser has the words of
-        self.job: Iterator[None] | None = None
-        self.screen: Screen | None = None
-        self._handler = EventHandler(self.panel, lambda: self._draw()[0])
-        self._listener = sounds.Listener()
+        self.orders: list[tuple[Any, ...]] = []
+        self.panel = Panel(setup, self, languages=languages)
+        self.camera, self.changed = Camera(), True
+        self.job: Iterator[bool] | None = None
+        self._handler = EventHandler(self.panel, self._draw)
+        self._listener, self._encoder = sounds.Listener(), Encoder()
         self._text_width = lru_cache(1000)(partial(text_width, advances))
-        self._encoder = Encoder()
-        self._size, self._density = (0, 0), 1.0
-        self._unspoken_for = 0.0
-        keys = {key.removeprefix("shift+") for each in COMMANDS.values() for key in each.keys}
-        self.host.orders.append(["keys", sorted({*keys, *_TYPING_KEYS})])
+        self._language: Language | None = None  # that the browser has the words of
+        self._size, self._unspoken_for = (0, 0), 0.0
+
+    def request(self, request: str, *values: object) -> None:
+        """Order the browser to do something."""
+        self.orders.append((request, *values))
+
+    def start_sound(self) -> bool:
+        """Hand the browser the sounds."""
+        self.request("sounds", sounds.RATE, sounds.click(), sounds.hum())
+        return True
+
+    def save_setup(self, problem: Problem) -> str:
+        """Have the browser download a set-up file. Raises InputError if it is too large."""
+        suffix, text = setup_file(problem)
+        self.request("download", name := f"marki-setup{suffix}", text.encode(errors="replace"))
+        return _("Downloaded the set-up as {name}. Drop it here to open it.").format(name=name)
 
     def frame(self, message: str, buffers: Sequence[bytes] = ()) -> tuple[str, list[bytes]]:
         """Answer a JSON message of `seconds`, `size`, `density` and `events` with a JSON reply.
 
-        `finger` in the message says that the screen is worked by touch.
-        Bytes travel beside both: `{"buffer": n}` stands for the nth of them.
+        `finger` in the message says that the screen is worked by touch. Bytes travel beside both:
+        `{"bytes": n}` stands for the nth buffer, which in a message is an array of any `shape`.
         """
         reply_buffers: list[bytes] = []
+
+        def put_back(value: dict[str, Any]) -> Any:
+            if "bytes" not in value:
+                return value
+            return np.frombuffer(buffers[value["bytes"]], np.uint8).reshape(value.get("shape", -1))
 
         def set_aside(value: Any) -> Any:
             if not isinstance(value, bytes):
                 return value.item()  # one of NumPy's numbers
             reply_buffers.append(value)
-            return {"buffer": len(reply_buffers) - 1}
+            return {"bytes": len(reply_buffers) - 1}
 
         with self.panel.languages.speaking():
-            reply = self._answer(json.loads(message), buffers)
+            reply = self._answer(json.loads(message, object_hook=put_back))
         return json.dumps(reply, default=set_aside, separators=(",", ":")), reply_buffers
 
-    def _answer(self, message: dict[str, Any], buffers: Sequence[bytes]) -> dict[str, Any]:
-        panel, seconds = self.panel, message["seconds"]
-        (width, height), self._density = message["size"], message["density"]
-        self.host.by_finger = message.get("finger", False)
-        changed, self._size = (width, height) != self._size, (width, height)
+    def _answer(self, message: dict[str, Any]) -> dict[str, Any]:
+        panel, seconds, size = self.panel, message["seconds"], tuple(message["size"])
+        self.changed |= size != self._size
+        self._size, self._density, self.by_finger = (
+            size,
+            message["density"],
+            message.get("finger", False),
+        )
         # Time passes first: that spent at rest belongs before the key that starts the machine.
-        changed |= panel.tick(min(seconds, LONGEST_FRAME) if panel.moving else seconds)
+        self.changed |= panel.tick(min(seconds, LONGEST_FRAME) if panel.moving else seconds)
         for event in message["events"]:
-            changed |= self._pass_on(event, buffers, stale=changed)
+            with panel.guarded():
+                self._pass_on(event)
+            self.changed = True
         if self.job:
-            changed = True
+            self.changed = True
             with panel.guarded():
                 self.work_on(self.job)
-        reply: dict[str, Any] = {"cue": self._listener.follow(panel.heard, on=panel.sound_on)}
-        reply["moving"] = moving = panel.moving or self.job is not None
-        reply["waiting"] = bool(panel.remark or panel.overlay)  # for time to pass
-        reply["inking"] = panel.overlay is not None and panel.overlay.covers
+        if (language := panel.languages.current) is not self._language:
+            self._language = language
+            self.request("words", page_words(), language.code.replace("_", "-"))
+        moving = bool(panel.moving or self.job)
         self._unspoken_for += seconds
-        if changed:
-            screen, canvas = self._draw()
-            reply["frame"] = self._encoder.encode(canvas)
+        if self.changed:
+            screen, self.changed = self._draw(), False
+            self.request("paint", size, self._encoder.encode(self._canvas))
             if not moving or message["events"] or self._unspoken_for > _BETWEEN_SENTENCES:
                 self._unspoken_for = 0
-                reply |= {"sentence": speech.sentence(panel), "controls": speech.controls(screen)}
-        self._order_changes()
-        reply["orders"], self.host.orders = self.host.orders, []
-        return reply
+                self.request(
+                    "speak", speech.sentence(panel), speech.controls(screen, self._density)
+                )
+        orders, self.orders = self.orders, []
+        return {
+            "orders": orders,
+            "keys": _KEYS,
+            "sound": self._listener.follow(panel.heard, on=panel.sound_on),
+            "moving": moving,
+            "waiting": bool(panel.remark or panel.overlay),  # for time to pass
+            "inking": panel.overlay and panel.overlay.covers,
+            "filming": self.camera.wanted,
+        }
 
-    def work_on(self, job: Iterator[None]) -> None:
+    def work_on(self, job: Iterator[bool]) -> None:
         """Do the next piece of a job, and keep it as the `job` unless it has ended or failed."""
         self.job = None
-        with suppress(StopIteration):
-            next(job)
+        if next(job, False):
             self.job = job
 
     def leave_game(self) -> None:
-        """Close the drawing game, and any camera, unless the page is an exhibit."""
-        if not self.panel.mode.locked:
-            self.panel.lay_over(None)
-            self.camera.switch(on=False)
+        """Close the drawing game, and any camera."""
+        self.panel.lay_over(None)
+        self.camera.switch(on=False)
 
-    def _order_changes(self) -> None:
-        """Have the browser follow the panel's language, and its wish for the camera."""
-        if (language := self.panel.languages.current) is not self._language:
-            self._language = language
-            self.host.orders.append(["words", page_words(), language.code.replace("_", "-")])
-        if self.camera.wanted != self._camera_on:
-            self._camera_on = self.camera.wanted
-            self.host.orders.append(["camera", self._camera_on])
+    def _draw(self) -> Screen:
+        self._canvas = Canvas(self._size, self._text_width, self._density)
+        self._screen = layout.show(self._canvas, self.panel)
+        return self._screen
 
-    def _draw(self) -> tuple[Screen, Canvas]:
-        canvas = Canvas(self._size, self._text_width, self._density)
-        self.screen = layout.show(canvas, self.panel)
-        return self.screen, canvas
-
-    def _pass_on(self, event: dict[str, Any], buffers: Sequence[bytes], *, stale: bool) -> bool:
-        """Returns whether the event may have changed anything."""
-        kind, screen = event["kind"], self.screen
-        if screen is None or (stale and kind in ("key", "press", "wheel", "control")):
-            screen, _canvas = self._draw()  # a press must meet the panel as it now is
-        if kind in ("key", "press", "control", "files"):
+    def _pass_on(self, event: list[Any]) -> None:
+        """An event is its kind and its values. Points are in pixels."""
+        panel, handle = self.panel, self._handler.handle
+        if event[0] in ("key", "press", "wheel", "control", "files"):
             self.job = None
-        match kind:
-            case "redraw":
-                return True
-            case "remark":
-                self.panel.say(event["text"])
-                return True
-            case "camera":
-                (width, height), rgba = event["size"], buffers[event["content"]["buffer"]]
-                self.camera.see(np.frombuffer(rgba, np.uint8).reshape(height, width, 4))
-                return True
-            case "camera stopped":
-                self.camera.fail(event["reason"])
-                self.panel.tick(0)
-                return True
-            case "files" if self.panel.mode.locked:
-                return False
-            case "files":
-                from marki.web.dropped import open_files
-
+            if self.changed:  # a press must meet the panel as it now is
+                self._draw()
+        match event:
+            case ["key", name, shift, repeated]:
+                handle(Key(name, shift, repeated=repeated), self._screen)
+            case [kind, x, y, detail]:
+                point = x / self._screen.scale, y / self._screen.scale
+                handle(_POINTER_EVENTS[kind](point, detail), self._screen)
+            case ["release"]:
+                handle(Release(), self._screen)
+            case ["control", name] if spot := speech.by_name(self._screen).get(name):
+                if panel.overlay:  # which must see it, as it sees a touch
+                    handle(Press(spot.box.centre), self._screen)
+                    handle(Release(), self._screen)
+                else:
+                    panel.say("")
+                    spot.press(spot.box.centre)
+            case ["files", files] if not panel.mode.locked:
                 self.leave_game()
-                self.panel.say("")
-                with self.panel.guarded():
-                    open_files(self.panel, event["files"], buffers)
-                return True
-            case "control" if self.panel.overlay:  # which must see it, as it sees a touch
-                if spot := speech.by_name(screen).get(event["name"]):
-                    self._handler.handle(Press(spot.box.centre), screen)
-                    self._handler.handle(Release(), screen)
-                return True
-            case "control":
-                with self.panel.guarded():
-                    speech.activate(self.panel, screen, event["name"])
-                return True
-        return self._handler.handle(_event(event, screen.scale), screen)
-
-
-def _event(event: dict[str, Any], scale: float) -> Event:
-    """The panel's event for one of the pump's, whose points are in pixels."""
-    point = event.get("x", 0) / scale, event.get("y", 0) / scale
-    match event["kind"]:
-        case "key":
-            return Key(event["name"], shift=event["shift"], repeated=event["repeated"])
-        case "press":
-            return Press(point, primary=event["primary"])
-        case "move":
-            return Move(point, pressed=event["pressed"])
-        case "wheel":
-            return Wheel(point, event["notches"])
-    return Release()
+                open_files(panel, files)
+            case ["remark", text]:
+                panel.say(text)
+            case ["camera", pixels]:
+                self.camera.see(pixels)
+            case ["camera stopped", why]:
+                self.camera.fail(_CAMERA_FAILURES.get(why, "failed"))
+                panel.tick(0)
+            case ["repaint"]:
+                self._encoder = Encoder()

@@ -1,12 +1,12 @@
 """Opening files that the browser hands over. They can name no file but one another."""
 
+import re
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Container
 from contextlib import chdir
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 import numpy as np
 
@@ -29,19 +29,20 @@ from marki.scenario.scenario import Scenario
 from marki.scenario.settings import RETINA_SIDE
 
 _RETINA = RETINA_SIDE, RETINA_SIDE
-File = dict[str, Any]  # its `name`, its `content`, and for a picture, decoded to RGBA, its `size`
+_MODULE = re.compile(r"\.(py[cdw]?|so)$", re.IGNORECASE)
+File = tuple[str, Array]  # its name, and its bytes or a picture's rows × columns × RGBA
 
 
-def open_files(panel: Panel, files: list[File], buffers: Sequence[bytes]) -> None:
+def open_files(panel: Panel, files: list[File]) -> None:
     """Open a table, a saved machine, a scenario with its tables, a picture or a folder of them.
 
     Raises InputError, and leaves the panel as it was, if they cannot be read.
     """
-    files = [file | {"content": bytes(buffers[file["content"]["buffer"]])} for file in files]
-    pictures = [file for file in files if "size" in file]
+    panel.say("")
+    pictures = {name: content for name, content in files if content.ndim > 1}
     with warnings.catch_warnings(action="ignore", category=InputWarning):
         if len(files) == len(pictures) == 1:
-            hold_up_picture(panel, partial(_cells_for, pictures[0]))
+            hold_up_picture(panel, partial(_cells_for, files[0][1]))
             return
         if pictures:
             open_named(panel, _picture_scenario(pictures))
@@ -51,7 +52,7 @@ def open_files(panel: Panel, files: list[File], buffers: Sequence[bytes]) -> Non
         panel.say(with_way_out(*account))
 
 
-def refuse_paths(scenario: Scenario, allowed: Sequence[str] = ()) -> None:
+def refuse_paths(scenario: Scenario, allowed: Container[str] = ()) -> None:
     """Raise InputError if a scenario reads any folder, or any file that is not `allowed`."""
     for source in filter(None, (scenario.records, scenario.test)):
         if source.images:
@@ -62,20 +63,21 @@ def refuse_paths(scenario: Scenario, allowed: Sequence[str] = ()) -> None:
 
 
 def _open_documents(panel: Panel, files: list[File]) -> None:
-    names = [_inside(file["name"]) for file in files]
-    chosen = [name for name in names if name.casefold().endswith(".toml")] or names
+    # Python imports from the current folder, so no module may be put there.
+    documents = {_inside(name): content for name, content in files if not _MODULE.search(name)}
+    chosen = [name for name in documents if name.casefold().endswith(".toml")] or list(documents)
     if len(chosen) != 1:
         raise InputError(_("Open one table, or one scenario with the tables that it names."))
     path = Path(chosen[0])
     # Relative names keep the passing folder out of titles and messages.
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for name, file in zip(names, files, strict=True):
+        for name, content in documents.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(file["content"])
+            content.tofile(name)
         if is_saved(path):
             parse_saved(read_text(path, limits.FILE_BYTES), str(path), check=refuse_paths)
         else:
-            refuse_paths(load(path), names)
+            refuse_paths(load(path), documents)
         open_named(panel, path)
 
 
@@ -86,16 +88,14 @@ def _inside(name: str) -> str:
     return str(path)
 
 
-def _card(picture: File, shape: tuple[int, int], lighting: Lighting) -> Array:
-    width, height = picture["size"]
-    pixels = np.frombuffer(picture["content"], np.uint8).reshape(height, width, 4)
+def _card(pixels: Array, shape: tuple[int, int], lighting: Lighting) -> Array:
     figure = figure_on_card(pixels) if lighting.finds_card else None
     if figure is None:
         figure = find_figure(pixels)
     return lighting.lit_by(figure, shape)
 
 
-def _cells_for(picture: File, problem: Problem) -> Scaled:
+def _cells_for(picture: Array, problem: Problem) -> Scaled:
     rows = problem.records.rows
     if (lighting := lighting_of(rows)).method == "brightness":
         raise InputError(_("This machine sees by brightness, which only the desktop can work out."))
@@ -103,21 +103,20 @@ def _cells_for(picture: File, problem: Problem) -> Scaled:
     return Scaled(card.ravel().astype(np.int8))
 
 
-def _picture_scenario(pictures: list[File]) -> Scenario:
+def _picture_scenario(pictures: dict[str, Array]) -> Scenario:
     """From one folder that has a folder for each class, or from those folders themselves."""
-    pictures = sorted(pictures, key=lambda picture: picture["name"].split("/"))
-    paths = [picture["name"].split("/") for picture in pictures]
-    title = _("Your pictures")
+    paths, title = sorted(name.split("/") for name in pictures), _("Your pictures")
+    in_order = [pictures["/".join(path)] for path in paths]
     if len({path[0] for path in paths}) == 1:
         title, paths = paths[0][0], [path[1:] for path in paths]
     if any(len(path) < 2 for path in paths):
         raise InputError(_("Open one picture, or a folder that has a subfolder for each class."))
     lighting = Lighting("framed", finds_card=True)
     records = {
-        "patterns": [write_art(_card(picture, _RETINA, lighting)) for picture in pictures],
+        "patterns": [write_art(_card(picture, _RETINA, lighting)) for picture in in_order],
         "targets": [path[0] for path in paths],
     }
-    prepare = {"lighting": lighting.method, "card": lighting.finds_card}
+    prepare = {"lighting": "framed", "card": True}
     return Scenario(
         source=title, title=title, records=records, association={"shared": True}, prepare=prepare
     )

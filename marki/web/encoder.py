@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from marki.panel.canvas import Call, Canvas, Measure, Sprite, Wires
+import numpy as np
+
+from marki.panel.canvas import FONT_OF, Call, Canvas, Sprite, Wires
 from marki.panel.patches import FrameComparer
 from marki.panel.shading import shaded
 from marki.panel.theme import INK
@@ -15,44 +17,42 @@ class Encoder:
     """Encodes one painter's frames in turn, sending each sprite only once."""
 
     def __init__(self) -> None:
-        self._frames = FrameComparer()
+        self._frames, self._pixels = FrameComparer(), 0
         self._numbers: dict[tuple[type, Sprite], int] = {}
-        self._pixels = 0
-        self._new: dict[int, list[Any]] = {}
 
     def encode(self, canvas: Canvas) -> dict[str, Any]:
-        """The `patches` to paint, the new `sprites` by number, and whether to `forget` the old.
+        """The `patches` to paint, the number of sprites `kept`, and the new `sprites` after those.
 
         A patch is a rectangle and its calls. A call is its method, its clip and its arguments.
-        A line of text is followed by its width.
         """
-        if forget := self._pixels > _KEPT_PIXELS:
+        if self._pixels > _KEPT_PIXELS:
             self._numbers, self._pixels = {}, 0
-        self._new = {}
+        kept = len(self._numbers)
         patches = [
-            [rect, [self._listed(call, canvas.text_width) for call in calls]]
+            (rect, [(call.method, call.clip, *self._arguments(call, canvas)) for call in calls])
             for rect, calls in self._frames.patches(canvas)
         ]
-        return {"patches": patches, "sprites": self._new, "forget": forget}
+        sprites = [described(sprite) for _kind, sprite in list(self._numbers)[kept:]]
+        for _maker, (width, height), *_rest in sprites:
+            self._pixels += max(width * height, _LEAST_PIXELS)
+        return {"patches": patches, "kept": kept, "sprites": sprites}
 
-    def _listed(self, call: Call, text_width: Measure) -> list[Any]:
-        method, clip, arguments, _kind = call
-        if method == "sprite":
-            arguments = self._number(arguments[0]), *arguments[1:]
-        elif method == "stamp":
-            arguments = [self._number(look) for look in arguments[0]], *arguments[1:]
-        elif method == "text":
-            text, _start, face, size, _ink = arguments
-            arguments = *arguments, text_width(text, face, size)
-        return [method, clip, *arguments]
+    def _arguments(self, call: Call, canvas: Canvas) -> tuple[Any, ...]:
+        """A sprite goes as its number, a text with its font and width, and a picture as RGBA."""
+        match call.method, call.arguments:
+            case "sprite", (sprite, centre):
+                return self._number(sprite), centre
+            case "stamp", (looks, *places):
+                return list(map(self._number, looks)), *places
+            case "text", (text, start, face, size, ink):
+                return text, start, FONT_OF[face], size, ink, canvas.text_width(text, face, size)
+            case "picture", (rect, size, rgb):
+                cells = np.frombuffer(rgb, np.uint8).reshape(-1, 3)
+                return rect, size, np.insert(cells, 3, 255, axis=1).tobytes()
+        return call.arguments
 
     def _number(self, sprite: Sprite) -> int:
-        key = type(sprite), sprite
-        if key not in self._numbers:
-            number = self._numbers[key] = len(self._numbers)
-            _maker, (width, height), *_rest = self._new[number] = described(sprite)
-            self._pixels += max(width * height, _LEAST_PIXELS)
-        return self._numbers[key]
+        return self._numbers.setdefault((type(sprite), sprite), len(self._numbers))
 
 
 def described(sprite: Sprite) -> list[Any]:

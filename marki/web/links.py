@@ -10,7 +10,6 @@ import re
 import time
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -47,69 +46,65 @@ _CHANGEABLE = {
     *("training.rate", "training.rule", "training.order"),
     *("hardware.dead_units", "hardware.photocell_noise", "hardware.jammed", "hardware.dead"),
 }
+_LONGEST_WORD = 500_000  # characters: some browsers refuse an address of a million
 _PIECE = 0.05  # seconds of replay between two frames
 _step = checks.whole(0, limits.STEPS)
 
 
 def word_for_setup(setup: Setup) -> str:
     """The word that opens a set-up and runs it. Raises InputError if it is too large."""
-    return _packed({"machines": [_machine(setup, "")], "running": True})
+    return _packed([_machine(setup)], running=True)
 
 
 def word_for_step(setup: Setup, step: int) -> str:
     """The word that opens a set-up, paused after a step. Raises InputError if it is too large."""
-    return _packed({"machines": [_machine(setup, "")], "actions": [], "step": step, "held": None})
+    return _packed([_machine(setup)], actions=[], step=step, held=None)
 
 
 def word_for_panel(panel: Panel) -> str:
     """The word that opens a panel as it now is, paused. Raises InputError if it is too large."""
-    timeline, held = panel.transport.timeline, panel.manual.held
+    timeline = panel.transport.timeline
+    actions = [[step, *_written(action)] for step, action in timeline.actions]
     # A drag leaves an action for each frame, of which only the last counts.
-    lasting = [this for this, then in pairwise(timeline.actions) if not _replaces(then, this)]
-    lasting += timeline.actions[-1:]
+    lasting = [this for this, then in pairwise(actions) if not _replaces(then, this)]
     return _packed(
-        {
-            "machines": [
-                _machine(each.timeline.setup, each.label) for each in panel.machines.instruments
-            ],
-            "actions": [[step, *_written(action)] for step, action in lasting],
-            "step": timeline.position,
-            "held": _written_record(held) if held else None,
-            "view": panel.viewing.current(panel.problem),
-        }
+        [_machine(each.timeline.setup, each.label) for each in panel.machines.instruments],
+        actions=lasting + actions[-1:],
+        step=timeline.position,
+        held=_written_record(panel.manual.held),
+        view=panel.viewing.current(panel.problem),
     )
 
 
 def page_contents(entries: Iterable[tuple[str, str, str]]) -> str:
     """The name, title and word of each of a page's own set-ups, as JSON to stand in its HTML."""
-    contents = [{"name": name, "title": title, "word": word} for name, title, word in entries]
-    return json.dumps(contents).replace("<", r"\u003c")
+    return json.dumps(list(entries)).replace("<", r"\u003c")
 
 
 def holds_records(panel: Panel) -> bool:
     """Whether the panel's word would carry records that are not marki's own."""
     timeline = panel.transport.timeline
     edited = any(isinstance(action, SetRecord | ShowRecord) for _at, action in timeline.actions)
-    return edited or "name" not in _machine(timeline.setup, "")
+    return edited or "name" not in _machine(timeline.setup)
 
 
-def inflated_size(word: str) -> int:
-    """The bytes of JSON in a word of our own making."""
-    return len(zlib.decompress(base64.urlsafe_b64decode(word + "==")))
+def fits_an_address(word: str) -> bool:
+    """Whether a word of our own making is small enough for a browser, and to be followed."""
+    text = zlib.decompress(base64.urlsafe_b64decode(word + "=="))
+    return len(word) <= _LONGEST_WORD and len(text) <= limits.SCENARIO_BYTES
 
 
 def setup_in(word: str) -> Setup:
-    """The first machine's set-up, in a word that came with the page. Raises InputError."""
-    with _reading():
-        return _setup(_unpacked(word, limits.FILE_BYTES)["machines"][0])
+    """The first machine's set-up, in a word that came with the page."""
+    return _setup(_unpacked(word, limits.FILE_BYTES)["machines"][0])
 
 
-def follow(panel: Panel, word: str, limit: int) -> Iterator[None]:
+def follow(panel: Panel, word: str, limit: int) -> Iterator[bool]:
     """Open a word's set-ups and play them to its step, yielding often enough to draw frames.
 
     Raises InputError if the word is damaged, or holds more than `limit` bytes.
     """
-    with _reading():
+    try:
         state = _unpacked(word, limit)
         machines = state["machines"][:2]
         first, *others = map(_setup, machines)
@@ -125,13 +120,17 @@ def follow(panel: Panel, word: str, limit: int) -> Iterator[None]:
         for step, *written in state["actions"]:
             yield from _play_to(panel, _step(step))
             panel.manual.act(_action(written, panel.problem))
-            yield
+            yield True
         yield from _play_to(panel, _step(state["step"]))
         panel.manual.held = _record(state["held"], panel.problem) if state["held"] else None
         panel.machines.mark_saved(panel.transport.timeline.latest_problem)
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError, zlib.error):
+        raise InputError(_("This link is cut off or damaged. Ask for it again.")) from None
 
 
-def _play_to(panel: Panel, step: int) -> Iterator[None]:
+def _play_to(panel: Panel, step: int) -> Iterator[bool]:
     transport, stride = panel.transport, 16
     while transport.timeline.position + stride < step and not transport.timeline.idle:
         began = time.perf_counter()
@@ -140,12 +139,12 @@ def _play_to(panel: Panel, step: int) -> Iterator[None]:
             stride *= 2
         else:
             stride = max(stride // 2, 1)
-            yield
+            yield True
     transport.seek(step)
 
 
-def _packed(state: dict[str, Any]) -> str:
-    text = to_json({"version": _VERSION} | state)
+def _packed(machines: list[dict[str, str]], **state: object) -> str:
+    text = to_json({"version": _VERSION, "machines": machines} | state)
     return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
 
 
@@ -162,17 +161,7 @@ def _unpacked(word: str, limit: int) -> Any:
     return state
 
 
-@contextmanager
-def _reading() -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError, zlib.error):
-        raise InputError(_("This link is cut off or damaged. Ask for it again.")) from None
-
-
-def _machine(setup: Setup, label: str) -> dict[str, str]:
+def _machine(setup: Setup, label: str = "") -> dict[str, str]:
     """A bundled scenario by its name, and any other as a saved machine."""
     name, text = setup.problem.scenario.source, _saved(setup)
     if is_bundled(name) and text == _saved(set_up(name, deck=False)):
@@ -193,13 +182,9 @@ def _setup(machine: dict[str, Any]) -> Setup:
     return Setup(saved.problem, saved.state.extended(saved.problem), saved.committee)
 
 
-def _replaces(later: tuple[int, Action], earlier: tuple[int, Action]) -> bool:
-    match earlier, later:
-        case (at, TurnKnob(knob)), (then, TurnKnob(again)):
-            return (at, knob) == (then, again)
-        case (at, SetRecord(record, RawRecord())), (then, SetRecord(again, RawRecord())):
-            return (at, record) == (then, again)
-    return False
+def _replaces(later: list[Any], earlier: list[Any]) -> bool:
+    """Whether two written actions of one step set the same knob or record, and remove none."""
+    return later[1] in ("turn", "set") and later[:3] == earlier[:3] and all([later[3], earlier[3]])
 
 
 def _written(action: Action) -> list[Any]:
@@ -209,7 +194,7 @@ def _written(action: Action) -> list[Any]:
         case ChangeSettings(settings):
             return ["change", storable(settings)]
         case SetRecord(record, raw):
-            return ["set", record, _written_record(raw) if raw else None]
+            return ["set", record, _written_record(raw)]
         case ShowRecord(raw):
             return ["show", _written_record(raw)]
 
@@ -232,8 +217,10 @@ def _action(written: list[Any], problem: Problem) -> Action:
     raise ValueError("no such action")
 
 
-def _written_record(raw: RawRecord) -> list[Any]:
-    return [" ".join(map(str, raw.values)), [int(label) for label in raw.labels], raw.drawn]
+def _written_record(raw: RawRecord | None) -> list[Any] | None:
+    if raw is None:
+        return None
+    return [" ".join(map(str, raw.values)), list(map(int, raw.labels)), raw.drawn]
 
 
 def _record(written: list[Any], problem: Problem, *, taught: bool = False) -> RawRecord:

@@ -1,6 +1,5 @@
 """The live panel in a notebook. The kernel runs it, and the page's painter draws it."""
 
-import json
 from collections import defaultdict
 from typing import Any
 
@@ -20,35 +19,33 @@ class NotebookPanel(anywidget.AnyWidget):
 
     def __init__(self, setup: Setup, *, paused: bool, languages: Languages) -> None:
         super().__init__()
-        self._setup, self._paused, self._languages = setup, paused, languages
-        self._drivers: dict[str, Driver] = {}
+
+        def begin() -> Driver:
+            fonts, advances = typefaces.subsets()
+            driver = Driver(setup, advances, languages.copy())
+            for font in fonts.items():
+                driver.request("font", *font)
+            if not paused:
+                driver.panel.transport.run()
+            return driver
+
+        self._drivers: dict[str, Driver] = defaultdict(begin)
         # The bytes that go with a frame come ahead of it, in pieces, by view and buffer.
         self._pieces: dict[tuple[str, int], list[bytes]] = defaultdict(list)
         self.on_msg(self._receive)
 
     def _receive(self, _widget: object, message: dict[str, Any], buffers: list[bytes]) -> None:
-        view = message["view"]
-        if message["kind"] == "end":
-            self._drivers.pop(view, None)
-            return
-        if message["kind"] == "piece":
-            self._pieces[view, message["buffer"]] += buffers
-            return
-        try:
-            if message["kind"] == "begin":
-                reply, reply_buffers = self._begin(view)
-            else:
-                numbers = range(message["buffers"])
-                whole = [b"".join(self._pieces.pop((view, number), [])) for number in numbers]
-                reply, reply_buffers = self._drivers[view].frame(message["json"], whole)
-        except Exception as error:  # the output would otherwise wait for ever
-            self.send({"view": view, "error": repr(error)})
-            raise
-        self.send({"view": view, "json": reply}, reply_buffers)
-
-    def _begin(self, view: str) -> tuple[str, list[bytes]]:
-        faces, advances = typefaces.subsets()
-        driver = self._drivers[view] = Driver(self._setup, advances, self._languages.copy())
-        if not self._paused:
-            driver.panel.transport.run()
-        return json.dumps(list(faces)), list(faces.values())
+        """A message is a piece of a `buffer`, the `json` of a frame, or word that a view ended."""
+        match message:
+            case {"view": view, "buffer": number}:
+                self._pieces[view, number] += buffers
+            case {"view": view, "json": text, "buffers": count}:
+                whole = [b"".join(self._pieces.pop((view, each), [])) for each in range(count)]
+                try:
+                    reply, reply_buffers = self._drivers[view].frame(text, whole)
+                except Exception as error:  # the output would otherwise wait for ever
+                    self.send({"view": view, "error": repr(error)})
+                    raise
+                self.send({"view": view, "json": reply}, reply_buffers)
+            case {"view": view}:
+                self._drivers.pop(view, None)

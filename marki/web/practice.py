@@ -1,9 +1,9 @@
 """The practice page's Python half. `script/practice.js` passes it each event, and paints a view."""
 
+import html
 import json
 import random
 from decimal import Decimal
-from typing import NamedTuple
 
 from marki.classroom.by_hand import require_ideal_teaching_rig
 from marki.classroom.practice import Practice, PracticeRow
@@ -12,6 +12,7 @@ from marki.classroom.setting.exercise import Difficulty, Exercise
 from marki.classroom.setting.random_exercises import exercises
 from marki.errors import InputError
 from marki.exact.numerals import pretty, to_json
+from marki.report.document import as_html, elements
 from marki.report.wording import knob_names
 from marki.scenario.catalogue import from_tables, parse_toml
 from marki.scenario.scenario import Scenario
@@ -21,13 +22,20 @@ from marki.web.links import word_for_step
 _SEEDS = 2**31
 _SURE_SEED = 0  # no page is written unless this one draws an exercise
 _LONGEST_CELL = 80  # characters
-
-
-class Cell(NamedTuple):
-    """A place in the table, counting from 0."""
-
-    row: int
-    column: int
+_TABLE_HEAD = """
+<caption>Fill in each step’s sum, its output, and the weights after it. The rule is given below.\
+</caption>
+<thead><tr>{columns}</tr><tr><td>Start</td><td></td>{start}</tr></thead>"""
+_EPOCH = '<tr class="epoch"><th scope="rowgroup" colspan="{span}">Epoch {epoch}</th></tr>'
+_STEP = """<tbody>{epoch}
+<tr class="record" id="record-{row}">
+<th scope="rowgroup" colspan="2">Step {step}, t = {target}</th>{inputs}</tr>
+<tr>{cells}</tr>
+<tr class="slip"><td colspan="{span}"><div><button name="show" value="{row}">Show me</button>\
+<span id="slip-{row}"></span></div></td></tr></tbody>"""
+_CELL = """<td><input name="cell" id="cell-{row},{column}" placeholder="{name}"
+aria-label="Step {step}, {name}" aria-describedby="record-{row} slip-{row}" maxlength="80"
+autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="next"></td>"""
 
 
 def packed_course(course: Scenario) -> str:
@@ -51,7 +59,7 @@ class PracticeSheet:
     def __init__(self, course: str, saved: str = "") -> None:
         self._course = _course(course, "The course")
         self._next_file = ""
-        self._cursor: Cell | None = None
+        self._cursor: tuple[int, int] | None = None  # its row and column, from 0
         self._stalled = False  # Next had nowhere else to go
         self.open(saved)
 
@@ -71,7 +79,7 @@ class PracticeSheet:
     def view(self) -> str:
         """JSON of all that the page shows, and of the text to keep for a reload."""
         practice, cursor = self._practice, self._cursor
-        records, rows = questions.records_grid(practice.exercise), practice.rows
+        exercise, rows = practice.exercise, practice.rows
         saved = {
             "number": self._number,
             "solved": self._solved,
@@ -81,17 +89,21 @@ class PracticeSheet:
         }
         return json.dumps(
             {
-                "title": f"Exercise {self._number}",
-                "exercise": self._exercise_file,
+                "exercise": f"{self._number} {self._exercise_file}",  # the question goes with this
+                "question": {  # HTML, by the id of its place
+                    "practice-title": f"Exercise {self._number}",
+                    "task": html.escape(questions.task(exercise)),
+                    "work": _TABLE_HEAD.format(
+                        columns=elements("th", practice.columns),
+                        start=elements("td", map(pretty, rows[0].step.before)),
+                    ),
+                    "rules": elements("p", questions.rules(exercise)),
+                    "records": "".join(as_html(questions.records_grid(exercise))),
+                },
                 "tally": f"{self._solved + practice.solved} solved",
-                "rules": questions.rules(practice.exercise),
-                "task": questions.task(practice.exercise),
-                "records": [records.header, *records.rows],
-                "columns": practice.columns,
-                "start": [pretty(weight) for weight in rows[0].step.before],
                 "rows": [self._row_view(row) for row in rows],
                 "cursor": cursor,
-                "can_keep_weights": bool(cursor and rows[cursor.row].open_weights),
+                "can_keep_weights": bool(cursor and rows[cursor[0]].open_weights),
                 "asks": practice.asks_if_stops,
                 "stops": practice.says_stops,
                 "outcome": practice.outcome(),
@@ -103,32 +115,33 @@ class PracticeSheet:
 
     def select(self, row: int, column: int) -> None:
         """Go to a cell. If its row has gone, go to the first that needs work."""
-        self._cursor, self._stalled = Cell(row, column), False
+        self._cursor, self._stalled = (row, column), False
         if row >= len(self._practice.rows):
             self._go_to_work()
 
     def enter(self, text: str) -> None:
         """The cursor's cell holds this text."""
-        if cursor := self._cursor:
-            self._practice.enter(cursor.row, {cursor.column: text[:_LONGEST_CELL]})
-            self.select(*cursor)
+        if self._cursor:
+            row, column = self._cursor
+            self._practice.enter(row, {column: text[:_LONGEST_CELL]})
+            self.select(row, column)
 
     def next_cell(self) -> None:
         """Go on a cell. After the last there is, go back to the first that needs work."""
         if cursor := self._cursor:
-            rows, column = divmod(cursor.column + 1, len(self._practice.columns))
-            self.select(cursor.row + rows, column)
+            rows, column = divmod(cursor[1] + 1, len(self._practice.columns))
+            self.select(cursor[0] + rows, column)
             self._stalled = self._cursor == cursor
 
     def keep_weights(self) -> None:
         """The student says that the weights do not change in the cursor's row."""
-        if cursor := self._cursor:
-            self._practice.keep_weights(cursor.row)
-            cells = self._practice.rows[cursor.row].cells
+        if self._cursor:
+            self._practice.keep_weights(row := self._cursor[0])
+            cells = self._practice.rows[row].cells
             if all(cells):
-                self.select(cursor.row + 1, 0)
+                self.select(row + 1, 0)
             else:
-                self.select(cursor.row, cells.index(""))
+                self.select(row, cells.index(""))
 
     def answer(self, stops: bool) -> None:
         """The student says whether the rule stops."""
@@ -167,10 +180,10 @@ class PracticeSheet:
 
     def _go_to_work(self) -> None:
         row = self._practice.row_to_work
-        self._cursor = Cell(row.step.done - 1, row.right_cells) if row else None
+        self._cursor = (row.step.done - 1, row.right_cells) if row else None
 
     def _row_view(self, row: PracticeRow) -> dict[str, object]:
-        step, columns, problem = row.step, self._practice.columns, self._practice.exercise.problem
+        step, columns = row.step, self._practice.columns
         marks, slip = ["right"] * row.right_cells + [""] * (len(columns) - row.right_cells), ""
         is_begun = step.done <= len(self._practice.typed)
         is_awaited = self._cursor == (step.done - 1, row.right_cells) and not self._stalled
@@ -178,17 +191,23 @@ class PracticeSheet:
             marks[row.right_cells] = "wrong" if row.is_wrong else "missing"
             name = columns[row.right_cells]
             slip = f"{'' if name.startswith('w') else 'The '}{name} {row.slip or 'is still empty.'}"
-        inputs = zip(knob_names(problem), step.working["x"], strict=True)
-        begins_epoch = (step.done - 1) % len(problem.records) == 0
-        return {
-            "epoch": f"Epoch {step.epoch}" if begins_epoch else "",
-            "step": f"Step {step.done}, t = {pretty(step.working['t'][0])}",
-            "inputs": [f"{name.replace('w', 'x')} = {pretty(x)}" for name, x in inputs],
-            "labels": [f"Step {step.done}, {column}" for column in columns],
-            "cells": row.cells,
-            "marks": marks,
-            "slip": slip,
-        }
+        return {"html": self._row_html(row), "cells": row.cells, "marks": marks, "slip": slip}
+
+    def _row_html(self, practice_row: PracticeRow) -> str:
+        """A step's rows of the table, with its cells empty."""
+        step, columns = practice_row.step, self._practice.columns
+        problem, row = self._practice.exercise.problem, step.done - 1
+        fields = {"row": row, "step": step.done, "span": len(columns)}
+        inputs = zip(knob_names(problem), map(pretty, step.working["x"]), strict=True)
+        return _STEP.format(
+            **fields,
+            epoch="" if row % len(problem.records) else _EPOCH.format(**fields, epoch=step.epoch),
+            target=pretty(step.working["t"][0]),
+            inputs=elements("td", (name.replace("w", "x") + f" = {x}" for name, x in inputs)),
+            cells="".join(
+                _CELL.format(**fields, column=n, name=name) for n, name in enumerate(columns)
+            ),
+        )
 
 
 def _course(text: str, source: str) -> Scenario:

@@ -7,6 +7,7 @@ from marki.panel.narration import answers_in_words, narrate
 from marki.panel.screen import Screen
 
 _MOST_WORDS = 3  # lines of text that a control's label takes from the screen
+_PLACE = "left: {:.1f}px; top: {:.1f}px; width: {:.1f}px; height: {:.1f}px"
 # What is said for a hotspot whose own words do not tell what it is, by its name without a number
 _SPOKEN = {
     "title": N_("title"),
@@ -68,31 +69,22 @@ def sentence(panel: Panel) -> str:
     """The words of whatever stands in front of the panel, or else those under the machine."""
     if panel.overlay and (panel.overlay.covers or panel.overlay.sentence):
         return panel.overlay.sentence
-    scene = panel.machines.instruments[0].scene
-    running = panel.transport.running
-    words = narrate(scene, running=running)
-    if given := panel.machines.instruments[0].answers:
-        words = f"{words} {answers_in_words(scene.problem, given)}"
+    first = panel.machines.instruments[0]
+    words = narrate(first.scene, running=panel.transport.running)
+    if first.answers:
+        words = f"{words} {answers_in_words(first.scene.problem, first.answers)}"
     return panel.remark or words
 
 
-def controls(screen: Screen) -> list[tuple[str, str, list[int]]]:
-    """Each named hotspot's name, its label and its rectangle in pixels."""
-    lines = [(text.replace("\u200a", ""), *box.centre) for text, box in screen.written]
-    listed = []
+def controls(screen: Screen, density: float = 1) -> list[tuple[str, str, str]]:
+    """Each named hotspot's name, its label, and its place as CSS. One place has one control."""
+    lines = [(text.replace("\u200a", ""), box.centre) for text, box in screen.written]
+    listed = {}
     for name, spot in by_name(screen).items():
-        left, top, right, bottom = spot.box.x, spot.box.y, spot.box.right, spot.box.bottom
-        words = [text for text, x, y in lines if left < x < right and top < y < bottom]
-        rectangle = [round(length * screen.scale) for length in spot.box]
-        listed.append((name, _label(name, " ".join(words[:_MOST_WORDS])), rectangle))
-    return listed
-
-
-def activate(panel: Panel, screen: Screen, name: str) -> None:
-    """Press the middle of a control, if it is still there."""
-    if spot := by_name(screen).get(name):
-        panel.say("")
-        spot.press(spot.box.centre)
+        words = [text for text, centre in lines if spot.box.holds(centre)]
+        place = _PLACE.format(*(length * screen.scale / density for length in spot.box))
+        listed[place] = name, _label(name, " ".join(words[:_MOST_WORDS])), place
+    return list(listed.values())
 
 
 def by_name(screen: Screen) -> dict[str, Hotspot]:

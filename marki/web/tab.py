@@ -1,124 +1,129 @@
 """What the page's own script asks of Python: its scenarios, links, tables and `marki.*` names."""
 
 import json
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import unquote_plus
 
 import numpy as np
 
 from marki import limits
 from marki.errors import InputError, quote
 from marki.exact.numerals import plain, to_json
-from marki.exact.scaled import Array
 from marki.exhibit.tours.packing import unpacked
 from marki.language import Languages, _
 from marki.panel.model.files import open_named
 from marki.panel.model.hand_turns import HandTurn, with_turns
 from marki.report.names import scenario_title
-from marki.runs.setup import Setup, set_up
+from marki.report.worked import csv_row
+from marki.runs.setup import set_up
 from marki.runs.step import by_unit, worked_columns
 from marki.scenario.catalogue import is_bundled
 from marki.web import links
 from marki.web.driver import Driver
 
-_LONGEST_LINK = 500_000  # characters: some browsers refuse an address of a million
 _TABLE_CELLS = 300_000
 _ONLY_LOOKING = ("state", "edited", "run")  # methods that an exhibit, or an open game, puts up with
 
 
-class Tab:
+class Tab(Driver):
     """The panel in a page. `ask` calls any public method by its name.
 
-    `contents` is JSON, with a `name` and a `word` for each of the page's own set-ups. So are
-    the fonts' `advances`, the packed `languages`, and an exhibit's packed `tour`, or else "".
+    The arguments are JSON: the `links.page_contents`, the fonts' `advances`, the packed
+    `languages`, and an exhibit's packed `tour`, or else "".
     """
 
     def __init__(self, contents: str, advances: str, languages: str, tour: str) -> None:
-        self._own: dict[str, str] = {each["name"]: each["word"] for each in json.loads(contents)}
-        self.driver = Driver(set_up("or"), json.loads(advances), Languages.unpacked(languages))
-        self.panel = self.driver.panel
-        self._tour = unpacked(json.loads(tour), links.setup_in) if tour else None
-        self._pixels: dict[bytes, Array] = {}  # of each of the tour's picture files
+        super().__init__(set_up("or"), json.loads(advances), Languages.unpacked(languages))
+        self._own = {name: word for name, _title, word in json.loads(contents)}
+        if tour:
+            self._tour = unpacked(json.loads(tour), links.setup_in)
+
+    def exchange(self, message: str, buffers: Any) -> Any:
+        """`frame`, from and to JavaScript's own arrays."""
+        from pyodide.ffi import to_js  # type: ignore[import-not-found]
+
+        return to_js(self.frame(message, buffers.to_py()))
 
     def ask(self, method: str, *arguments: str) -> str:
-        """JSON of a method's `answer`, or of the `refusal` for bad input, which the panel shows.
-
-        `changed` says whether the panel needs drawing again.
-        """
-        changes = method not in _ONLY_LOOKING
+        """JSON of a method's `answer`, or of the `refusal` for bad input, which the panel shows."""
         with self.panel.languages.speaking():
-            if changes and self.panel.mode.locked:
-                return to_json({"refusal": _("An exhibit shows only its tour.")})
-            if changes:
-                self.driver.leave_game()
-            if method in ("open", "follow"):  # it was about the last machine
-                self.panel.say("")
+            if method not in _ONLY_LOOKING:
+                if self.panel.mode.locked:
+                    return to_json({"refusal": _("An exhibit shows only its tour.")})
+                self.leave_game()
+                self.changed = True
             try:
-                return to_json({"answer": getattr(self, method)(*arguments), "changed": changes})
+                return to_json({"answer": getattr(self, method)(*arguments)})
             except InputError as error:
                 self.panel.say(str(error))
-                return to_json({"refusal": str(error), "changed": True})
+                self.changed = True
+                return to_json({"refusal": str(error)})
 
-    def languages(self) -> str:
-        """JSON of the code and the name of each language on offer."""
-        return json.dumps([[each.code, each.name] for each in self.panel.languages.offered])
+    def keep_languages(self, can_write: Callable[[str], bool]) -> None:
+        """Offer only the languages whose names the browser has a font for."""
+        for language in self.panel.languages.offered:
+            if not can_write(language.name):
+                self.panel.languages.withdraw(language.code)
 
-    def withdraw(self, code: str) -> None:
-        """Stop offering a language that the browser has no font for."""
-        self.panel.languages.withdraw(code)
-
-    def pictures(self) -> list[bytes]:
-        """The tour's picture files. Give each one's pixels back to `take_picture`."""
-        assert self._tour
+    def slides(self) -> list[bytes]:
+        """The tour's picture files."""
         return [stop.picture for stop in self._tour.stops if stop.picture]
 
-    def take_picture(self, number: int, width: int, height: int, rgba: bytes) -> None:
-        """Keep the pixels of one of the `pictures`, counted from 0."""
-        pixels = np.frombuffer(rgba, np.uint8).reshape(height, width, 4)
-        self._pixels[self.pictures()[number]] = pixels[..., :3].copy()
-
-    def begin_exhibit(self) -> None:
-        """Lock the panel and play the tour, whose pictures must have been taken."""
+    def begin_exhibit(self, decoded: list[dict[str, Any]]) -> None:
+        """Lock the panel and play the tour, given the RGBA `bytes` and `shape` of its `slides`."""
         from marki.exhibit.exhibit import Exhibit
 
-        assert self._tour
-        camera, pixels = self.driver.camera, self._pixels
-        Exhibit(self.panel, self._tour, camera=camera, decode=lambda file: pixels[file])
+        pixels = {
+            file: np.reshape(picture["bytes"], picture["shape"])[..., :3]
+            for file, picture in zip(self.slides(), decoded, strict=True)
+        }
+        Exhibit(self.panel, self._tour, camera=self.camera, decode=pixels.__getitem__)
 
     def play(self) -> None:
         """Put the drawing game in front of the panel, which waits as it is."""
         from marki.exhibit.game import Game
         from marki.exhibit.game_overlay import GameOverlay
 
-        self.driver.job = None
-        game = Game(camera=self.driver.camera)
-        self.panel.lay_over(GameOverlay(self.panel, game, leave=self.driver.leave_game))
+        self.job = None
+        self.panel.lay_over(
+            GameOverlay(self.panel, Game(camera=self.camera), leave=self.leave_game)
+        )
+
+    def visit(self, fragment: str) -> None:
+        """Open what follows the # of an address: a name, or `s=` and a link's word."""
+        name, _equals, word = unquote_plus(fragment.split("&")[0]).partition("=")
+        if name == "s" and word:
+            self.follow(word)
+        else:
+            self.open(name)
 
     def open(self, name: str) -> None:
         """Run one of the page's own set-ups or a bundled one; with no name, the page's first."""
         name = name or next(iter(self._own), "or")
-        self.driver.job = None
         if name in self._own:
-            self.driver.work_on(links.follow(self.panel, self._own[name], limits.FILE_BYTES))
+            self.follow(self._own[name], limits.FILE_BYTES)
         else:
+            self.job = None
+            self.panel.say("")  # it was about the last machine
             open_named(self.panel, _bundled(name))
 
-    def follow(self, word: str) -> None:
+    def follow(self, word: str, limit: int = limits.SCENARIO_BYTES) -> None:
         """Open the state that a link holds."""
-        self.driver.work_on(links.follow(self.panel, word, limits.SCENARIO_BYTES))
+        self.panel.say("")
+        self.work_on(links.follow(self.panel, word, limit))
 
     def link(self) -> dict[str, object]:
         """The `word` for an address, and whether it holds `records` of the user's."""
         word = links.word_for_panel(self.panel)
-        if len(word) > _LONGEST_LINK or links.inflated_size(word) > limits.SCENARIO_BYTES:
+        if not links.fits_an_address(word):
             raise InputError(_("This is too much for a link. Save it as a page instead."))
         return {"word": word, "records": links.holds_records(self.panel)}
 
     def page(self) -> dict[str, object]:
         """The `contents` and `title` of a new page, and whether it holds the user's `records`."""
-        title, word = (
-            scenario_title(self.panel.machines.described),
-            links.word_for_panel(self.panel),
-        )
-        contents = links.page_contents([("saved", title, word)])
+        title = scenario_title(self.panel.machines.described)
+        contents = links.page_contents([("saved", title, links.word_for_panel(self.panel))])
         return {"contents": contents, "title": title, "records": links.holds_records(self.panel)}
 
     def pause(self) -> None:
@@ -131,51 +136,44 @@ class Tab:
 
     def state(self) -> dict[str, object]:
         """The first machine, as at the end of its last step, and what stands in front of it."""
-        problem, transport = self.panel.problem, self.panel.transport
-        state = transport.timeline.state()
+        panel, timeline = self.panel, self.panel.transport.timeline
+        state = timeline.state()
         return {
-            "title": self.panel.machines.described.own_title,
-            "step": transport.timeline.position,
-            "weights": by_unit(problem, state.knobs),
-            "records": len(problem.records),
+            "title": panel.machines.described.own_title,
+            "step": timeline.position,
+            "weights": by_unit(panel.problem, state.knobs),
+            "records": len(panel.problem.records),
             "verdict": state.verdict,
-            "running": transport.moving or self.driver.job is not None,
-            **(self.panel.overlay.state if self.panel.overlay else {}),
+            "running": bool(panel.transport.moving or self.job),
+            **(panel.overlay.state if panel.overlay else {}),
         }
 
     def run(self, name: str) -> str:
         """The text of `marki run --summary --format json`."""
-        from marki.report.data import as_json
+        from marki.report.data import summary
         from marki.results.run import Run
 
-        setup = self._setup(name)
+        setup = links.setup_in(self._own[name]) if name in self._own else set_up(_bundled(name))
         with Languages().speaking():  # the command line's words are English
-            return "".join(as_json(Run(setup), steps=False))
+            return to_json(summary(Run(setup)))
 
     def table(self) -> None:
         """Download the worked table of the whole run, with all that the operator has done."""
-        from marki.report.worked import csv_row
-
         header = worked_columns(self.panel.problem)
-        lines, most = [",".join(header)], max(_TABLE_CELLS // len(header), 1)
+        rows, most = [header], max(_TABLE_CELLS // len(header), 1)
         remark = _("Downloaded the worked table as marki-table.csv.")
         for row in with_turns(None, self.panel.transport.timeline.replayed(), None):
-            if len(lines) > most:
+            if len(rows) > most:
                 remark = _("Downloaded the first {most:,} steps as marki-table.csv.")
                 break
             if isinstance(row, HandTurn):
                 numbers = [*map(plain, (*row.changes, *row.after.numbers()))]
-                cells = ["", "hand", *[""] * (len(header) - len(numbers) - 2), *numbers]
+                rows.append(["", "hand", *[""] * (len(header) - len(numbers) - 2), *numbers])
             else:
-                cells = csv_row(row)
-            lines.append(",".join(cells))
-        self.driver.host.download("marki-table.csv", "\n".join(lines) + "\n")
+                rows.append(csv_row(row))
+        text = "".join(",".join(row) + "\n" for row in rows)
+        self.request("download", "marki-table.csv", text.encode())
         self.panel.say(remark.format(most=most))
-
-    def _setup(self, name: str) -> Setup:
-        if name in self._own:
-            return links.setup_in(self._own[name])
-        return set_up(_bundled(name))
 
 
 def _bundled(name: str) -> str:

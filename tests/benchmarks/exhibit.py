@@ -24,13 +24,17 @@ _HOURS, _FRAME = int(os.environ.get("MARKI_HOURS", 12)), 3
 _MARKS = sorted({1, *(max(_HOURS * quarter // 4, 1) for quarter in (1, 2, 3, 4))})
 _SIZE = 540, 960
 _KEYS = ("space", "right", "left", "up", "return", "escape", "tab", "d", "a", "v", "z", "r", "n")
+_STOP_ITS_CLOCK = """() => {
+  window.nextPaint = requestAnimationFrame.bind(window);
+  window.requestAnimationFrame = () => 1;
+}"""
 _FRAMES_IN_PAGE = """async ([frames, seconds]) => {
   const { pump, python } = await marki.started;
   window.clock ??= performance.now();
   for (const [number, events] of frames.entries()) {
-    for (const event of events) pump.send(event);
+    for (const event of events) pump.send(...Object.values(event));
     await pump.frame((clock += 1000 * seconds));
-    if (number % 10 === 0) await new Promise(requestAnimationFrame);
+    if (number % 10 === 0) await new Promise(nextPaint);
   }
   return python._module.HEAP8.length;
 }"""
@@ -139,7 +143,7 @@ def page_day() -> Iterator[Figure]:
         write_page("--exhibit", path := Path(folder, "exhibit.html"))
         visitor = Visitor(browser, path, viewport={"width": _SIZE[0], "height": _SIZE[1]})
         tools, touches = visitor.context.new_cdp_session(visitor.page), 0
-        visitor.js("Object.defineProperty(document, 'hidden', { value: true })")  # stops its clock
+        visitor.js(_STOP_ITS_CLOCK)
         lift = "import marki.web.driver as driver; driver.LONGEST_FRAME = 60"
         visitor.js("code => marki.started.then(({ python }) => python.runPython(code))", lift)
         for hour, frames in _hours(seed=2):

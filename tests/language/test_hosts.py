@@ -45,7 +45,7 @@ def test_each_output_of_a_notebook_has_its_own_language():
     first, second = (Driver(set_up("or"), NO_FONTS, languages.copy()) for _output in range(2))
     second.panel.languages.choose("de")
     message = json.dumps({"seconds": 0, "size": [960, 540], "density": 1, "events": []})
-    sentences = [json.loads(each.frame(message)[0])["sentence"] for each in (first, second)]
+    sentences = [json.loads(each.frame(message)[0])["orders"][-1][1] for each in (first, second)]
     assert [sentence.split(".")[0] for sentence in sentences] == ["Готово", "Bereit"]
 
 

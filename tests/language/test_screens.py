@@ -140,7 +140,15 @@ def test_each_kind_of_fault_is_found():
         panel.say("Unmarked")
         yield "remark", panel
 
-    bad = Language("yy", "Bad", messages={"Reset": [20 * "Zurück"], "epoch {number:,}": [20 * "Epoche"], "answer y": ["\U0010fffd"]})
+    bad = Language(
+        "yy",
+        "Bad",
+        messages={
+            "Reset": [20 * "Zurück"],
+            "epoch {number:,}": [20 * "Epoche"],
+            "answer y": ["\U0010fffd"],
+        },
+    )
     found = faults(play, [(WIDE, text_width)], [bad])
     assert {fault[2] for fault in found} == {"English", "cut", "boxed"}
     screen = Screen(Canvas(WIDE, text_width), DARK)

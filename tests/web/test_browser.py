@@ -20,6 +20,11 @@ from marki.scenario.catalogue import bundled_names
 
 pytestmark = pytest.mark.xdist_group("browser")
 LABEL = "</script><u>"
+WIPE = """() => {
+  const canvas = document.querySelector("canvas");
+  canvas.getContext("2d").reset();
+  canvas.dispatchEvent(new Event("contextrestored"));
+}"""
 TABLE = f"fur,purrs,kind\n1,1,{LABEL}\n1,0,dog\n0,0,dog\n"
 
 
@@ -59,7 +64,7 @@ def test_the_file_is_small_says_what_it_publishes_and_asks_nobody(written, visit
     assert {address.partition(":")[0] for address in visitor.requests} <= {"file", "blob", "data"}
     assert [url for url in visitor.requests if url.startswith("file")] == [path.as_uri()]
     visitor.page.get_by_role("button", name="About").click()
-    licences = visitor.page.locator("#about-dialog[open] pre").text_content()
+    licences = visitor.page.locator("#about:popover-open pre").text_content()
     visitor.page.keyboard.press("Escape")
     for name in ("Mozilla Public", "PYTHON SOFTWARE", "NumPy", "simpy", "chardet", "Bitstream"):
         assert name in licences
@@ -158,10 +163,8 @@ def test_a_frame_painted_in_patches_is_the_frame_painted_whole(visitor):
         visitor.until("state.step >= 2")
         visitor.press("space")
         patched = visitor.picture()
-        size = visitor.page.viewport_size
-        for width in (size["width"] - 100, size["width"]):  # a new size is painted whole
-            visitor.page.set_viewport_size(size | {"width": width})
-            visitor.press("escape")
+        visitor.js(WIPE)
+        visitor.press("escape")
         apart = abs(np.asarray(patched, int) - np.asarray(visitor.picture())).max(axis=2)
         # Chromium smooths a curve's edge a little differently where a patch cuts the curve.
         assert apart.max() < 128, name
@@ -244,7 +247,7 @@ def test_a_paused_or_hidden_page_asks_for_no_frame(visitor):
     }"""
     hide = """(value) => {
       Object.defineProperty(document, "hidden", { value, configurable: true });
-      document.dispatchEvent(new Event("visibilitychange"));
+      document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
     }"""
     visitor.open("xor")
     paused = visitor.js(count)

@@ -76,8 +76,8 @@ def test_no_damaged_link_escapes_as_another_error():
             word = word[:at] + rng.choice(["", "A", "%", "é", "="]) + word[at + 1 :]
         tab.panel.say("")
         tab.ask("follow", word)
-        tab.driver.frame(FRAME, ())
-        while tab.driver.job:
-            tab.driver.frame(FRAME, ())
+        tab.frame(FRAME, ())
+        while tab.job:
+            tab.frame(FRAME, ())
         opened += not tab.panel.remark
     assert LINKS / 20 < opened < LINKS

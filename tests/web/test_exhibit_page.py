@@ -30,15 +30,15 @@ WATCH_CAMERA = """() => {
 # The stream runs by the clock, however slow the test. So only the pictures of one card that is new
 # are let through, and each tells which card it has by the grey of its corner.
 NEXT_CARD = """async (seen) => {
-  const { pump } = await marki.started, send = Object.getPrototypeOf(pump).send.bind(pump);
+  const { pump } = await marki.started, send = (window.ownSend ??= pump.send);
   return new Promise((resolve) => {
-    pump.send = async (event) => {
-      if (event.kind !== "camera") return send(event);
-      const card = Math.floor(event.content[1] / 20);
+    pump.send = async (kind, ...values) => {
+      if (kind !== "camera") return send(kind, ...values);
+      const card = Math.floor(values[0].bytes[1] / 20);
       if (!seen || seen.includes(card)) return;
       seen = null;
       for (let shown = 0; shown < 3; shown++) {
-        send(event);
+        send(kind, ...values);
         await pump.frame();
       }
       resolve(card);
@@ -171,12 +171,11 @@ def test_the_camera_teaches_circle_from_cross_and_stops_when_the_visitor_leaves(
             tap(visitor, "class 2" if shape == "circle" else "class 3")
         else:
             right.append(visitor.state["game"]["answer"] == shape)
-    visitor.js("marki.started.then(({ pump }) => delete pump.send)")
+    visitor.js("marki.started.then(({ pump }) => { pump.send = ownSend; })")
     assert right == [True] * 8
     leave(visitor)
-    assert visitor.js("streams.flatMap((each) => each.getTracks()).map((t) => t.readyState)") == [
-        "ended"
-    ]
+    tracks = "streams.flatMap((each) => each.getTracks()).map((track) => track.readyState)"
+    visitor.until(f"{tracks}.join() === 'ended'")  # in place of its next picture
 
 
 @pytest.mark.parametrize(

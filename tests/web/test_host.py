@@ -6,6 +6,7 @@ import json
 import re
 import zlib
 from fractions import Fraction
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
@@ -17,7 +18,7 @@ from marki.language import Languages
 from marki.panel.canvas import Canvas, Card, Dot, Sprite, Wires
 from marki.panel.shading import SHADERS
 from marki.runs.setup import set_up
-from marki.web import bundle, encoder, links
+from marki.web import bundle, dropped, encoder, links
 from marki.web.packing import downloads
 from marki.web.tab import Tab
 
@@ -33,20 +34,22 @@ def new_tab(name="or"):
 
 
 def send(tab, *events, buffers=(), seconds=0):
+    """The reply, with the values of each order under its name, and the buffers."""
     message = {"seconds": seconds, "size": [960, 540], "density": 1, "events": events}
-    reply, reply_buffers = tab.driver.frame(json.dumps(message), buffers)
-    return json.loads(reply), reply_buffers
+    text, reply_buffers = tab.frame(json.dumps(message), buffers)
+    reply = json.loads(text)
+    return reply | {order: values for order, *values in reply["orders"]}, reply_buffers
 
 
 def drop(tab, files):
-    listed = [{"name": name, "content": {"buffer": n}} for n, name in enumerate(files)]
-    send(tab, {"kind": "files", "files": listed}, buffers=list(files.values()))
+    listed = [[name, {"bytes": number}] for number, name in enumerate(files)]
+    send(tab, ["files", listed], buffers=list(files.values()))
 
 
 def followed(word):
     tab = new_tab("and")
     tab.ask("follow", word)
-    while tab.driver.job:
+    while tab.job:
         send(tab)
     return tab
 
@@ -60,9 +63,7 @@ def unpacked(word):
 
 
 def painters(table):
-    source = re.search(
-        rf"^export const {table} = {{$(.*?)^}};$", bundle.script("page"), re.M | re.S
-    )[1]
+    source = re.search(rf"^const {table} = {{$(.*?)^}};$", bundle.script("page"), re.M | re.S)[1]
     return {name: names.count(",") for name, names in re.findall(r"^  (\w+)\((.*)\)", source, re.M)}
 
 
@@ -77,21 +78,21 @@ def test_the_painter_has_every_method_of_the_canvas_and_every_sprite():
 def test_only_what_has_changed_is_sent_and_a_still_panel_sends_no_frame():
     tab = new_tab()
     first, _ = send(tab)
-    again, buffers = send(tab, {"kind": "redraw"})
-    assert [rect for rect, _calls in first["frame"]["patches"]] == [[0, 0, 960, 540]]
-    assert (again["frame"]["patches"], again["frame"]["sprites"], buffers) == ([], {}, [])
-    assert "frame" not in send(tab, seconds=5)[0]
+    again, buffers = send(tab, ["remark", ""])
+    assert [rect for rect, _calls in first["paint"][1]["patches"]] == [[0, 0, 960, 540]]
+    assert (again["paint"][1]["patches"], again["paint"][1]["sprites"], buffers) == ([], [], [])
+    assert "paint" not in send(tab, seconds=5)[0]
 
 
 def test_the_painter_has_the_sprites_in_use_and_few_others(monkeypatch):
     monkeypatch.setattr(encoder, "_KEPT_PIXELS", 50_000)
-    frames, kept = encoder.Encoder(), {}
+    frames, kept = encoder.Encoder(), []
     for radius in range(2, 40):
         canvas = Canvas((99, 99), len)
         for dot in Dot(1, (0, 0, 0)), Dot(radius, (0, 0, 0)):
             canvas.sprite(dot, (0, 0))
         frame = frames.encode(canvas)
-        kept = frame["sprites"] if frame["forget"] else kept | frame["sprites"]
+        kept = kept[: frame["kept"]] + frame["sprites"]
         ((_rect, calls),) = frame["patches"]
         assert [kept[number][1][0] for _, _, number, _ in calls] == [2, 2 * radius]
         assert len(kept) <= 6
@@ -179,9 +180,7 @@ def test_a_link_to_a_far_step_gives_way_to_a_key():
     tab = new_tab("xor")
     tab.follow(packed(unpacked(tab.link()["word"]) | {"step": limits.STEPS}))
     assert send(tab)[0]["moving"]
-    assert not send(tab, {"kind": "key", "name": "t", "shift": False, "repeated": False})[0][
-        "moving"
-    ]
+    assert not send(tab, ["key", "t", False, False])[0]["moving"]
 
 
 @pytest.mark.parametrize("table", ["records", "test"])
@@ -210,6 +209,23 @@ def test_a_scenario_opens_with_the_table_that_it_names():
     assert followed(tab.link()["word"]).state()["records"] == 3
 
 
+def test_no_dropped_file_is_put_where_python_would_import_it(monkeypatch):
+    """A notebook's kernel and the page both import from the current folder."""
+    there = []
+    monkeypatch.setattr(dropped, "open_named", lambda *_: there.extend(Path().rglob("*.*")))
+    names = ("helper.py", "helper.pyc", "helper.so", "package/__init__.py")
+    drop(new_tab(), {"own.toml": b'[records]\ngate = "or"'} | dict.fromkeys(names, b""))
+    assert there == [Path("own.toml")]
+
+
+@pytest.mark.parametrize(
+    ("fragment", "source"), [("xor", "xor"), ("%78or&more", "xor"), ("", "or"), ("s={}", "moons")]
+)
+def test_an_address_opens_a_name_or_a_link(fragment, source):
+    (tab := new_tab("and")).ask("visit", fragment.format(new_tab("moons").link()["word"]))
+    assert tab.panel.problem.scenario.source == source
+
+
 def test_a_message_with_choices_says_what_to_do_in_the_page():
     for table in (
         b"a,b,result\n2,5,fail\n8,,pass\n",
@@ -236,8 +252,8 @@ def test_a_refusal_goes_once_something_else_is_opened():
 def test_a_dropped_picture_lights_the_retina():
     pixels = np.full((40, 40, 4), 255, np.uint8)
     pixels[10:20, 4:36, :3] = 0
-    file = {"name": "bar.png", "size": [40, 40], "content": {"buffer": 0}}
-    send(tab := new_tab(), {"kind": "files", "files": [file]}, buffers=[pixels.tobytes()])
+    file = ["bar.png", {"bytes": 0, "shape": [40, 40, 4]}]
+    send(tab := new_tab(), ["files", [file]], buffers=[pixels.tobytes()])
     lit = np.argwhere(np.reshape(tab.panel.manual.held.values, (20, 20)))
     assert (lit.min(axis=0).tolist(), lit.max(axis=0).tolist()) == ([5, 2], [9, 17])
 
@@ -245,7 +261,7 @@ def test_a_dropped_picture_lights_the_retina():
 def test_the_table_is_the_commands_and_follows_a_turned_knob(cli):
     def table(tab):
         tab.table()
-        return tab.driver.host.orders[-1][2].decode()
+        return tab.orders[-1][2].decode()
 
     tab = new_tab()
     assert table(tab) == cli("run", "or", "--format", "csv").out
@@ -281,7 +297,7 @@ def test_the_command_refuses_in_words(arguments, refusal, cli, tmp_path, monkeyp
 def test_a_download_that_is_not_the_pinned_one_is_not_kept(tmp_path, monkeypatch):
     def fetch_others(_command, folder, _purpose):
         for each in downloads.DOWNLOADS:
-            (folder / each.file).write_bytes(b"something else")
+            Path(folder, each.file).write_bytes(b"something else")
 
     monkeypatch.setattr(downloads.shutil, "which", str)
     monkeypatch.setattr(downloads, "run_tool", fetch_others)

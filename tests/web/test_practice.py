@@ -73,7 +73,11 @@ def test_right_work_is_never_faulted_under_any_course(settings):
     assert (view["solved"], view["tally"]) == (True, "1 solved")
     sheet.next_exercise()
     view = view_of(sheet)
-    assert (view["title"], view["tally"], len(view["rows"])) == ("Exercise 2", "1 solved", 1)
+    assert (view["question"]["practice-title"], view["tally"], len(view["rows"])) == (
+        "Exercise 2",
+        "1 solved",
+        1,
+    )
     assert exercise_of(view["saved"]) != exercise
 
 
@@ -198,7 +202,7 @@ def test_work_that_an_earlier_release_stored_opens_whole(arguments):
     course = packed_course(set_up("or", arguments).problem.scenario)
     earlier = json.loads(saved := STORED[f"marki-practice {course}"])
     view = view_of(PracticeSheet(course, saved))
-    assert (view["title"], view["tally"]) == ("Exercise 1", "1 solved")
+    assert (view["question"]["practice-title"], view["tally"]) == ("Exercise 1", "1 solved")
     rows = students.work(earlier["exercise"]).rows
     assert [row["cells"] for row in view["rows"]] == list(map(cells_of, rows))
     assert json.loads(view["saved"]) | {"seed": earlier["seed"]} == earlier

@@ -1,19 +1,22 @@
 // Compiles Python for the page, with the page's own Python. Run in a folder that has Pyodide and
-// `sources.zip`, it writes `bytecode.zip`, in which each file has its source's name and a "c".
+// `sources.zip`, it writes `compiled.zip`, which has a .pyc file in place of each .py file.
 // Docstrings and column numbers are left out, to keep the page small.
 
-import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 const { loadPyodide } = await import(pathToFileURL("pyodide.mjs"));
 const python = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } });
-python.FS.writeFile("sources.zip", readFileSync("sources.zip"));
+python.mountNodeFS("/folder", ".");
 python.runPython(`
-import importlib.util, marshal, zipfile
+from importlib.util import MAGIC_NUMBER
+from marshal import dumps
+from zipfile import ZipFile, ZipInfo
 
-with zipfile.ZipFile("sources.zip") as sources, zipfile.ZipFile("bytecode.zip", "w") as bytecode:
+with ZipFile("/folder/sources.zip") as sources, ZipFile("/folder/compiled.zip", "w") as compiled:
     for name in sources.namelist():
-        code = compile(sources.read(name), name, "exec", optimize=2)
-        bytecode.writestr(name + "c", importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
+        content = sources.read(name)
+        if name.endswith(".py"):
+            content = MAGIC_NUMBER + bytes(12) + dumps(compile(content, name, "exec", optimize=2))
+            name += "c"
+        compiled.writestr(ZipInfo(name), content)
 `);
-writeFileSync("bytecode.zip", python.FS.readFile("bytecode.zip"));

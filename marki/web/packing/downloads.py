@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import platformdirs
 
@@ -66,7 +66,11 @@ READERS = (
     ),
 )
 DOWNLOADS = (PYODIDE, *LIBRARIES, *READERS)
-_FOR_PYODIDE = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
+_FETCHING = "Fetching the page's parts"
+_PIP = (
+    "-m pip download --no-deps --only-binary :all: "
+    "--platform pyemscripten_2026_0_wasm32 --python-version 3.14"
+)
 
 
 def cache_folder() -> Path:
@@ -90,31 +94,27 @@ def fetch(folder: Path, tell: Callable[[str], None]) -> None:
     wanted = [each for each in DOWNLOADS if not _is_sound(folder, each)]
     if not wanted:
         return
-    commands, missing = [], []
-    if PYODIDE in wanted:
-        if npm := shutil.which("npm"):
-            commands.append([npm, "pack", "--ignore-scripts", PYODIDE.requirement])
-        else:
-            missing.append("npm, which comes with Node.js")
-    if wheels := [each.requirement for each in wanted if each != PYODIDE]:
-        pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:"]
-        commands.append([*pip, *_FOR_PYODIDE, *wheels])
-        if not find_spec("pip"):
-            missing.append("pip, which `python -m ensurepip` installs")
-    if missing:
-        raise InputError(f"Fetching the page's parts needs {', and '.join(missing)}.")
-    tell(f"Fetching {', '.join(each.requirement for each in wanted)} into {folder}.")
+    npm = shutil.which("npm")
+    wheels = [each.requirement for each in wanted if each != PYODIDE]
+    if PYODIDE in wanted and not npm:
+        raise InputError(f"{_FETCHING} needs npm, which comes with Node.js.")
+    if wheels and not find_spec("pip"):
+        raise InputError(f"{_FETCHING} needs pip, which `python -m ensurepip` installs.")
+    names = ", ".join(each.requirement for each in wanted)
+    tell(f"Fetching {names} into {folder}.")
     with tempfile.TemporaryDirectory() as scratch:
-        for command in commands:
-            run_tool(command, Path(scratch), "Fetching the page's parts")
+        if PYODIDE in wanted:
+            run_tool([npm, "pack", "--ignore-scripts", PYODIDE.requirement], scratch, _FETCHING)
+        if wheels:
+            run_tool([sys.executable, *_PIP.split(), *wheels], scratch, _FETCHING)
         for each in wanted:
-            if not _is_sound(Path(scratch), each):
+            if not _is_sound(scratch, each):
                 raise InputError(f"{each.file} is not the file that marki expects, so is not used.")
             with replacing(folder / each.file) as draft:
                 shutil.copyfile(Path(scratch, each.file), draft)
 
 
-def run_tool(command: list[str], folder: Path, purpose: str) -> None:
+def run_tool(command: list[Any], folder: str, purpose: str) -> None:
     """Run a program in a folder. Raises InputError, with its last words, if it fails."""
     ended = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if ended.returncode:
@@ -122,6 +122,6 @@ def run_tool(command: list[str], folder: Path, purpose: str) -> None:
         raise InputError(f"{purpose} failed. {Path(command[0]).name} said: {last_words}")
 
 
-def _is_sound(folder: Path, download: Download) -> bool:
-    path = folder / download.file
+def _is_sound(folder: Path | str, download: Download) -> bool:
+    path = Path(folder, download.file)
     return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == download.sha256

@@ -1,7 +1,6 @@
 """The one HTML file."""
 
 import base64
-import gzip
 import hashlib
 import html
 import json
@@ -18,7 +17,7 @@ from marki.language import Languages
 from marki.runs.setup import Setup
 from marki.web import bundle
 from marki.web.links import page_contents, word_for_setup
-from marki.web.packing.parts import parts
+from marki.web.packing.parts import elements, python_elements
 from marki.web.words import page_words
 
 _HERE = Path(__file__).parent
@@ -56,23 +55,16 @@ def page_text(
         title = titles[0] if len(titles) == 1 else words["name"]
         if tour and tour.title:
             title = translated(tour.title)
-    texts = {
-        "languages": languages.packed(),
-        "tour": json.dumps(packed(tour, word_for_setup)) if tour else "",
+    own = {
+        "languages": languages.packed().encode(),
+        "tour": json.dumps(packed(tour, word_for_setup)).encode() if tour else b"",
     }
-    own = {name: gzip.compress(text.encode(), mtime=0) for name, text in texts.items()}
-    scripts = (
-        f'<script id="part-{name}" type="application/gzip">{_base64(content)}</script>'
-        for name, content in (parts(tell) | own).items()
-    )
-    modules, styles, sheet = [bundle.script("page")], ["stage", "page"], ""
-    kind = "exhibit" if tour else "panel"
+    kind, styles, sheet = "exhibit" if tour else "panel", ["stage", "page"], ""
     if course:
         kind, title = "practice", "Perceptron practice"
-        modules.append(bundle.script("practice"))
         styles.append("practice")
         sheet = _template("practice").substitute(course=html.escape(course))
-    hashes = (_base64(hashlib.sha256(module.encode()).digest()) for module in modules)
+    script = bundle.script("practice" if course else "page")
     return _template("page").substitute(
         {f"word_{key}": html.escape(word) for key, word in words.items()},
         title=html.escape(title),
@@ -85,9 +77,9 @@ def page_text(
         wide=_base64(pictures.wide),
         upright=_base64(pictures.upright),
         contents=contents,
-        parts="\n".join(scripts),
-        modules="\n".join(f'<script type="module">{module}</script>' for module in modules),
-        hashes=" ".join(f"'sha256-{each}'" for each in hashes),
+        parts=python_elements(tell) + elements(own),
+        script=script,
+        hash=_base64(hashlib.sha256(script.encode()).digest()),
     )
 
 

@@ -1,85 +1,78 @@
 // The bar under the panel. Each button asks marki/web/tab.py, and hands the answer to the browser.
 
-import { download } from "./files.js";
-import { part } from "./parts.js";
+import { download, openFiles } from "./files.js";
+import { element, part } from "./parts.js";
+import { ask, fail, pump } from "./tab.js";
 
-export const element = (id) => document.getElementById(id);
+const original = document.cloneNode(true); // before any script has changed it
 
-// The document as it came, before any script has changed it
-const original = [...document.body.children].map((child) =>
-  child.matches("script") ? child : child.cloneNode(true),
-);
-
-/** Have the panel say what has been shared, with a warning if that holds the user's records. */
-function tellShared(pump, text, records) {
-  pump.send({ kind: "remark", text: records ? `${text} ${pump.words.holds_records}` : text });
+/** Have the panel say some of the page's words, by their keys. One that is false is left out. */
+function tell(...keys) {
+  const sentences = keys.filter(Boolean).map((key) => pump.words[key]);
+  pump.send("remark", sentences.join(" "));
 }
 
-async function copyLink({ ask, pump }) {
-  const { word, records } = ask("link");
-  const address = `${location.href.split("#")[0]}#s=${word}`;
-  const { words } = pump;
-  let text = words.copied;
-  try {
-    await navigator.clipboard.writeText(address);
-  } catch {
-    text = words.not_copied;
-    element("address").value = address;
-    element("copy").showModal();
-    element("address").select();
-  }
-  if (location.protocol === "file:") text += ` ${words.local_link}`;
-  tellShared(pump, text, records);
-}
-
-function saveAsPage({ ask, pump }) {
-  const { contents, records, title } = ask("page");
-  const head = document.head.cloneNode(true);
-  head.querySelector("title").textContent = title;
-  const body = original.map((child) => {
-    const copy = child.cloneNode(true);
-    if (copy.id === "contents") {
-      copy.textContent = contents;
-    } else if (copy.id === "stage") {
-      copy.querySelector("source").removeAttribute("srcset");
-      copy.querySelector("img").src = pump.canvas.toDataURL("image/webp");
-    }
-    return copy.outerHTML;
-  });
-  const html = `<!doctype html>\n<html lang="${document.documentElement.lang}">${head.outerHTML}<body>${body.join("\n")}</body></html>`;
-  download("marki-page.html", html);
-  tellShared(pump, pump.words.saved, records);
-}
-
-/** Make the bar work. `contents` are the page's own set-ups, and `attempt` runs each action. */
-export function wireBar(page, contents, attempt) {
-  const { ask, pump } = page;
-  const on = (id, type, action) =>
-    element(id).addEventListener(type, ({ target }) => {
-      pump.canvas.focus({ preventScroll: true });
-      attempt(() => action(target));
-    });
-  for (const kind of ["files", "folder"]) {
-    on(`open-${kind}`, "click", () => element(kind).click());
-    on(kind, "change", async (input) => {
-      await pump.open([...input.files].map((file) => [file.webkitRelativePath || file.name, file]));
-      input.value = "";
-    });
-  }
-  on("play", "click", () => ask("play"));
-  on("link", "click", () => copyLink(page));
-  on("save", "click", () => saveAsPage(page));
-  on("table", "click", () => ask("table"));
-  on("about", "click", async () => {
-    element("licences").textContent = await (await part("licences")).text();
-    element("about-dialog").showModal();
-  });
-  on("own", "change", (list) => {
+// What each control does, by its name
+const BAR = {
+  play: () => ask("play"),
+  table: () => ask("table"),
+  choose: (button) => element(button.value).click(),
+  async files(input) {
+    const named = [...input.files].map((file) => [file.webkitRelativePath || file.name, file]);
+    await openFiles(pump, named);
+    input.value = "";
+  },
+  scenario(list) {
     const name = list.value;
     list.selectedIndex = 0; // the panel names the one on show
     ask("open", name);
-  });
-  element("own").append(...contents.map(({ name, title }) => new Option(title, name)));
-  element("own").hidden = contents.length < 2;
-  element("bar").disabled = false;
+  },
+  async link() {
+    const { word, records } = ask("link");
+    const address = new URL(`#s=${word}`, location).href;
+    let outcome = "copied";
+    try {
+      await navigator.clipboard.writeText(address);
+    } catch {
+      outcome = "not_copied";
+      element("address").value = address;
+      element("copy").showModal();
+      element("address").select();
+    }
+    tell(outcome, location.protocol === "file:" && "local_link", records && "holds_records");
+  },
+  save() {
+    const { contents, records, title } = ask("page");
+    const page = original.cloneNode(true);
+    page.title = title;
+    page.getElementById("contents").textContent = contents;
+    page.querySelector("source").removeAttribute("srcset");
+    page.querySelector("img").src = pump.canvas.toDataURL("image/webp");
+    download("marki-page.html", `<!doctype html>\n${page.documentElement.outerHTML}`);
+    tell("saved", records && "holds_records");
+  },
+};
+
+export async function wireBar() {
+  const bar = element("bar");
+  for (const control of bar.querySelectorAll("[name]")) {
+    control.addEventListener(control.matches("button") ? "click" : "change", () => {
+      pump.canvas.focus({ preventScroll: true });
+      attempt(() => BAR[control.name](control));
+    });
+  }
+  for (const [name, title] of JSON.parse(element("contents").textContent)) {
+    element("own").add(new Option(title, name));
+  }
+  element("licences").textContent = await part("licences").text();
+  bar.disabled = false;
+}
+
+/** Run an action of the user's, and show any error. */
+export async function attempt(action) {
+  try {
+    await action();
+  } catch (error) {
+    fail(error);
+  }
 }

@@ -7,80 +7,69 @@ const KEY_NAMES = { " ": "space", enter: "return" };
 function keyName({ key, code }) {
   if (/^Key/.test(code) && /^[^\p{Script=Latin}\p{ASCII}]$/u.test(key))
     return code[3].toLowerCase();
-  const name = key.toLowerCase().replace(/^arrow/, "");
+  const name = key.toLowerCase().replace("arrow", "");
   return KEY_NAMES[name] ?? name;
 }
 
-export class Input {
-  keys = []; // those that the panel takes; the browser keeps the rest
-  inking = false; // every point of a stroke counts, and not only the last of each frame
-  #pressed = null; // the id of the newest pointer that is down, which alone is followed
+/** Send a pump what the user does on its canvas. Only the newest pointer that is down counts. */
+export function listen(pump) {
+  const { canvas, send } = pump;
+  let leaving = false; // Tab picks a knob, so there must be another way out for the keyboard
+  let scrolled = 0;
 
-  /** `listen(type, listener)` listens to the canvas, and `send` takes the panel's events. */
-  constructor(canvas, listen, send) {
-    Object.assign(this, { canvas, listen, send });
-    this.#listenToKeys();
-    this.#listenToPointer();
-    this.#listenToWheel();
+  function sendAt(kind, { clientX, clientY }, detail) {
+    const { x, y, width } = canvas.getBoundingClientRect();
+    const zoom = canvas.width / width;
+    send(kind, (clientX - x) * zoom, (clientY - y) * zoom, detail);
   }
 
-  /** Resolves once no finger or button is down. */
-  async lifted() {
-    if (this.#pressed === null) return;
-    await new Promise((resolve) => addEventListener("pointerup", resolve, { once: true }));
-  }
+  canvas.onkeydown = (event) => {
+    const name = keyName(event);
+    const theirs = event.ctrlKey || event.metaKey || event.altKey || (leaving && name === "tab");
+    if (name !== "shift") leaving = name === "escape";
+    if (theirs || !pump.reply?.keys.includes(name)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    send("key", name, event.shiftKey, event.repeat);
+  };
 
-  #sendAt(kind, event, details) {
-    const box = this.canvas.getBoundingClientRect();
-    const x = ((event.clientX - box.left) * this.canvas.width) / box.width;
-    const y = ((event.clientY - box.top) * this.canvas.height) / box.height;
-    this.send({ kind, x, y, ...details });
-  }
+  canvas.onpointerdown = (event) => {
+    pump.pointer = event.pointerId;
+    canvas.setPointerCapture(event.pointerId);
+    canvas.focus({ preventScroll: true });
+    sendAt("press", event, event.button === 0);
+  };
 
-  #listenToKeys() {
-    let leaving = false; // Tab picks a knob, so there must be another way out for the keyboard
-    this.listen("keydown", (event) => {
-      const name = keyName(event);
-      const theirs = event.ctrlKey || event.metaKey || event.altKey || (leaving && name === "tab");
-      if (name !== "shift") leaving = name === "escape";
-      if (theirs || !this.keys.includes(name)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      this.send({ kind: "key", name, shift: event.shiftKey, repeated: event.repeat });
-    });
-  }
+  canvas.onpointermove = (event) => {
+    if (!event.buttons || event.pointerId !== pump.pointer) return;
+    // Every point of a pen's stroke counts, and not only the last of each frame.
+    const path = pump.reply?.inking && event.getCoalescedEvents?.();
+    for (const each of path?.length ? path : [event]) sendAt("move", each, true);
+  };
 
-  #listenToPointer() {
-    this.listen("pointerdown", (event) => {
-      this.#pressed = event.pointerId;
-      this.canvas.setPointerCapture(event.pointerId);
-      this.canvas.focus({ preventScroll: true });
-      this.#sendAt("press", event, { primary: event.button === 0 });
-    });
-    this.listen("pointermove", (event) => {
-      if (!event.buttons || event.pointerId !== this.#pressed) return;
-      const path = this.inking ? event.getCoalescedEvents?.() : [];
-      for (const each of path?.length ? path : [event]) {
-        this.#sendAt("move", each, { pressed: true });
-      }
-    });
-    this.listen("lostpointercapture", (event) => {
-      if (event.pointerId !== this.#pressed) return;
-      this.#pressed = null;
-      this.#sendAt("release", event);
-    });
-  }
+  canvas.onlostpointercapture = (event) => {
+    if (event.pointerId !== pump.pointer) return;
+    delete pump.pointer;
+    send("release");
+  };
 
-  #listenToWheel() {
-    let scrolled = 0;
-    this.listen("wheel", (event) => {
-      // A reader who is only scrolling past the panel must not turn its knobs.
-      if (event.ctrlKey || !this.canvas.matches(":focus")) return;
-      event.preventDefault();
-      scrolled += event.deltaMode ? event.deltaY * NOTCH : event.deltaY;
-      if (Math.abs(scrolled) < NOTCH) return;
-      this.#sendAt("wheel", event, { notches: -Math.sign(scrolled) });
-      scrolled = 0;
-    });
+  canvas.onwheel = (event) => {
+    // A reader who is only scrolling past the panel must not turn its knobs.
+    if (event.ctrlKey || !canvas.matches(":focus")) return;
+    event.preventDefault();
+    scrolled += event.deltaMode ? event.deltaY * NOTCH : event.deltaY;
+    if (Math.abs(scrolled) < NOTCH) return;
+    sendAt("wheel", event, -Math.sign(scrolled));
+    scrolled = 0;
+  };
+}
+
+/** A finger's press reaches the panel at once, but a browser allows full screen only as it lifts. */
+export async function switchFullScreen(pump) {
+  if ("pointer" in pump) await new Promise((resolve) => (pump.canvas.onpointerup = resolve));
+  try {
+    await (document.fullscreenElement ? document.exitFullscreen() : pump.stage.requestFullscreen());
+  } catch {
+    pump.send("remark", pump.words.no_full_screen);
   }
 }

@@ -1,7 +1,7 @@
 // The panel as a notebook's widget. The kernel runs it: see marki/web/notebook.py.
 
-import { loadFaces } from "./calls.js";
-import { Pump } from "./pump.js";
+import { acceptDrops } from "./files.js";
+import { startPump } from "./pump.js";
 
 const PIECE = 1e6; // bytes: Jupyter's server hangs up on a message of more than 10 MiB
 const asBytes = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
@@ -9,49 +9,34 @@ const asBytes = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byte
 function render({ model, el }) {
   const view = String(Math.random()); // each output of one widget runs a panel of its own
   const stopping = new AbortController();
-  const stage = el.appendChild(document.createElement("div"));
-  stage.className = "marki-stage marki-in-notebook";
-  stage.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the panel's keys
-  let answered = null;
+  // Without that attribute JupyterLab would take the panel's keys.
+  el.innerHTML =
+    '<div class="marki-stage marki-in-notebook" data-lm-suppress-shortcuts=true></div>';
+  let answered;
 
-  function receive(message, buffers) {
-    if (message.view === view) answered([message, buffers.map(asBytes)]);
+  function receive(reply, buffers) {
+    if (reply.view === view) answered([reply, buffers]);
   }
 
-  async function ask(message) {
-    const [reply, bytes] = await new Promise((resolve) => {
-      answered = resolve;
-      model.send({ view, ...message });
-    });
-    if (reply.error) throw new Error(reply.error);
-    return [reply.json, bytes];
-  }
-
-  function exchange(json, buffers) {
-    for (const [buffer, bytes] of buffers.entries()) {
+  async function exchange(json, sent) {
+    for (const [buffer, bytes] of sent.entries()) {
       for (let at = 0; at < bytes.length; at += PIECE) {
-        model.send({ view, kind: "piece", buffer }, undefined, [bytes.slice(at, at + PIECE)]);
+        model.send({ view, buffer }, undefined, [bytes.slice(at, at + PIECE)]);
       }
     }
-    return ask({ kind: "frame", json, buffers: buffers.length });
+    model.send({ view, json, buffers: sent.length });
+    const [reply, buffers] = await new Promise((resolve) => (answered = resolve));
+    if (reply.error) throw new Error(reply.error);
+    return [reply.json, buffers.map(asBytes)];
   }
 
-  function fail(error) {
-    el.appendChild(document.createElement("p")).textContent = `marki has stopped: ${error.message}`;
-  }
-
-  async function begin() {
-    const [faces, files] = await ask({ kind: "begin" });
-    await loadFaces(Object.fromEntries(JSON.parse(faces).map((face, at) => [face, files[at]])));
-    await new Pump(stage, { exchange, fail, signal: stopping.signal }).frame();
-  }
-
+  const fail = (error) => el.append(`marki has stopped: ${error.message}`);
   model.on("msg:custom", receive);
-  begin().catch(fail);
+  acceptDrops(startPump(el.firstChild, { exchange, fail, signal: stopping.signal }));
   return () => {
     stopping.abort();
     model.off("msg:custom", receive);
-    model.send({ view, kind: "end" });
+    model.send({ view, ended: true });
   };
 }
 

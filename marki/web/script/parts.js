@@ -6,42 +6,41 @@ zipfile.ZipFile(io.BytesIO(lzma.decompress(archive))).extractall(site.getsitepac
 importlib.invalidate_caches()
 `;
 
-/** One of the parts that are packed into the page, as a Blob. */
-export async function part(name, type = "") {
-  const text = document.getElementById(`part-${name}`).textContent;
+export const element = (id) => document.getElementById(id);
+
+/** One of the parts that are packed into the page, as a Response. */
+export function part(name, type = "") {
+  const text = element(`part-${name}`).textContent;
   const packed =
     Uint8Array.fromBase64?.(text) ?? Uint8Array.from(atob(text), (c) => c.charCodeAt());
   const bytes = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(bytes, { headers: { "content-type": type } }).blob();
+  return new Response(bytes, { headers: { "content-type": type } });
 }
-
-const addressOf = async (name, type) => URL.createObjectURL(await part(name, type));
-export const bytesOf = async (name) => (await part(name)).arrayBuffer();
 
 /** Pyodide, with marki and its libraries installed. */
 export async function startPython() {
-  const parts = Promise.all([
+  const addressOf = async (name, type) => URL.createObjectURL(await part(name, type).blob());
+  const addresses = await Promise.all([
     addressOf("loader", "text/javascript"),
     addressOf("engine", "text/javascript"),
     addressOf("wasm", "application/wasm"),
     addressOf("standard"),
   ]);
-  const archives = ["libraries", "marki"].map(bytesOf);
-  const [loader, engine, wasm, standard] = await parts;
+  const [loader, engine, wasm, standard] = addresses;
   const python = await (await import(loader)).loadPyodide({
     indexURL: `${wasm}#`, // the file's name, which Pyodide adds, then counts for nothing
     stdLibURL: standard,
-    lockFileContents: await (await part("lock")).text(),
+    lockFileContents: await part("lock").text(),
     createPyodideModule: (await import(engine)).default,
   });
-  for (const address of await parts) URL.revokeObjectURL(address);
-  for (const archive of archives) install(python, await archive);
+  addresses.forEach(URL.revokeObjectURL);
+  for (const name of ["libraries", "marki"]) await install(python, name);
   return python;
 }
 
-/** Unpack an archive of compiled modules where Python will find them. */
-export function install(python, archive) {
-  const locals = python.toPy({ archive: new Uint8Array(archive) });
+/** Unpack a part that holds compiled modules, where Python will find them. */
+export async function install(python, name) {
+  const locals = python.toPy({ archive: new Uint8Array(await part(name).arrayBuffer()) });
   python.runPython(INSTALL, { locals });
   locals.destroy();
 }

@@ -1,44 +1,33 @@
 // Plays the click and the hum that marki/panel/sounds.py synthesises.
 
-export class Sound {
-  #audio = null;
-  #hum = null; // while it plays
+const AWAKE = 500; // milliseconds after the last frame with a sound, before the sound card sleeps
 
-  load(rate, ...waves) {
-    if (this.#audio) return;
-    this.#audio = new AudioContext();
-    [this.clickWave, this.humWave] = waves.map((bytes) => {
-      const samples = Float32Array.from(new Int16Array(bytes.slice().buffer), (n) => n / 32768);
-      const wave = this.#audio.createBuffer(1, samples.length, rate);
-      wave.copyToChannel(samples, 0);
-      return wave;
-    });
-  }
+/** A function to call in each frame, with whether to click and whether to hum. */
+export function speaker(sampleRate, click, hum) {
+  const audio = new AudioContext();
+  const volume = new GainNode(audio, { gain: 0 }); // of the hum, which never stops
+  let humming = false;
+  let timer;
 
-  follow([click, hum]) {
-    if (!this.#audio) return;
-    if (click) this.#play(this.clickWave, false);
-    if (hum) {
-      this.#hum ??= this.#play(this.humWave, true);
-    } else if (this.#hum) {
-      this.#hum.volume.gain.setTargetAtTime(0, this.#audio.currentTime, 0.02);
-      this.#hum.source.stop(this.#audio.currentTime + 0.1);
-      this.#hum = null;
-    }
-  }
-
-  /** Fall silent and let the sound card sleep, until there is something to play. */
-  rest() {
-    this.follow([false, false]);
-    setTimeout(() => this.#hum || this.#audio?.suspend(), 150);
-  }
-
-  #play(buffer, loop) {
-    this.#audio.resume();
-    const source = new AudioBufferSourceNode(this.#audio, { buffer, loop });
-    const volume = new GainNode(this.#audio);
-    source.connect(volume).connect(this.#audio.destination);
+  function start(bytes, outlet, loop) {
+    const samples = Float32Array.from(new Int16Array(bytes.slice().buffer), (n) => n / 32768);
+    const buffer = audio.createBuffer(1, samples.length, sampleRate);
+    buffer.copyToChannel(samples, 0);
+    const source = new AudioBufferSourceNode(audio, { buffer, loop });
+    source.connect(outlet);
     source.start();
-    return { source, volume };
   }
+
+  volume.connect(audio.destination);
+  start(hum, volume, true);
+  audio.suspend();
+  return (clicks, hums) => {
+    if (clicks) start(click, audio.destination);
+    if (hums !== humming) volume.gain.setTargetAtTime(Number(hums), audio.currentTime, 0.02);
+    humming = hums;
+    if (!clicks && !hums) return;
+    audio.resume();
+    clearTimeout(timer);
+    timer = setTimeout(() => audio.suspend(), AWAKE);
+  };
 }

@@ -1,41 +1,27 @@
-// What a screen reader finds in place of the picture: the sentence, and a button for each control.
+// The words round the picture: the page's own, and a screen reader's button for each control.
 
-export class Speech {
-  #buttons = new Map();
-
-  /** `press` is called with the name of a control. */
-  constructor(stage, press) {
-    this.press = press;
-    this.sentence = stage.appendChild(document.createElement("p"));
-    this.sentence.setAttribute("role", "status");
-    this.group = stage.appendChild(document.createElement("div"));
-    this.group.setAttribute("role", "group");
+/** Put the words of marki/web/words.py where the elements within `root` ask for them. */
+export function translate(root, words, language) {
+  root.lang = language;
+  for (const each of root.querySelectorAll("[data-word], [data-label]")) {
+    const { word, hint, label } = each.dataset;
+    if (word) each.textContent = words[word];
+    if (hint) each.title = words[hint];
+    if (label) each.ariaLabel = words[label];
   }
+}
 
-  /** Buttons that last keep their elements, and so the reader's place. */
-  show(sentence, controls, density) {
-    if (this.sentence.textContent !== sentence) this.sentence.textContent = sentence;
-    const old = this.#buttons;
-    this.#buttons = new Map();
-    for (const [name, label, rect] of controls) {
-      const place = String(rect); // which outlasts the name, as when Run becomes Pause
-      const button = old.get(place) ?? this.#button();
-      const [left, top, width, height] = rect.map((pixels) => `${pixels / density}px`);
-      if (button.ariaLabel !== label) button.ariaLabel = label;
-      button.dataset.control = name;
-      Object.assign(button.style, { left, top, width, height });
-      this.#buttons.get(place)?.remove();
-      this.#buttons.set(place, button);
-      old.delete(place);
-    }
-    const hadFocus = [...old.values()].includes(document.activeElement);
-    for (const button of old.values()) button.remove();
-    if (hadFocus) this.group.firstElementChild?.focus();
+/** A button stays while its place does, as when Run becomes Pause, and so keeps the focus. */
+export function showControls(group, controls) {
+  const hadFocus = group.matches(":focus-within");
+  const old = new Map([...group.children].map((button) => [button.dataset.place, button]));
+  for (const [control, label, place] of controls) {
+    const button = old.get(place) ?? group.appendChild(document.createElement("button"));
+    old.delete(place);
+    Object.assign(button.dataset, { control, place });
+    button.style = place;
+    if (button.ariaLabel !== label) button.ariaLabel = label;
   }
-
-  #button() {
-    const button = this.group.appendChild(document.createElement("button"));
-    button.onclick = () => this.press(button.dataset.control);
-    return button;
-  }
+  for (const button of old.values()) button.remove();
+  if (hadFocus && !group.matches(":focus-within")) group.firstChild?.focus();
 }
