@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from marki.classroom.marking import diagnosis, feedback, mistakes
+from marki.classroom.marking import feedback, mistakes
 from marki.classroom.marking.alignment import row_by_row
 from marki.classroom.marking.judging import MarkedRow
 from marki.classroom.marking.marked_table import MarkedTable
 from marki.classroom.marking.procedure import Procedure, RuleStep
 from marki.classroom.marking.score import score
-from marki.classroom.reading.cells import ANY_NUMBER, WrittenNumber, read_numbers, unreadable
-from marki.classroom.reading.layouts import Layout, TableReading
+from marki.classroom.reading.cells import AnyNumber, WrittenNumber, read_numbers
+from marki.classroom.reading.layouts import Reading
 from marki.classroom.reading.student_rows import StudentRow
 from marki.classroom.setting import questions
 from marki.classroom.setting.exercise import Exercise
@@ -131,11 +131,11 @@ class Practice:
         elif not proof:
             return f"Your table does not prove an answer yet. {self._what_to_do()}"
         if self.solved:
-            return f"All right. {feedback.headline(self._procedure)}." if proof else "All right."
+            return f"All right. {self._procedure.headline}." if proof else "All right."
         if marking.right:
             return "The table is right, but it proves the other answer. Look at its last epoch."
         follows = not proof or proof.stops == self.says_stops
-        earned = score(marking, weights_right=True, stop_right=follows, habits=0)
+        earned = score(marking, wrong_stop=not follows)
         text = f"Score: {feedback.percentage(earned)}. {self._what_to_do()}"
         return text if follows else f"{text} Also, your table points to the other answer."
 
@@ -155,27 +155,26 @@ class Practice:
         setup, step = self._procedure.setup, self._rows[row].step
         if row < len(self.exercise.steps) and all(each.is_right for each in self._rows[:row]):
             return setup, row
-        return replace(setup, state=self._procedure.state(row, step.before).disturbed()), 0
+        return replace(setup, state=self._procedure.state(row, step.before)), 0
 
     def _marked(self, typed: list[list[str]]) -> MarkedTable:
         rows = [_student_row(number, cells) for number, cells in enumerate(typed, 1)]
-        return row_by_row(self._procedure, TableReading(Layout(), rows))
+        return row_by_row(self._procedure, Reading(rows))
 
     def _row(self, marking: MarkedTable, entry: MarkedRow, cells: list[str]) -> PracticeRow:
-        assert entry.step
         filled = len(list(takewhile(bool, cells)))
         if cell := entry.wrong_cell:
             column = len(cells) - cell.from_end if cell.field == "w" else _WORKING.index(cell.field)
         if not cell or filled < column:
             return PracticeRow(entry.step, cells, filled)
         if cell.written and cell.written.readable:
-            mistake = diagnosis.likeliest_mistake(marking, entry)
+            mistake = marking.mistake_in(entry)
             hint = f"It looks like {mistake}."
             skipped = mistake.startswith(mistakes.SKIPPED)
-            if skipped or mistake in diagnosis.SLIPS.values():
+            if skipped or mistake in mistakes.SLIPS.values():
                 hint = self._how_to_work(entry.step, column, skipped=skipped)
             slip = f"is wrong. {hint}"
-        elif cell.written and cell.written.lacks_value:
+        elif cell.lacks_value:
             slip = "has no worked-out value. Write the number that it comes to."
         else:
             slip = "is not a number. Write one such as −2, 0.5 or 1/3."
@@ -206,7 +205,8 @@ def _student_row(number: int, cells: list[str]) -> StudentRow:
 
 
 def _number(text: str) -> WrittenNumber:
-    if not text:
-        return ANY_NUMBER  # it may yet be anything
+    """An empty cell may yet be anything."""
     numbers = read_numbers(text, 1)
-    return numbers[0] if len(numbers) == 1 else unreadable(text)
+    if len(numbers) == 1:
+        return numbers[0]
+    return WrittenNumber(text) if text else AnyNumber(text)

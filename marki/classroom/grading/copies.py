@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from marki.classroom.grading.exercise_index import ExerciseIndex, weights_trail
-from marki.classroom.marking.diagnosis import OTHER_CONVENTION
+from marki.classroom.marking.conventions import OTHER_CONVENTION
 from marki.classroom.marking.marks import Marks
 from marki.errors import InputError
 
@@ -21,7 +21,7 @@ def copied_from(owner: str, marks_on: MarksOn, index: ExerciseIndex) -> str | No
     if own.score + _LEAST_LEAD > 1 or own.marking.mistakes_throughout:
         return None
     # Weights alone, from a start that the class shares, may nearly fit another by chance.
-    is_bare = not any(row.shows("x", "sum") for row in own.marking.reading.rows)
+    is_bare = not any(row.written("x", "sum") for row in own.marking.reading.rows)
     for stem, has_its_records in index.likeliest(own, owner).items():
         other = marks_on(stem)
         is_better = other.score >= max(_LEAST_SCORE, own.score + _LEAST_LEAD)

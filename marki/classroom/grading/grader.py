@@ -21,7 +21,7 @@ from marki.classroom.grading.handed_in import HandedIn, handed_in
 from marki.classroom.grading.owners import Owners, PathClues
 from marki.classroom.grading.stray_sheets import is_stray
 from marki.classroom.marking.feedback import percentage
-from marki.classroom.marking.marks import Marks, mark_submission
+from marki.classroom.marking.marks import Marks
 from marki.classroom.marking.procedure import Procedure
 from marki.classroom.reading.submission import Submission, read_submission
 from marki.classroom.setting.folder import ClassQuiz
@@ -144,9 +144,7 @@ class _Grader:
         @cache
         def marks_on(stem: str) -> Marks:
             procedure = Procedure(self._exercises[stem].run.setup)
-            return mark_submission(
-                procedure, submission, must_say_if_stops=self.quiz.kind == "stop"
-            )
+            return Marks(procedure, submission, must_say_if_stops=self.quiz.kind == "stop")
 
         return marks_on
 

@@ -6,14 +6,14 @@ from itertools import combinations
 from operator import attrgetter
 from typing import Any
 
-from marki.classroom.marking.alignment import faultless_marking
+from marki.classroom.marking.alignment import row_by_row
 from marki.classroom.marking.marked_table import MarkedTable
-from marki.classroom.marking.procedure import Procedure, Settings
-from marki.classroom.reading.layouts import TableReading
+from marki.classroom.reading.layouts import Reading
 from marki.errors import InputError
 from marki.exact.numerals import plain, pretty
 from marki.report.wording import vector
 
+OTHER_CONVENTION = "working under another course's conventions"
 _CHOICES: dict[str, dict[Any, str]] = {  # each value of a setting, and how a student is told it
     "unit.tie": {
         "undecided": "a sum on the threshold is undecided, and so a mistake",
@@ -42,20 +42,69 @@ _CHOICES: dict[str, dict[Any, str]] = {  # each value of a setting, and how a st
         True: "each epoch's first weights are used throughout it",
     },
 }
+_Change = tuple[str, Any, str]  # a setting, its value, and the two in words
 
 
-def convention_line(settings: Settings, *, with_options: bool) -> str:
-    """That a table is right under these settings, in words, and perhaps as marki's options too."""
-    clauses = ", and ".join(_in_words(key, value) for key, value in settings.items())
-    line = f"The table would be right in a course where {clauses}"
-    options = " ".join(f"--set {key}={_as_typed(value)}" for key, value in settings.items())
-    return f"{line}: {options}" if with_options else f"{line}."
+def other_conventions(marking: MarkedTable, plainest: Reading) -> list[tuple[str, str]]:
+    """Each single setting that makes a wrong table right, in its own reading or the `plainest`.
+
+    Failing that, and if several rows are wrong for no one reason, each pair of settings that does.
+    Each is given as a sentence without its full stop, and as marki's options.
+    """
+    if not marking.wrong:
+        return []
+
+    def make_right(changes: tuple[_Change, ...]) -> bool:
+        try:
+            other = marking.procedure.under({key: value for key, value, _ in changes})
+            readings = {plainest, marking.reading}
+            return any(row_by_row(other, each, to_first_fault=True).right for each in readings)
+        except InputError:  # the settings do not go together
+            return False
+
+    changes = list(_changes(marking))
+    found = list(filter(make_right, combinations(changes, 1)))
+    if not found and len(marking.wrong) > 1 and not marking.mistakes_throughout:
+        found += filter(make_right, combinations(changes, 2))
+    return [
+        (
+            "The table would be right in a course where "
+            + ", and ".join(words for _, _, words in each),
+            " ".join(f"--set {key}={_as_typed(value)}" for key, value, _ in each),
+        )
+        for each in found
+    ]
 
 
-def _in_words(key: str, value: Any) -> str:
-    if key == "training.start":
-        return f"the weights start at {0 if value == 'zeros' else vector(value)}"
-    return f"the rate η is {pretty(value)}" if key == "training.rate" else _CHOICES[key][value]
+def _changes(marking: MarkedTable) -> Iterator[_Change]:
+    """Each setting worth trying, with a value that the scenario does not have."""
+    procedure, first = marking.procedure, marking.wrong[0]
+    for key, values in _CHOICES.items():
+        now = attrgetter(key)(procedure)
+        for value, words in values.items():
+            if value != getattr(now, "name", now):
+                yield key, value, words
+    for rate in _rates(marking):
+        yield "training.rate", rate, f"the rate η is {pretty(rate)}"
+    if first.kind == "weights":
+        yield "training.start", list(first.after), f"the weights start at {vector(first.after)}"
+    elif any(procedure.start):
+        yield "training.start", "zeros", "the weights start at 0"
+
+
+def _rates(marking: MarkedTable) -> tuple[Fraction, ...]:
+    """The rate that the first wrong correction shows, as a doubled step or a single one."""
+    if (training := marking.procedure.training).rule.fits_sums:
+        # Some books descend the mean squared error, and some leave out its ½.
+        return training.rate / len(marking.procedure.problem.records), 2 * training.rate
+    rates = (
+        abs(Fraction((new - old) / x))
+        for _, step, after, _, _ in marking.wrong
+        for x, old, new in zip(step.working.get("x", ()), step.before, after, strict=False)
+        if x and old != new
+    )
+    rate = next(rates, training.rate)
+    return rate / 2, rate
 
 
 def _as_typed(value: Any) -> str:
@@ -64,58 +113,3 @@ def _as_typed(value: Any) -> str:
         numbers = (f'"{text}"' if "/" in text else text for text in map(plain, value))
         return f"'[{','.join(numbers)}]'"
     return str(value).lower() if isinstance(value, str | int) else plain(value)
-
-
-def other_conventions(marking: MarkedTable, plainest: TableReading) -> list[Settings]:
-    """Each single setting that makes a wrong table right, in its own reading or the `plainest`.
-
-    Failing that, and if several rows are wrong for no one reason, each pair of settings that does.
-    """
-    if not marking.wrong:
-        return []
-    procedure, changes = marking.procedure, list(_changes(marking))
-    readings = [plainest] if plainest is marking.reading else [plainest, marking.reading]
-    unexplained = len(marking.wrong) > 1 and not marking.mistakes_throughout
-    for size in (1, 2) if unexplained else (1,):
-        # Two values of one key make no pair.
-        tried = (each for each in map(dict, combinations(changes, size)) if len(each) == size)
-        if found := [each for each in tried if _right_under(each, procedure, readings)]:
-            return found
-    return []
-
-
-def _changes(marking: MarkedTable) -> Iterator[tuple[str, Any]]:
-    """Each setting worth trying, with a value that the scenario does not have."""
-    procedure = marking.procedure
-    for key, values in _CHOICES.items():
-        now = attrgetter(key)(procedure)
-        yield from ((key, value) for value in values if value != getattr(now, "name", now))
-    for rate in sorted(_rates(marking) - {procedure.training.rate}):
-        yield "training.rate", rate
-    if marking.wrong[0].step is None:
-        yield "training.start", list(marking.wrong[0].after)
-    elif any(procedure.start):
-        yield "training.start", "zeros"
-
-
-def _rates(marking: MarkedTable) -> set[Fraction]:
-    """The rate that the first wrong correction shows, as a single step or a doubled one."""
-    if (training := marking.procedure.training).rule.fits_sums:
-        # Some books descend the squared error with no ½, and some its mean.
-        return {2 * training.rate, training.rate / len(marking.procedure.problem.records)}
-    rates = (
-        abs(Fraction((new - old) / x))
-        for _, after, _, step, _ in marking.wrong
-        if step
-        for x, old, new in zip(step.working.get("x", ()), step.before, after, strict=False)
-        if x and old != new
-    )
-    rate = next(rates, training.rate)
-    return {rate, rate / 2}
-
-
-def _right_under(settings: Settings, procedure: Procedure, readings: list[TableReading]) -> bool:
-    try:
-        return any(faultless_marking(procedure.under(settings), each) for each in readings)
-    except InputError:  # the settings do not go together
-        return False

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from marki.classroom.marking.judging import MarkedRow, RowKind, agrees
-from marki.classroom.marking.mistakes import LAPSES, SIGN_SLIPS, HandStep, usual_mistakes
-from marki.classroom.marking.procedure import Procedure, RuleStep, Weights
-from marki.classroom.reading.layouts import TableReading
+from marki.classroom.marking import mistakes
+from marki.classroom.marking.judging import MarkedRow, first_wrong_cell
+from marki.classroom.marking.procedure import Procedure, Weights
+from marki.classroom.reading.layouts import Reading
 
 MOST_NAMED = 20  # wrong rows whose mistakes are looked for
 
@@ -21,7 +21,7 @@ class Proof(NamedTuple):
     stops: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class MarkedTable:
     """A table in one reading, with an entry for each row and for each step that has none.
 
@@ -29,44 +29,54 @@ class MarkedTable:
     """
 
     procedure: Procedure
-    reading: TableReading
+    reading: Reading
     entries: list[MarkedRow]
-    at_rest: bool = False
+    at_rest: bool
 
-    @cached_property
-    def steps(self) -> list[RuleStep]:
-        """The steps that the table covers, each from the student's own weights."""
-        return [entry.step for entry in self.entries if entry.step]
+    def __post_init__(self) -> None:
+        entries = self.entries
+        self.steps = [each for each in entries if each.step.epoch]  # with a row or without
+        self.done = entries[-1].step.done if entries else 0  # how many steps of the run it covers
+        self.last_weights = entries[-1].after if entries else self.procedure.start
+        self.faults = [each for each in entries if each.is_fault]
+        # A column that was judged apart says nothing of the rule that the student used.
+        self.wrong = [each for each in entries if each.wrong_cell and not each.wrong_cell.apart]
 
-    @property
-    def done(self) -> int:
-        """How many steps of the run the table covers."""
-        return self.steps[-1].done if self.steps else 0
-
-    @property
-    def last_weights(self) -> Weights:
-        """Those that the table ends with."""
-        return self.entries[-1].after if self.entries else self.procedure.start
-
-    @cached_property
-    def faults(self) -> list[MarkedRow]:
-        """The rows that are wrong, missing or extra."""
-        return [entry for entry in self.entries if entry.is_fault]
-
-    @cached_property
-    def wrong(self) -> list[MarkedRow]:
-        """The rows with a wrong cell, but for those in a column that was judged apart."""
-        return [each for each in self.entries if each.wrong_cell and not each.wrong_cell.apart]
+    def of_kind(self, kind: str) -> list[MarkedRow]:
+        """The entries of one kind."""
+        return [each for each in self.entries if each.kind == kind]
 
     @property
     def weights_follow_rule(self) -> bool:
         """Whether each step's weights are right, given those before it."""
-        return all(entry.after == entry.step.after for entry in self.entries if entry.step)
+        return all(each.after == each.step.after for each in self.steps)
+
+    @property
+    def ends_right(self) -> bool:
+        """Whether its last weights are those of the right run, which are not the start's."""
+        procedure = self.procedure
+        return (
+            bool(procedure.length)
+            and self.last_weights == procedure.last_weights != procedure.start
+        )
 
     @property
     def right(self) -> bool:
         """Whether every row is right, and none is missing."""
-        return self.done > 0 and not (self.faults or self.steps_short)
+        return self.done > 0 and not (self.faults or self.steps_short) and self.fits_layout
+
+    @property
+    def fits_layout(self) -> bool:
+        """A table of corrections may end with the whole clean epoch, but not with a part of it.
+
+        If it then leaves out a single step in all, it is a table of every step with a row missing.
+        """
+        clean = sum(each.is_clean for each in self.entries)
+        if self.reading.each_row != "correction" or not clean:
+            return True
+        last_row = max(each.step.done for each in self.of_kind("step"))
+        passed = sum(each.step.done < last_row for each in self.of_kind("passed"))
+        return clean == self.procedure.epoch_length and passed > 1
 
     @cached_property
     def steps_short(self) -> int:
@@ -75,39 +85,34 @@ class MarkedTable:
         After a wrong cell, it may end where its own weights stand still or come round again. One
         mistake made again and again may keep them from doing either, so then any epoch may end it.
         """
-        length = self.procedure.length
-        if length is None or length <= self.done or self.at_rest or (self.wrong and self.proof):
+        procedure = self.procedure
+        short = (procedure.length or 0) - self.done
+        if short <= 0 or self.at_rest or (self.wrong and self.proof):
             return 0
-        gives_up = len(self.wrong) > 1 and self.procedure.ends_epoch(self.done)
-        if gives_up and self.procedure.ends_on_verdict and self.mistakes_throughout:
-            return 0
-        return length - self.done
+        gives_up = len(self.wrong) > 1 and procedure.ends_epoch(self.done)
+        return 0 if gives_up and procedure.ends_on_verdict and self.mistakes_throughout else short
 
     @cached_property
     def proof(self) -> Proof | None:
         """The first epoch that is clean or that closes a cycle, in a run that would end there."""
         procedure = self.procedure
-        if procedure.length is None or not (procedure.run.log.open_ended):
+        if procedure.length is None or not procedure.run.log.open_ended:
             return None
-        same_order = not procedure.training.order_is_random
-        starts, moved = {self.steps[0].before} if self.steps else set(), False
-        for entry in self.entries:
-            if step := entry.step:
-                moved |= entry.after != step.before
-                if procedure.ends_epoch(step.done):
-                    if not moved or (same_order and entry.after in starts):
-                        return Proof(step.done, stops=not moved)
-                    starts.add(entry.after)
-                    moved = False
+        starts, moved = {each.step.before for each in self.steps[:1]}, False
+        for _, step, after, _, _ in self.steps:
+            moved |= after != step.before
+            if procedure.ends_epoch(step.done):
+                if not moved or (after in starts and not procedure.training.order_is_random):
+                    return Proof(step.done, stops=not moved)
+                starts.add(after)
+                moved = False
         return None
 
     @cached_property
     def mistakes_throughout(self) -> list[str]:
         """The names of the mistakes that give every row of a wrong table."""
-        names = [
-            name for name in usual_mistakes(self.procedure) if self.wrong and name not in SIGN_SLIPS
-        ]
-        for entry in (*self.wrong, *(each for each in self.entries if each.kind == RowKind.STEP)):
+        names = [name for name in self.usual if self.wrong and name not in mistakes.SIGN_SLIPS]
+        for entry in self.wrong + self.of_kind("step"):
             names = self.explanations(entry, names)
         return names
 
@@ -116,27 +121,70 @@ class MarkedTable:
         """The names of the mistakes that give the most wrong rows, if that is several."""
         if self.mistakes_throughout:
             return self.mistakes_throughout
-        names = [name for name in usual_mistakes(self.procedure) if name not in LAPSES]
-        wrong = self.wrong[:MOST_NAMED]
+        names, wrong = self.usual.keys() - mistakes.LAPSES, self.wrong[:MOST_NAMED]
         rows = Counter(name for entry in wrong for name in self.explanations(entry, names))
         return [name for name in rows if 1 < rows[name] == max(rows.values())]
 
+    @cached_property
+    def usual(self) -> dict[str, mistakes.Mistake]:
+        """The mistakes that students make with this procedure, by name."""
+        return mistakes.usual_mistakes(self.procedure)
+
     def explanations(self, entry: MarkedRow, among: Collection[str]) -> list[str]:
         """The names of the mistakes that give this row, `among` these."""
-        row, step = entry.row, entry.step
-        if not (row and step and step.record):
+        kind, step, _, row, _ = entry
+        if not (among and kind == "step" and step.record):
             return []
-        by_hand = HandStep(self.procedure, step, self._epoch_starts[step.epoch], self._in_floats)
+        first_weights = self._epoch_starts[step.epoch]
+        by_hand = mistakes.HandStep(self.procedure, step, first_weights, self._in_floats)
         return [
             name
-            for name, mistake in usual_mistakes(self.procedure).items()
-            if name in among and any(agrees(row, each) for each in mistake(by_hand))
+            for name, mistake in self.usual.items()
+            if name in among and not all(first_wrong_cell(row, each) for each in mistake(by_hand))
         ]
+
+    def mistake_in(self, entry: MarkedRow) -> str:
+        """The name of what went wrong in a row. Mistakes that fit equally well are joined by "or".
+
+        With small numbers, one row may fit a mistake by chance. So a mistake is named only if the
+        other rows bear it out, or if it is a mere lapse. Otherwise it is a slip in that cell.
+        """
+        kind, step, _, row, cell = entry
+        if not cell:
+            return "a row too many" if kind == "extra" else "leaving out a row"
+        if cell.lacks_value:
+            return mistakes.NO_VALUE
+        if kind == "weights":
+            return mistakes.SLIPS["before"] if step.done else "starting from other weights"
+        if cell.apart:
+            return mistakes.SLIPS.get(cell.field, "a slip in the working")
+        in_floats = any(each.has_residue for each in row.written("sum"))
+        if in_floats and self.explanations(entry, [mistakes.FLOAT_TIE]):
+            return mistakes.FLOAT_TIE
+        names = self.explanations(entry, self.recurring)
+        if not names or len(self.wrong) == 1:
+            slip = self.explanations(entry, [mistakes.SIGN_IN_WEIGHTS])
+            names = slip or names or self.explanations(entry, mistakes.LAPSES)
+        return ", or ".join(names) or mistakes.SLIPS[cell.field]
+
+    @property
+    def ending_mistake(self) -> str:
+        """The name of the mistake of a table that ends too soon, or else empty."""
+        procedure = self.procedure
+        if not self.done:
+            return "leaving the table blank"
+        if not self.steps_short:
+            return ""
+        settles = procedure.ends_on_verdict and procedure.stops
+        if settles and self.steps_short < 2 * procedure.epoch_length:
+            return mistakes.NO_CLEAN_EPOCH
+        return "leaving the table unfinished"
 
     @cached_property
     def _epoch_starts(self) -> dict[int, Weights]:
-        return {step.epoch: step.before for step in reversed(self.steps)}
+        return {each.step.epoch: each.step.before for each in reversed(self.steps)}
 
     @cached_property
     def _in_floats(self) -> bool:
-        return any(row.has_residue(*row.numbers) for row in self.reading.rows)
+        rows = self.reading.rows
+        return any(cell.has_residue for row in rows for cell in row.written(*row.numbers))

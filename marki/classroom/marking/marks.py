@@ -1,42 +1,83 @@
 """What a submission comes to: its score, its mistakes and its feedback."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
 from pathlib import Path
 
 from marki import limits
-from marki.classroom.marking import diagnosis, feedback, referral
-from marki.classroom.marking.answers import Answers, mark_answers
-from marki.classroom.marking.conventions import convention_line, other_conventions
-from marki.classroom.marking.marked_table import MOST_NAMED, MarkedTable
+from marki.classroom.marking import answers, feedback, referral
+from marki.classroom.marking.conventions import OTHER_CONVENTION, other_conventions
+from marki.classroom.marking.marked_table import MOST_NAMED
 from marki.classroom.marking.notation import mark_columns
-from marki.classroom.marking.procedure import Procedure, Settings
+from marki.classroom.marking.procedure import Procedure
 from marki.classroom.marking.score import score
-from marki.classroom.reading.cells import AnyNumber
 from marki.classroom.reading.conclusion import read_conclusion
 from marki.classroom.reading.find_table import find_table, section
-from marki.classroom.reading.layouts import Layout, TableReading, read_layouts, with_minus_signs
+from marki.classroom.reading.layouts import Reading, read_layouts, with_minus_signs
 from marki.classroom.reading.student_rows import StudentRow
-from marki.classroom.reading.submission import Line, Submission, read_submission
+from marki.classroom.reading.submission import Submission, read_submission
 from marki.decoding import read_bytes
 from marki.errors import InputError, quote
-from marki.report.document import Block, Lines, render
+from marki.report.document import Lines, render
 from marki.runs.setup import Setup
 
 _MOST_LINES_NAMED = 10
 
 
-@dataclass(frozen=True, eq=False)
-class Marks:
-    """The marks of the submission called `name`. As a string it is the feedback."""
+def mark_file(setup: Setup, path: Path) -> "Marks":
+    """The marks of the file at `path`. Raises `InputError` as `Marks` and `Procedure` do."""
+    submission = read_submission(str(path), read_bytes(path, limits.WORKED_BYTES))
+    return Marks(Procedure(setup), submission)
 
-    name: str
-    marking: MarkedTable
-    readings: list[TableReading]  # all that the table allowed, of which the marking has one
-    answers: Answers
-    not_marked: tuple[str, ...]
-    habits: tuple[str, ...]  # of notation, whose cells the marking takes as right
-    other_lines: list[Line]  # among the rows and below them
+
+class Marks:
+    """A submission's table, and the answers below it, marked. As a string it is the feedback.
+
+    The `score` is from 0 to 1, and is only provisional if there is anything `to_judge`. With
+    `must_say_if_stops`, leaving that question unanswered costs marks. Raises `InputError` if there
+    is no table, or only a blank one.
+    """
+
+    def __init__(
+        self, procedure: Procedure, submission: Submission, *, must_say_if_stops: bool = False
+    ) -> None:
+        self.name, problem = submission.name, procedure.problem
+        title = problem.scenario.lapsed.get("title", problem.scenario.title)  # as the sheet has it
+        lines = section(submission.lines, title)
+        table = find_table(lines)
+        given = read_conclusion(lines, table.last, problem.knobs)
+        self.readings = read_layouts(self.name, table, problem.rig)  # the marking has one of them
+        if not self.readings:
+            if procedure.length != 1 or not given.weights:
+                raise InputError(
+                    f"{self.name} has no rows. Give the weights after each step, one step a line."
+                )
+            # The question asked only for the weights after one step.
+            self.readings = [Reading([StudentRow("the final weights", {"w": [*given.weights]})])]
+            given = given._replace(weights=())
+        marking, self.habits, columns = mark_columns(procedure, self.readings)
+        if marking.reading.accounting:
+            given = read_conclusion(map(with_minus_signs, lines), table.last, problem.knobs)
+        weights = answers.mark_final_weights(marking, given)
+        stop = answers.mark_stopping(marking, given, required=must_say_if_stops)
+        self.marking, self._answers = marking, (weights, stop)
+
+        unread = [f"line {line.number}, {quote(line.text)}" for line in given.unread]
+        left = *columns, weights.not_marked, stop.not_marked, *unread[:_MOST_LINES_NAMED]
+        self.not_marked = tuple(filter(None, left))
+        scored = partial(
+            score, marking, wrong_weights=bool(weights.mistake), habits=len(self.habits)
+        )
+        self.score = scored(wrong_stop=bool(stop.mistake))
+        self._doubts = list(referral.doubts_of_words(marking, given, weights, table.others))
+        if not marking.right:
+            self._doubts += referral.doubts_of_table(marking, table, lines, columns)
+        if stop.mistake and given.stops is None and given.stop_words:
+            self._doubts.append(
+                f"Please judge {feedback.quoted(given.stop_words)}: if it means "
+                f"{'yes' if procedure.stops else 'no'} to “Does it stop?”, "
+                f"the score is {feedback.percentage(scored())}."
+            )
 
     @property
     def right(self) -> bool:
@@ -44,51 +85,23 @@ class Marks:
         return self.score == 1 and not self.to_judge
 
     @cached_property
-    def score(self) -> float:
-        """From 0 to 1. It is only provisional if there is anything `to_judge`."""
-        return score(
-            self.marking,
-            weights_right=self.answers.weights_right,
-            stop_right=self.answers.stop_right,
-            habits=len(self.habits),
-        )
+    def to_judge(self) -> list[str]:
+        """Why a person must decide, in sentences. Empty if all lost marks are explained."""
+        doubt = referral.doubt_of_rows(self.marking)
+        return [doubt, *self._doubts] if doubt and not self._conventions else self._doubts
 
     @cached_property
     def mistakes(self) -> tuple[str, ...]:
         """The name of each mistake, once. There are none while anything is `to_judge`."""
         if self.to_judge:
             return ()
-        marking, answers = self.marking, self.answers
+        marking = self.marking
         if not marking.mistakes_throughout and self._conventions:
-            names = [diagnosis.OTHER_CONVENTION]
+            names = [OTHER_CONVENTION]
         else:
-            names = [diagnosis.row_mistake(marking, entry) for entry in marking.faults[:MOST_NAMED]]
-        found = {
-            diagnosis.ending_mistake(marking): marking.steps_short or not marking.done,
-            diagnosis.WRONG_FINAL_WEIGHTS: answers.given.weights and not answers.weights_right,
-            diagnosis.NO_FINAL_WEIGHTS: not (answers.given.weights or answers.weights_right),
-            diagnosis.WRONG_ABOUT_STOPPING: answers.stops is not None and not answers.stop_right,
-            diagnosis.SILENT_ON_STOPPING: answers.stops is None and not answers.stop_right,
-        }
-        names += [*self.habits, *(name for name, made in found.items() if made)]
-        return tuple(dict.fromkeys(names))
-
-    @cached_property
-    def to_judge(self) -> list[str]:
-        """Why a person must decide, in sentences. Empty if all lost marks are explained."""
-        marking, answers = self.marking, self.answers
-        reasons = list(referral.doubts_of_rows(marking))
-        if reasons and self._conventions:
-            reasons = []
-        reasons += referral.doubts_of_words(marking, answers, self.other_lines)
-        if answers.stops is None and not answers.stop_right and (words := answers.given.stop_words):
-            truth = "yes" if marking.procedure.stops else "no"
-            granted = replace(self, answers=answers._replace(stop_right=True))
-            reasons.append(
-                f"Please judge {feedback.quoted(words)}: if it means {truth} to “Does it stop?”, "
-                f"the score is {feedback.percentage(granted.score)}."
-            )
-        return reasons
+            names = list(map(marking.mistake_in, marking.faults[:MOST_NAMED]))
+        names += *self.habits, marking.ending_mistake, *(each.mistake for each in self._answers)
+        return tuple(dict.fromkeys(filter(None, names)))
 
     @property
     def summary(self) -> str:
@@ -96,23 +109,37 @@ class Marks:
         text = "; ".join(self.mistakes) or "right"
         return " ".join(self.to_judge) or f"{text[0].upper()}{text[1:]}."
 
-    def feedback(self, *, with_options: bool = False) -> list[Block]:
+    def feedback(self, *, with_options: bool = False) -> list[Lines]:
         """What the student is told. `with_options` is for one who has marki's command line."""
-        if self.to_judge:  # to explain its faults would be to guess
-            held = f"? {self.name} was not wholly understood. Its score is held back for a teacher."
-            blocks: list[Block] = [Lines([held, *self.to_judge])]
-        else:
-            others = [
-                convention_line(each, with_options=with_options) for each in self._conventions
-            ]
-            blocks = [
-                *feedback.document(self.name, self.marking, self.answers, self.habits, others)
-            ]
         kind = "Provisional score" if self.to_judge else "Score"
-        lines = [f"{kind}: {feedback.percentage(self.score)}."]
+        ending = [f"{kind}: {feedback.percentage(self.score)}."]
         if self.not_marked:
-            lines.append(f"Not marked: {'; '.join(self.not_marked)}.")
-        return [*blocks, Lines(lines)]
+            ending.append(f"Not marked: {'; '.join(self.not_marked)}.")
+        paragraphs = map(list, (*self._paragraphs(with_options=with_options), ending))
+        return [Lines(lines) for lines in paragraphs if lines]
+
+    def _paragraphs(self, *, with_options: bool) -> Iterator[Iterable[str]]:
+        marking, name = self.marking, self.name
+        if self.to_judge:  # to explain its faults would be to guess
+            held = f"? {name} was not wholly understood. Its score is held back for a teacher."
+            yield [held, *self.to_judge]
+            return
+        if not marking.done:
+            yield [f"✗ {name}: the table has no steps."]
+            return
+        if marking.right:
+            part = f"The weights in {name} are" if self.habits else f"The table in {name} is"
+            yield feedback.right_table(marking, name if self.right else f"{part} right")
+        else:
+            conventions = [
+                f"{words}: {options}" if with_options else f"{words}."
+                for words, options in self._conventions
+            ]
+            yield from feedback.wrong_table(marking, name, conventions)
+        yield [f"✗ A habit in your working, which costs once: {each}." for each in self.habits]
+        yield [each.feedback for each in self._answers if each.feedback]
+        if layout := marking.reading.layout:
+            yield [f"The table was read as having {', and '.join(layout)}."]
 
     def as_json(self) -> dict[str, object]:
         """What `marki check --format json` prints."""
@@ -123,7 +150,7 @@ class Marks:
             "mistakes": list(self.mistakes),
             "to_judge": self.to_judge,
             "not_marked": list(self.not_marked),
-            "layout": feedback.layout_words(self.marking.reading.layout),
+            "layout": self.marking.reading.layout,
             "feedback": str(self),
         }
 
@@ -134,55 +161,5 @@ class Marks:
         return f"<Marks of {self.name}: {self.score:g}. {self.summary}>"
 
     @cached_property
-    def _conventions(self) -> list[Settings]:
+    def _conventions(self) -> list[tuple[str, str]]:
         return other_conventions(self.marking, self.readings[0])
-
-
-def mark_file(setup: Setup, path: Path) -> Marks:
-    """`mark_submission` for the file at `path`. Also raises `InputError` as `Procedure` does."""
-    submission = read_submission(str(path), read_bytes(path, limits.WORKED_BYTES))
-    return mark_submission(Procedure(setup), submission)
-
-
-def mark_submission(
-    procedure: Procedure, submission: Submission, *, must_say_if_stops: bool = False
-) -> Marks:
-    """Mark a submission's table, and the answers below it, against the right run.
-
-    With `must_say_if_stops`, leaving that question unanswered costs marks. Raises `InputError` if
-    there is no table, or only a blank one.
-    """
-    problem = procedure.problem
-    title = problem.scenario.lapsed.get("title", problem.scenario.title)  # as the sheet has it
-    lines = section(submission.lines, title)
-    table = find_table(lines)
-    conclusion = read_conclusion(lines, table.last, problem.knobs)
-    readings = read_layouts(submission.name, table, problem.rig)
-    if not readings and procedure.length == 1 and conclusion.weights:
-        # The question asked only for the weights after one step.
-        row = StudentRow("the final weights", {"w": list(conclusion.weights)})
-        readings, conclusion = [TableReading(Layout(), [row])], conclusion._replace(weights=())
-    if not readings:
-        raise InputError(
-            f"{submission.name} has no rows. Give the weights after each step, one step a line."
-        )
-    marking, habits, not_marked = mark_columns(procedure, readings)
-    layout, rows = marking.reading
-    if layout.accounting:
-        conclusion = read_conclusion(list(map(with_minus_signs, lines)), table.last, problem.knobs)
-    answers = mark_answers(
-        marking,
-        conclusion,
-        bias_last=layout.bias_column_last or layout.bias_last,
-        must_say_if_stops=must_say_if_stops,
-    )
-    not_marked += [
-        f"the words given for {field}"
-        for field in rows[-1].numbers
-        if any(isinstance(cell, AnyNumber) for row in rows for cell in row.numbers.get(field, ()))
-    ]
-    unread = [f"line {line.number}, {quote(line.text)}" for line in conclusion.unread]
-    not_marked += [*answers.not_marked, *unread[:_MOST_LINES_NAMED]]
-    return Marks(
-        submission.name, marking, readings, answers, tuple(not_marked), habits, table.others
-    )

@@ -9,7 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from marki.classroom.by_hand import corrects_each_mistake, is_plain_delta, is_tie
 from marki.classroom.marking.procedure import Procedure, RuleStep, Weights, Working
+from marki.classroom.reading.headings import SPELT_ERROR
 from marki.exact.numerals import Number
+
+Rows = Iterator[Working]
 
 
 class HandStep:
@@ -53,7 +56,7 @@ class HandStep:
         return working | {"before": self.w, "o": working["output"], "Δw": change, "w": after}
 
 
-def _zero_sum_as_correct(step: HandStep) -> Iterator[Working]:
+def _zero_sum_as_correct(step: HandStep) -> Rows:
     if step.is_tie:
         yield step.row(times=0)
         yield step.row(times=0, output=step.t)
@@ -61,7 +64,7 @@ def _zero_sum_as_correct(step: HandStep) -> Iterator[Working]:
         yield step.right
 
 
-def _tie_other_way(step: HandStep) -> Iterator[Working]:
+def _tie_other_way(step: HandStep) -> Rows:
     if step.is_tie:
         for tie in {"low", "high"} - {step.unit.tie}:
             yield step.procedure.under({"unit.tie": tie}).step(step.done, step.w).working
@@ -69,22 +72,22 @@ def _tie_other_way(step: HandStep) -> Iterator[Working]:
         yield step.right
 
 
-def _tie_missed_by_floats(step: HandStep) -> Iterator[Working]:
+def _tie_missed_by_floats(step: HandStep) -> Rows:
     """Rounding may leave the sum on the threshold, or put it on either side."""
     if step.in_floats:
         yield step.right
         yield from _tie_other_way(step)
 
 
-def _skipping_correction(step: HandStep) -> Iterator[Working]:
+def _skipping_correction(step: HandStep) -> Rows:
     yield step.row(times=0)
 
 
-def _correcting_when_right(step: HandStep) -> Iterator[Working]:
+def _correcting_when_right(step: HandStep) -> Rows:
     yield step.row(error=step.t) if step.y == step.t else step.right
 
 
-def _without_bias(step: HandStep) -> Iterator[Working]:
+def _without_bias(step: HandStep) -> Rows:
     """It is left out of the correction, the sum, or both."""
     if step.unit.bias_input:
         yield step.row(bias_moves=0)
@@ -93,25 +96,25 @@ def _without_bias(step: HandStep) -> Iterator[Working]:
         yield step.row(working, bias_moves=0)
 
 
-def _bias_for_each_input(step: HandStep) -> Iterator[Working]:
+def _bias_for_each_input(step: HandStep) -> Rows:
     if step.unit.bias_input:
         yield step.row(bias_moves=len(step.x) - 1)
 
 
-def _first_weights_throughout(step: HandStep) -> Iterator[Working]:
+def _first_weights_throughout(step: HandStep) -> Rows:
     """They give the sum, and perhaps take the correction too."""
     working = step.worked_from(step.w_at_epoch_start)
     yield step.row(working)
     yield working | {"before": step.w}
 
 
-def _sign_slip_in_sum(step: HandStep) -> Iterator[Working]:
+def _sign_slip_in_sum(step: HandStep) -> Rows:
     """One term, or the total, has the wrong sign."""
     for w in (*_with_one_negated(step.w), [-w for w in step.w]):
         yield step.row(step.worked_from(w))
 
 
-def _sign_slip_in_weights(step: HandStep) -> Iterator[Working]:
+def _sign_slip_in_weights(step: HandStep) -> Rows:
     """One weight has the wrong sign, or every minus is dropped."""
     right = step.right["w"]
     for w in (*_with_one_negated(right), [max(w, -w) for w in right]):
@@ -122,14 +125,14 @@ def _with_one_negated(weights: Sequence[Number]) -> list[list[Number]]:
     return [[*weights[:at], -w, *weights[at + 1 :]] for at, w in enumerate(weights) if w]
 
 
-def _doubled_step(step: HandStep) -> Iterator[Working]:
+def _doubled_step(step: HandStep) -> Rows:
     """The two rows differ on an undecided output, which is only one level from the target."""
     if step.unit.coding == "bipolar":
         yield step.row(error=step.t - step.y)
         yield step.row(times=2)
 
 
-def _zero_one_targets(step: HandStep) -> Iterator[Working]:
+def _zero_one_targets(step: HandStep) -> Rows:
     """A low target counts as 0. The row may show it so, and a low output too."""
     t = max(step.t, 0)
     error = 0 if step.y == step.t else t
@@ -138,43 +141,54 @@ def _zero_one_targets(step: HandStep) -> Iterator[Working]:
     yield step.row(error=error, t=t, output=max(step.y, 0))
 
 
-def _output_for_sum(step: HandStep) -> Iterator[Working]:
+def _output_for_sum(step: HandStep) -> Rows:
     yield step.row(error=step.t - step.y)
 
 
-def _skipping_when_right(step: HandStep) -> Iterator[Working]:
+def _skipping_when_right(step: HandStep) -> Rows:
     yield step.row(times=0) if step.y == step.t else step.right
 
 
-def _error_reversed(step: HandStep) -> Iterator[Working]:
+def _error_reversed(step: HandStep) -> Rows:
     yield step.row(times=-1)
 
 
-def _without_rate(step: HandStep) -> Iterator[Working]:
+def _without_rate(step: HandStep) -> Rows:
     yield step.row(times=1 / step.rate)
 
 
-def _without_inputs(step: HandStep) -> Iterator[Working]:
+def _without_inputs(step: HandStep) -> Rows:
     """Every weight moves by the same amount."""
     gain = next((dw / x for dw, x in zip(step.right["Δw"], step.x, strict=True) if x), 0)
     yield step.row(step.right | {"Δw": [gain] * len(step.w)})
 
 
-def _change_for_weights(step: HandStep) -> Iterator[Working]:
+def _change_for_weights(step: HandStep) -> Rows:
     change = step.right["Δw"]
     yield step.right | {"w": change} if any(change) else step.right
 
 
-Mistake = Callable[[HandStep], Iterator[Working]]
+Mistake = Callable[[HandStep], Rows]
 SKIPPED = "skipping a correction"
 SIGN_IN_WEIGHTS = "a sign slip in the new weights"
 FLOAT_TIE = "a tie that floating-point rounding decided"
-SIGN_SLIPS: dict[str, Mistake] = {
-    SIGN_IN_WEIGHTS: _sign_slip_in_weights,
-    "a sign slip in the sum": _sign_slip_in_sum,
+NO_VALUE = "leaving a formula with no worked-out value"
+NO_CLEAN_EPOCH = "stopping without a clean epoch"
+SLIPS = {  # the name of a fault that no mistake explains, by the field of its first wrong cell
+    "before": "a slip in copying the weights",
+    "x": "a slip in copying the record",
+    "t": "a slip in copying the record",
+    "sum": "a slip in the sum",
+    "o": "a wrong output for the sum",
+    "output": "a wrong output for the sum",
+    "error": "a slip in the error",
+    SPELT_ERROR: "a slip in the error",
+    "Δw": "a slip in the correction",
+    "w": "a slip in the new weights",
 }
+SIGN_SLIPS = {SIGN_IN_WEIGHTS: _sign_slip_in_weights, "a sign slip in the sum": _sign_slip_in_sum}
 LAPSES = (SKIPPED, *SIGN_SLIPS)  # these are made now and then, and the others at every chance
-_IN_ANY_RULE: dict[str, Mistake] = {
+_IN_ANY_RULE = {
     SKIPPED: _skipping_correction,
     "leaving out the bias": _without_bias,
     "moving the bias once for each input": _bias_for_each_input,

@@ -7,19 +7,19 @@ rule was followed and the column could have been left out at no cost.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from marki.classroom.marking.alignment import best_marking
-from marki.classroom.marking.diagnosis import NO_VALUE
-from marki.classroom.marking.judging import MarkedRow, WrongCell
+from marki.classroom.marking.judging import MarkedRow, WrongCell, wrong_cells
 from marki.classroom.marking.marked_table import MarkedTable
-from marki.classroom.marking.procedure import Procedure, RuleStep, Working
+from marki.classroom.marking.mistakes import NO_VALUE
+from marki.classroom.marking.procedure import Procedure, Working
+from marki.classroom.reading.cells import AnyNumber
 from marki.classroom.reading.headings import ERRORS, FIELDS
-from marki.classroom.reading.layouts import TableReading
-from marki.classroom.reading.student_rows import StudentRow
+from marki.classroom.reading.layouts import Reading
 from marki.exact.numerals import Number, pretty
 
 _WORKING = ("x", "t", "sum", "o", "output", "Δw")
@@ -44,85 +44,76 @@ class _Notation(NamedTuple):
     habit: str = ""
     less: str = ""  # for an error, the field that is taken from the target
 
+    def wrong_cells(self, entry: MarkedRow, key: str) -> Iterator[WrongCell]:
+        """Those of a row's column `key`, if that is written in this way."""
+        working = entry.step.working
+        numbers = [working["t"][0] - working[self.less][0]] if self.less else working[self.field]
+        for cell in wrong_cells(entry.row, {key: [self.write(n, working) for n in numbers]}):
+            if not (self.habit == NO_VALUE and cell.lacks_value):
+                yield cell._replace(apart=True)
+
 
 def mark_columns(
-    procedure: Procedure, readings: Sequence[TableReading]
-) -> tuple[MarkedTable, tuple[str, ...], list[str]]:
-    """A table's best marking, the names of its habits, and the columns that nothing fits."""
+    procedure: Procedure, readings: list[Reading]
+) -> tuple[MarkedTable, list[str], list[str]]:
+    """A table's best marking, the names of its habits, and what is not marked in its columns."""
+
+    def setting_apart(fields: Collection[str]) -> MarkedTable:
+        apart = [replace(r, rows=[row._replace(apart=fields) for row in r.rows]) for r in readings]
+        return best_marking(procedure, apart)
+
     marking = best_marking(procedure, readings)
     notations = list(_notations(procedure))
     found: dict[str, _Notation] = {}
-    fields = {entry.wrong_cell.field for entry in marking.wrong if entry.wrong_cell}
+    is_in_working = any(entry.wrong_field in _WORKING for entry in marking.wrong)
     # A real mistake, such as leaving out η, shows in the working and in the weights too.
-    if fields & {*_WORKING} and (marking.weights_follow_rule or not marking.mistakes_throughout):
-        by_weights = best_marking(procedure, _setting_apart(readings, _WORKING))
+    if is_in_working and (marking.weights_follow_rule or not marking.mistakes_throughout):
+        by_weights = setting_apart(_WORKING)
         for notation in notations:
             if (field := notation.field) in _WORKING and field not in found:
-                rows = _rows(by_weights, field)
-                plain = _misses(rows, field, _Notation(field))
+                misses = partial(_misses, _right_rows(by_weights, field), field)
                 # It must account for most of the wrong cells, and a habit must show twice.
-                if plain > bool(notation.habit) and 2 * _misses(rows, field, notation) < plain:
+                if misses(_Notation(field)) > max(2 * misses(notation), bool(notation.habit)):
                     found[field] = notation
         if found:
-            marking = best_marking(procedure, _setting_apart(readings, found))
-    habits = tuple(dict.fromkeys(each.habit for each in found.values() if each.habit))
-    others = [key for key in marking.reading.rows[-1].numbers if key not in FIELDS]
+            marking = setting_apart([*found])
+    habits = list(dict.fromkeys(each.habit for each in found.values() if each.habit))
+    rows = marking.reading.rows
+    others = [key for key in rows[-1].numbers if key not in FIELDS]
     for key in others[:_MOST_TRIED]:
-        rows = _rows(marking, key)
-        own = [each for each in notations if each.field == key and each.habit in ("", *habits)]
-        if rows and notations:
-            best = min(own or notations, key=partial(_misses, rows, key))
+        if notations and (entries := _right_rows(marking, key)):
+            misses = partial(_misses, entries, key)
+            own = [each for each in notations if each.field == key and each.habit in ("", *habits)]
+            best = min(own or notations, key=misses)
             # Under an unknown heading, it must fit much better than one number in every row would.
-            alike = max(Counter(str(row.numbers[key]) for row, _ in rows).values())
-            if own or 2 * _misses(rows, key, best) < max(len(rows) - alike, 1):
+            alike = max(Counter(str(entry.row.numbers[key]) for entry in entries).values())
+            if own or 2 * misses(best) < max(len(entries) - alike, 1):
                 found[key] = best
+    not_marked = [f"the column {k!r}" if k in ERRORS else k for k in others if k not in found]
+    not_marked += [
+        f"the words given for {field}"
+        for field in rows[-1].numbers
+        if any(isinstance(cell, AnyNumber) for row in rows for cell in row.written(field))
+    ]
     entries = [_judged_apart(entry, found) for entry in marking.entries]
-    left = (key for key in others if key not in found)
-    not_marked = [f"the column {key!r}" if key in ERRORS else key for key in left]
     return replace(marking, entries=entries), habits, not_marked
 
 
-def _setting_apart(readings: Sequence[TableReading], fields: Collection[str]) -> list[TableReading]:
-    return [
-        TableReading(layout, [replace(row, apart=fields) for row in rows])
-        for layout, rows in readings
-    ]
-
-
-def _rows(marking: MarkedTable, key: str) -> list[tuple[StudentRow, RuleStep]]:
+def _right_rows(marking: MarkedTable, key: str) -> list[MarkedRow]:
     """The first steps that are otherwise right, and have something in this column."""
-    return [
-        (row, step)
-        for _, _, row, step, wrong_cell in marking.entries[:_MOST_TRIED]
-        if row and step and step.record and row.shows(key) and not wrong_cell
-    ]
+    entries = marking.entries[:_MOST_TRIED]
+    return [e for e in entries if e.step.record and e.row.written(key) and not e.wrong_cell]
 
 
-def _misses(rows: list[tuple[StudentRow, RuleStep]], key: str, notation: _Notation) -> int:
-    return sum(any(_wrong_cells(row, step, key, notation)) for row, step in rows)
+def _misses(entries: list[MarkedRow], key: str, notation: _Notation) -> int:
+    return sum(any(notation.wrong_cells(entry, key)) for entry in entries)
 
 
 def _judged_apart(entry: MarkedRow, found: dict[str, _Notation]) -> MarkedRow:
-    _, _, row, step, wrong_cell = entry
-    if row and step and step.record and not wrong_cell:
-        cells = (cell for pair in found.items() for cell in _wrong_cells(row, step, *pair))
-        return entry._replace(wrong_cell=next(cells, None))
-    return entry
-
-
-def _wrong_cells(
-    row: StudentRow, step: RuleStep, key: str, notation: _Notation
-) -> Iterator[WrongCell]:
-    if notation.less:
-        numbers: Sequence[Number] = [step.working["t"][0] - step.working[notation.less][0]]
-    else:
-        numbers = step.working[notation.field]
-    pairs = zip(reversed(row.numbers.get(key, ())), reversed(numbers), strict=False)
-    for from_end, (cell, number) in enumerate(pairs, 1):
-        right = notation.write(number, step.working)
-        is_excused = notation.habit == NO_VALUE and cell and cell.lacks_value
-        if cell and not (is_excused or cell.stands_for(right)):
-            yield WrongCell(key, from_end, written=cell, right=right, apart=True)
+    if entry.wrong_cell or not entry.step.record:
+        return entry
+    cells = (cell for key in found for cell in found[key].wrong_cells(entry, key))
+    return entry._replace(wrong_cell=next(cells, None))
 
 
 def _notations(procedure: Procedure) -> Iterator[_Notation]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from operator import sub
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from marki.errors import naming
 from marki.exact.numerals import Number
 from marki.exact.scaled import Scaled
 from marki.numeric.engine import Numeric
+from marki.report import verdicts
 from marki.results.run import Run
 from marki.runs.setup import Setup, set_up
 from marki.runs.state import State
@@ -22,24 +24,32 @@ from marki.runs.step import Step
 Weights = tuple[Number, ...]
 # The numbers of one row, by the names in `headings.FIELDS`.
 Working = dict[str, Sequence[Number]]
-Settings = dict[str, Any]
 
 
 class RuleStep(NamedTuple):
-    """One step as the rule works it, or a whole epoch, which then has no `record`."""
+    """One step as the rule works it, from any weights.
+
+    A whole epoch has no `record` or `source`. Standing still has no `epoch` either.
+    """
 
     done: int  # the steps of this run so far, with this one
-    epoch: int
-    record: int | None
     before: Weights
     after: Weights
     working: Working
+    epoch: int = 0
+    record: int = 0
     mistake: bool = False  # the output missed the target
+    source: Step | None = None  # as the numeric engine gave it
 
     @property
     def moves(self) -> bool:
         """Whether it is a correction."""
         return self.before != self.after
+
+
+def standing_still(done: int, weights: Weights) -> RuleStep:
+    """What a row is marked against if it only states the weights after `done` steps."""
+    return RuleStep(done, weights, weights, {"before": weights, "w": weights})
 
 
 class Procedure:
@@ -50,7 +60,7 @@ class Procedure:
 
     def __init__(self, setup: Setup) -> None:
         self.setup, self.problem = setup, (problem := setup.problem)
-        self.unit, self.training = problem.scenario.unit, problem.scenario.training
+        self.unit, self.training = problem.unit, problem.training
         self.epoch_length = problem.epoch_length
         require_ideal_teaching_rig(problem.scenario)
         with naming(problem.scenario.source):
@@ -64,7 +74,7 @@ class Procedure:
         self._steps: dict[tuple[int, Weights], RuleStep] = {}
         self._variants: dict[str, Procedure] = {}
 
-    def under(self, settings: Settings) -> "Procedure":
+    def under(self, settings: dict[str, Any]) -> "Procedure":
         """The same exercise with these settings. Raises `InputError` if they do not go together."""
         if (key := str(settings)) not in self._variants:
             self._variants[key] = Procedure(set_up(self.problem.scenario, settings))
@@ -97,6 +107,11 @@ class Procedure:
         """Those that the right run ends with."""
         return tuple(self.run.state.knobs.numbers())
 
+    @property
+    def headline(self) -> str:
+        """How the right run ends, as a sentence without its full stop."""
+        return verdicts.headline(self.problem, self.run.state)
+
     def _place(self, done: int) -> tuple[int, int]:
         """The epoch and the place in it, both from 0, of the step that follows `done` others."""
         epochs, place = divmod(self._state.place + done, self.epoch_length)
@@ -108,57 +123,51 @@ class Procedure:
 
     def step(self, done: int, weights: Weights) -> RuleStep:
         """The step that follows `done` others, from these weights."""
-        if (done, weights) not in self._steps:
-            step = self.engine_step(done, weights)
-            after = tuple(step.knobs.numbers())
-            working: Working = {
-                "before": weights,
-                "x": step.x,
-                "t": step.targets,
-                "sum": step.sums,
-                "o": step.activations if self.training.rule.squashes else step.outputs,
-                "output": step.outputs,
-                "Δw": step.turn.numbers(),
-                "w": after,
-            }
-            self._steps[done, weights] = RuleStep(
-                done + 1, step.epoch, step.record, weights, after, working, step.mistake
-            )
-        return self._steps[done, weights]
+        if known := self._steps.get((done, weights)):
+            return known
+        ends_batch = self.training.batch and self.ends_epoch(done + 1)
+        earlier = min(self.epoch_length - 1, done) if ends_batch else 0  # whose changes it applies
+        state = replace(self.state(done - earlier, weights), last_step=self._state.step + done + 1)
+        step = next(Numeric(self.problem, state, compiled=False).steps(earlier))
+        after = tuple(step.knobs.numbers())
+        working: Working = {
+            "before": weights,
+            "x": step.x,
+            "t": step.targets,
+            "sum": step.sums,
+            "o": step.activations if self.training.rule.squashes else step.outputs,
+            "output": step.outputs,
+            "Δw": step.turn.numbers(),
+            "w": after,
+        }
+        self._steps[done, weights] = worked = RuleStep(
+            done + 1, weights, after, working, step.epoch, step.record, step.mistake, step
+        )
+        return worked
 
     def epoch(self, done: int, weights: Weights) -> RuleStep:
         """The rest of the epoch after `done` steps, from these weights, as if it were one step."""
         step = self.step(done, weights)
         while not self.ends_epoch(step.done):
             step = self.step(step.done, step.after)
-        change = [new - old for new, old in zip(step.after, weights, strict=True)]
-        working: Working = {"before": weights, "Δw": change, "w": step.after}
-        return RuleStep(step.done, step.epoch, None, weights, step.after, working)
-
-    def engine_step(self, done: int, weights: Sequence[Number]) -> Step:
-        """The same as `step`, as the numeric engine gives it."""
-        _, place = self._place(done)
-        ends_batch = self.training.batch and place + 1 == self.epoch_length
-        earlier = min(place, done) if ends_batch else 0  # steps whose changes this one applies
-        state = replace(self.state(done - earlier, weights), last_step=self._state.step + done + 1)
-        return next(Numeric(self.problem, state, compiled=False).steps(earlier))
+        working: Working = {
+            "before": weights,
+            "Δw": list(map(sub, step.after, weights)),
+            "w": step.after,
+        }
+        return RuleStep(step.done, weights, step.after, working, step.epoch)
 
     def state(self, done: int, weights: Sequence[Number]) -> State:
         """The state after `done` steps, but with these weights, and no changes held for a batch."""
         epoch, place = self._place(done)
         stored = self._state.stored
         if done:
-            stored = Scaled(np.zeros_like(stored.counts), stored.per)
-        return replace(
-            self._state,
-            knobs=as_knobs(weights),
-            stored=stored,
-            step=self._state.step + done,
-            epoch=epoch,
-            place=place,
-            verdict="stopped",
-            seen=(),
+            stored = Scaled(0 * stored.counts, stored.per)
+        step, knobs = self._state.step + done, as_knobs(weights)
+        state = replace(
+            self._state, knobs=knobs, stored=stored, step=step, epoch=epoch, place=place
         )
+        return state.disturbed()
 
 
 def as_knobs(weights: Sequence[Number]) -> Scaled:

@@ -3,77 +3,49 @@
 import math
 from fractions import Fraction
 
-from marki.classroom.marking.judging import MarkedRow, RowKind
 from marki.classroom.marking.marked_table import MarkedTable
 
-_STEP, _CORRECTION = 1, 2  # points
-_WRONG_WEIGHTS, _WRONG_STOP = Fraction(1, 10), Fraction(1, 5)  # shares of the table's score
-_HABIT = Fraction(1, 20)  # likewise
+_CORRECTION = 2  # points, where any other step has 1
+_WRONG_WEIGHTS, _WRONG_STOP, _HABIT = 10, 20, 5  # per cent of the table's score
 
 
-def score(marking: MarkedTable, *, weights_right: bool, stop_right: bool, habits: int) -> float:
+def score(
+    marking: MarkedTable, *, wrong_weights: bool = False, wrong_stop: bool = False, habits: int = 0
+) -> float:
     """From 0 to 1, rounded down to four decimals, so that only right work has 1."""
-    if marking.done == 1 and marking.reading.layout.weights_before and not weights_right:
+    if marking.done == 1 and marking.reading.weights_before and wrong_weights:
         return 0.0  # its one row of weights is the question's own
-    kept = 1 - habits * _HABIT
-    if not weights_right:
-        kept -= _WRONG_WEIGHTS
-    if not stop_right:
-        kept -= _WRONG_STOP
-    return math.floor(10_000 * kept * _table_score(marking)) / 10_000
+    kept = 100 - _WRONG_WEIGHTS * wrong_weights - _WRONG_STOP * wrong_stop - _HABIT * habits
+    return math.floor(100 * kept * (1 if marking.right else _share_earned(marking))) / 10_000
 
 
-def _table_score(marking: MarkedTable) -> Fraction:
-    if marking.right:
-        return Fraction(1)
-    entries = _counted(marking)
-    earning = [e for e in entries if e.step and e.row and e.row.numbers and not e.is_fault]
-    corrections = sum(_points(entry) == _CORRECTION for entry in entries)
-    right_corrections = sum(_points(entry) == _CORRECTION for entry in earning)
-    if not right_corrections and not _moves_weights(marking):
-        return Fraction(0)
-    earned = Fraction(sum(map(_points, earning)))
-    if 2 * right_corrections < corrections:  # "no change" may then be a guess
-        sums = sum(bool(e.row and e.row.shows("sum")) for e in earning if _points(e) == _STEP)
-        earned = _CORRECTION * right_corrections + Fraction(sums, 2)
-    possible = sum(map(_points, entries)) + _points_not_reached(marking, corrections)
-    return earned / max(possible, 1)
-
-
-def _counted(marking: MarkedTable) -> list[MarkedRow]:
-    """Every fault, and the right rows of the steps that were needed. Padding earns nothing."""
-    needed = marking.procedure.length or marking.done
+def _share_earned(marking: MarkedTable) -> Fraction:
+    # Padding earns nothing, so right rows count only as far as they were needed.
+    procedure, steps = marking.procedure, marking.of_kind("step")
+    needed = marking.done if procedure.ends_on_verdict else procedure.length or marking.done
     if marking.proof:
         needed = marking.proof.done
-    elif marking.procedure.ends_on_verdict:
-        needed = marking.done
-    return [
-        entry
-        for entry in marking.entries
-        if entry.is_fault
-        or (entry.kind == RowKind.STEP and entry.step and entry.step.done <= needed)
-    ]
+    right = [each for each in steps if not each.is_fault and each.step.done <= needed]
+    counted = marking.faults + right
+    corrections = sum(each.step.moves for each in counted)
+    possible = len(counted) + corrections + _points_not_reached(marking, corrections)
 
-
-def _points(entry: MarkedRow) -> int:
-    return _CORRECTION if entry.step and entry.step.moves else _STEP
-
-
-def _moves_weights(marking: MarkedTable) -> bool:
-    """Whether any row changes the weights, rightly or not, as no copy of the question does."""
-    return any(
-        entry.row and entry.step and entry.after != entry.step.before for entry in marking.entries
-    )
+    right_corrections = sum(each.step.moves for each in right if each.row.numbers)
+    if not right_corrections and all(each.after == each.step.before for each in steps):
+        return Fraction(0)  # any copy of the question would do as well
+    unchanged = [each.row for each in right if each.row.numbers and not each.step.moves]
+    others = Fraction(len(unchanged))
+    if 2 * right_corrections < corrections:  # "no change" may then be a guess
+        others = Fraction(sum(any(row.written("sum")) for row in unchanged), 2)
+    return (_CORRECTION * right_corrections + others) / max(possible, 1)
 
 
 def _points_not_reached(marking: MarkedTable, corrections_reached: int) -> int:
     """What the rest of the right run is worth, in the table's own layout."""
     if not (steps := marking.steps_short):
         return 0
-    procedure, each_row = marking.procedure, marking.reading.layout.each_row
+    procedure, each_row = marking.procedure, marking.reading.each_row
     if each_row == "epoch":
         return _CORRECTION * math.ceil(steps / procedure.epoch_length)
     corrections = min(max(procedure.run.corrections - corrections_reached, 0), steps)
-    if each_row == "correction":
-        return _CORRECTION * max(corrections, 1)
-    return _CORRECTION * corrections + _STEP * (steps - corrections)
+    return _CORRECTION * max(corrections, 1) if each_row == "correction" else steps + corrections

@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,13 +17,15 @@ CELL_END = "␟"  # in text that was made from a document with real tables
 _RESIDUE = 1e-6  # the most by which floats of either width miss, for numbers near 1
 _FINEST = 12  # decimals: past these a spreadsheet shows only its own rounding errors
 _LONGEST = 10_000  # characters: a longer cell holds no hundred weights
-_DITTO = re.compile(r"""[〃"“”„'’\s]*|same(?: as (?:above|before))?|ditto""", re.IGNORECASE)
-_NO_CHANGE = re.compile(
-    rf"""[-−–—=/〃"“”„'’\s]*|{_DITTO.pattern}|n/?[ac]"""
+_DITTO = r"""(?i)[〃"“”„'’\s]*|same(?: as (?:above|before))?|ditto"""
+# Whether a cell is empty, or only points to the one above
+is_ditto = re.compile(_DITTO).fullmatch
+# Whether a cell is a ditto, a dash, or words such as `no change`
+says_no_change = re.compile(
+    rf"""{_DITTO}|[-−–—=/〃"“”„'’\s]*|n/?[ac]"""
     r"|\(?(?:weights? )?(?:none|nil|unchanged|not (?:changed|updated)|(?:stays?|remains?) the same"
-    r"|no (?:weight )?(?:change|update|correction)s?(?: needed| required)?|same)\.?\)?",
-    re.IGNORECASE,
-)
+    r"|no (?:weight )?(?:change|update|correction)s?(?: needed| required)?|same)\.?\)?"
+).fullmatch
 _SPELLINGS = str.maketrans(
     {"½": " 1/2", "⅓": " 1/3", "⅔": " 2/3", "¼": " 1/4", "¾": " 3/4", "⁄": "/", "，": ","}
     | dict.fromkeys("−–—‐‑‒﹣－", "-")
@@ -43,10 +46,13 @@ _VECTORS = re.compile(r"(?:[(, ;]*+[^()]*+\)++[, ;]*+(?=\(|$))++")
 
 
 class WrittenNumber(NamedTuple):
-    """A number as the student wrote it, and its exact value: NaN if the text is no number."""
+    """A number as the student wrote it, and its exact value.
+
+    Text that is no number has the value NaN, and is never right.
+    """
 
     text: str
-    value: Number
+    value: Number = math.nan
 
     @property
     def readable(self) -> bool:
@@ -57,6 +63,16 @@ class WrittenNumber(NamedTuple):
     def lacks_value(self) -> bool:
         """Whether the text is a formula or a sum that was never worked out."""
         return not self.readable and bool(_FORMULA.search(self.text[:_LONGEST]))
+
+    @property
+    def why_unreadable(self) -> str:
+        """Why it gives no number, and what to write, as the rest of a sentence that names it."""
+        text = quote(self.text)
+        if size := len(read_numbers(self.text)):
+            return f"is {text}, which is {count(size, 'number')}. Give one for each column or knob."
+        if self.lacks_value:
+            return f"is {text}, which has no worked-out value. Write the number that it comes to."
+        return f"is {text}. Write numbers, such as 0.5 or -1/3, or - for no change."
 
     @property
     def has_residue(self) -> bool:
@@ -72,21 +88,14 @@ class WrittenNumber(NamedTuple):
         """
         if self.value == number:
             return True
-        if not math.isclose(self.value, number, rel_tol=1e-5, abs_tol=0.1):
-            return False
         digits = re.search(r"[.,](\d+)$", self.text)
-        places = min(len(digits[1]) if digits else _FINEST, _FINEST)
-        off_by = max(self.value - number, number - self.value)
-        if off_by < _RESIDUE and self.has_residue:
-            return True
-        if not isinstance(number, float):
-            is_rounded = digits is not None and (places > 1 or not decimal(number))
-            return is_rounded and off_by <= Fraction(1, 2 * 10**places)
-        if math.isclose(self.value, number, rel_tol=1e-5):
-            return True
-        if places == 1 or self.text.lstrip("+-").isdigit():
-            return off_by <= 0.005 + 1e-12  # 0.40 is often written 0.4
-        return off_by <= Fraction(1, 10**places)  # rounding along the way moves the last digit
+        places = min(len(digits[1]), _FINEST) if digits else 0
+        if isinstance(number, float):  # 0.40 is often written 0.4
+            slack = max(0.1**places if places > 1 else 0.005, 1e-5 * abs(number))
+        else:
+            slack = 0.1**places / 2 if places > 1 or (places and not decimal(number)) else 0
+        off_by = math.fabs(self.value - number)
+        return off_by < slack * (1 + _RESIDUE) or (off_by < _RESIDUE and self.has_residue)
 
 
 class AnyNumber(WrittenNumber):
@@ -94,34 +103,6 @@ class AnyNumber(WrittenNumber):
 
     def stands_for(self, number: Number) -> bool:
         return True
-
-
-ANY_NUMBER = AnyNumber("", math.nan)
-
-
-def unreadable(text: str) -> WrittenNumber:
-    """What stands in the place of a number that cannot be read. It is never right."""
-    return WrittenNumber(text, math.nan)
-
-
-def why_unreadable(cell: WrittenNumber) -> str:
-    """Why a cell gives no number, and what to write, as the rest of a sentence that names it."""
-    text = quote(cell.text)
-    if numbers := len(read_numbers(cell.text)):
-        return f"is {text}, which is {count(numbers, 'number')}. Give one for each column or knob."
-    if cell.lacks_value:
-        return f"is {text}, which has no worked-out value. Write the number that it comes to."
-    return f"is {text}. Write numbers, such as 0.5 or -1/3, or - for no change."
-
-
-def is_ditto(text: str) -> bool:
-    """Whether a cell is empty, or only points to the one above."""
-    return bool(_DITTO.fullmatch(text))
-
-
-def says_no_change(text: str) -> bool:
-    """Whether a cell is empty, a ditto, a dash, or words such as `no change`."""
-    return bool(_NO_CHANGE.fullmatch(text))
 
 
 @lru_cache(4096)
@@ -169,8 +150,7 @@ def _value(text: str) -> str:
 
 
 def _number(text: str) -> WrittenNumber:
-    try:
-        value = read_value(text.replace(",", "."))
-    except InputError:  # too many digits
-        return unreadable(text)
-    return WrittenNumber(text, value) if isinstance(value, Fraction) else unreadable(text)
+    with suppress(InputError):  # too many digits
+        if isinstance(value := read_value(text.replace(",", ".")), Fraction):
+            return WrittenNumber(text, value)
+    return WrittenNumber(text)

@@ -1,7 +1,7 @@
 """What a student concludes below the table: the final weights, and whether the rule stops."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from marki.classroom.reading.cells import WrittenNumber, named_weights, read_numbers
@@ -50,7 +50,7 @@ def is_labelled_answer(text: str) -> bool:
     return bool(_LABEL.match(text))
 
 
-def read_conclusion(lines: Sequence[Line], table_end: int, knobs: int) -> Conclusion:
+def read_conclusion(lines: Iterable[Line], table_end: int, knobs: int) -> Conclusion:
     """The answers in any line below the table, and in lines above it that are labelled as such.
 
     An answer may stand on the line after its label. Labelled answers come before other sentences,
@@ -74,7 +74,7 @@ def read_conclusion(lines: Sequence[Line], table_end: int, knobs: int) -> Conclu
     return Conclusion(final.weights, final.words, answer.stops, answer.words, left)
 
 
-def _statements(lines: Sequence[Line], knobs: int) -> Iterator[_Statement]:
+def _statements(lines: list[Line], knobs: int) -> Iterator[_Statement]:
     """Each sentence of the lines, but for labels that have no answer."""
     waiting = None  # the label of a line that had no answer
     for line in lines:

@@ -14,7 +14,7 @@ from marki.classroom.reading.submission import Line
 
 _WORD = re.compile(r"[^\W\d_]{3}")
 _NOTE = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # and not a spreadsheet's error, such as #REF!
-_ROW_LABEL = re.compile(r"(?:start|init|epoch|pass|step|iter|after)", re.IGNORECASE)
+_ROW_LABEL = re.compile(r"(?i)start|init|epoch|pass|step|iter|after")
 
 
 class StudentTable(NamedTuple):
@@ -24,16 +24,12 @@ class StudentTable(NamedTuple):
     headings: list[str]
     rows: list[Line]
     others: list[Line]  # the lines among and below them that are neither rows nor headings
+    from_prose: bool = False  # the rows were picked out of running text
 
     @property
     def last(self) -> int:
         """The number of its last line."""
         return self.rows[-1].number if self.rows else self.first
-
-    @property
-    def has_weights(self) -> bool:
-        """Whether a heading names weights, as none does over a question's records."""
-        return any(_field(heading) in ("before", "w") for heading in self.headings)
 
 
 def section(lines: list[Line], title: str) -> list[Line]:
@@ -53,9 +49,15 @@ def find_table(lines: list[Line]) -> StudentTable:
     """The longest table whose headings name weights, or else of all. It may be empty."""
     tables = _tables(lines) + _tables(list(_transposed(lines)))
     most = max(map(_size, tables))
-    tables += [table for table in _tables(as_table(lines)) if _size(table) > most]
-    worked = [table for table in tables if table.has_weights] or tables
-    return max(worked, key=lambda table: (len(table.rows), len(table.headings)))
+    in_prose = (table._replace(from_prose=True) for table in _tables(as_table(lines)))
+    tables += [table for table in in_prose if _size(table) > most]
+    return max(tables, key=_rank)
+
+
+def _rank(table: StudentTable) -> tuple[bool, int, int]:
+    """No heading over a question's records names weights."""
+    has_weights = any(_field(heading) in ("before", "w") for heading in table.headings)
+    return has_weights, len(table.rows), len(table.headings)
 
 
 def _size(table: StudentTable) -> int:

@@ -72,6 +72,11 @@ class ColumnMeaning(NamedTuple):
         return self.positions in (((0, BIAS),), ((0, 0),))
 
     @property
+    def is_weights(self) -> bool:
+        """Whether it names weights, from before the step or after it."""
+        return self.field in ("before", "w")
+
+    @property
     def is_vector(self) -> bool:
         """Whether the heading leaves open how many numbers a cell holds, as a bare `w` does."""
         return not self.positions and self.field in VECTOR_FIELDS

@@ -47,7 +47,7 @@ def _is_mostly(test: Callable[[str], object], line: str) -> bool:
 
 
 def _is_value(word: str) -> bool:
-    return bool(read_numbers(word)) or says_no_change(word)
+    return bool(read_numbers(word) or says_no_change(word))
 
 
 def _cells(line: str, columns: list[re.Match[str]]) -> list[str]:

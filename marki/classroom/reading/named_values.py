@@ -8,7 +8,6 @@ from marki.classroom.reading.conclusion import is_labelled_answer
 from marki.classroom.reading.headings import read_heading
 from marki.classroom.reading.submission import Line
 
-NO_LINE = -1  # the number of the line of names
 _LONGEST = 2_000  # characters of a line that are read
 # A name such as `w`, `w(new)` or `t - y`, less any index. None is part of another's working.
 _NAME = re.compile(
@@ -40,7 +39,7 @@ def as_table(lines: list[Line]) -> list[Line]:
     rows = [Line(number, [step.get(name, "") for name in names]) for number, step in steps.items()]
     while rows and sum(map(bool, rows[-1].cells)) < min(len(names), 2):
         del rows[-1]
-    return [line for line in (Line(NO_LINE, names), *rows) if line.text]
+    return [line for line in (Line(0, names), *rows) if line.text]
 
 
 def _values(text: str) -> Iterator[tuple[str, str]]:

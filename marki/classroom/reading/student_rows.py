@@ -1,12 +1,10 @@
 """The numbers that a student wrote in each row, by what they stand for."""
 
-import math
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import repeat
-from operator import itemgetter
+from typing import NamedTuple
 
 from marki.classroom.reading.cells import (
     AnyNumber,
@@ -15,24 +13,22 @@ from marki.classroom.reading.cells import (
     named_weights,
     read_numbers,
     says_no_change,
-    unreadable,
 )
-from marki.classroom.reading.find_table import StudentTable
 from marki.classroom.reading.headings import ERRORS, LABELS, Columns
+from marki.classroom.reading.submission import Line
 from marki.errors import quote
 from marki.scenario.rigs import Rig
 
 # None stands for a weight that did not change, or for working that was left out.
 WrittenNumbers = list[WrittenNumber | None]
 
-_START = re.compile(r"start|init", re.IGNORECASE)
-_EPOCH = re.compile(r"(?:after |end of )?(?:epoch|pass) ?(\d{1,6})\W*", re.IGNORECASE)
+_START = re.compile(r"(?i)start|init")
+_EPOCH = re.compile(r"(?i)(?:after |end of )?(?:epoch|pass) ?(\d{1,6})\W*")
 _LABEL = re.compile(r"[^\d]{0,12}(\d{1,6})\W*")
 _SIGNS = {"low": -1, "undecided": 0, "high": 1}
 
 
-@dataclass(frozen=True, eq=False)
-class StudentRow:
+class StudentRow(NamedTuple):
     """One row of a student's table."""
 
     place: str  # where it stands in the file, such as "line 4"
@@ -43,23 +39,19 @@ class StudentRow:
     is_repeated: bool = False  # it shows working, and is the same as a row beside it
     apart: Collection[str] = ()  # fields that are not to be judged with the rest
 
-    def shows(self, *fields: str) -> bool:
-        """Whether anything is written for any of these fields."""
-        return any(any(self.numbers.get(field, ())) for field in fields)
-
-    def has_residue(self, *fields: str) -> bool:
-        """Whether a number in any of these fields shows that it was worked out in floats."""
-        return any(cell.has_residue for f in fields for cell in self.numbers.get(f, ()) if cell)
+    def written(self, *fields: str) -> list[WrittenNumber]:
+        """All that is written for these fields."""
+        return [cell for field in fields for cell in self.numbers.get(field, ()) if cell]
 
     @property
     def shows_working(self) -> bool:
         """Whether it has a target, a sum or an output, as a row for the start would not."""
-        return self.shows("t", "sum", "o", "output")
+        return any(self.written("t", "sum", "o", "output"))
 
     @property
     def shows_step(self) -> bool:
         """Whether it names a record or shows any working, and so is more than a row of weights."""
-        return self.shows_working or self.shows("x") or bool(self.record)
+        return bool(self.shows_working or self.written("x") or self.record)
 
     @property
     def weights(self) -> WrittenNumbers:
@@ -67,15 +59,21 @@ class StudentRow:
         return self.numbers.get("w") or self.numbers.get("before", [])
 
 
-def read_rows(table: StudentTable, columns: Columns, rig: Rig) -> list[StudentRow]:
+def column_name(heading: str) -> str:
+    """What a column that stands for no field is called, in a row's numbers and in feedback."""
+    return f"the column {quote(heading)}"
+
+
+def read_rows(
+    lines: list[Line], headings: list[str], columns: Columns, rig: Rig
+) -> list[StudentRow]:
     """Every row but those left unused, which hold no more than the question gives."""
     by_field: dict[str, Columns] = {}
     for at, meaning in columns.items():
         by_field.setdefault(meaning.field, {})[at] = meaning
     to_work = [at for at, meaning in columns.items() if meaning.field not in ("x", "t", *LABELS)]
     rows: list[StudentRow] = []
-    for number, written, column in table.rows:
-        cells = written + [""] * (len(table.headings) - len(written))
+    for number, [*cells], column in lines:
         is_worked = any(cells[at] for at in to_work)
         if all(map(says_no_change, cells)):
             is_worked = bool(rows)  # else it is a rule under the headings
@@ -83,34 +81,31 @@ def read_rows(table: StudentTable, columns: Columns, rig: Rig) -> list[StudentRo
             continue
         numbers: dict[str, WrittenNumbers] = {}
         vector = None  # the place of one that takes in the cells after it that have no heading
-        for at, heading in enumerate(table.headings):
+        for at, heading in enumerate(headings):
             if at in columns:
                 vector = at if columns[at].is_vector else None
             elif heading:
-                vector, numbers[f"the column {quote(heading)}"] = (
-                    None,
-                    [*read_numbers(cells[at], 1)],
-                )
+                vector = None
+                numbers[column_name(heading)] = [*read_numbers(cells[at], 1)]
             elif vector is not None and len(read_numbers(cells[at], 1)) == 1:
                 cells[vector] += f"; {cells[at]}"
-        labels: dict[str, int] = {}
+        labels = {}
         for field, own in by_field.items():
             if field not in LABELS:
                 numbers[field] = _field(cells, field, own, rig)
             elif label := _LABEL.fullmatch(cells[min(own)]):
                 labels[field] = int(label[1])
         caption = _EPOCH.fullmatch(cells[0])
-        rows.append(
-            StudentRow(
-                f"column {column}" if column else f"line {number}",
-                numbers,
-                epoch=int(caption[1]) if caption else labels.get("epoch", labels.get("iteration")),
-                record=labels.get("record"),
-                labelled_start=any(map(_START.match, cells[:3])),
-            )
+        row = StudentRow(
+            f"column {column}" if column else f"line {number}",
+            numbers,
+            int(caption[1]) if caption else labels.get("epoch", labels.get("iteration")),
+            labels.get("record"),
+            labelled_start=any(map(_START.match, cells[:3])),
         )
-        if rows[1:] and rows[-1].shows("x", "sum") and numbers == rows[-2].numbers:
-            rows[-2:] = [replace(each, is_repeated=True) for each in rows[-2:]]
+        if rows and row.written("x", "sum") and numbers == rows[-1].numbers:
+            rows[-1], row = rows[-1]._replace(is_repeated=True), row._replace(is_repeated=True)
+        rows.append(row)
     return rows
 
 
@@ -133,8 +128,8 @@ def _field(cells: list[str], field: str, columns: Columns, rig: Rig) -> WrittenN
         positions = column.positions if len(column.positions) == len(numbers) else repeat((0, 0))
         found += zip(positions, numbers, strict=False)
     if field in ("before", "w") and len(found) not in (rig.knobs, rig.columns, rig.columns + 1):
-        return [unreadable(", ".join(cells[at] for at in filled))] * rig.knobs
-    return [number for _, number in sorted(found, key=itemgetter(0))]
+        return [WrittenNumber(", ".join(cells[at] for at in filled))] * rig.knobs
+    return [number for _, number in sorted(found, key=lambda pair: pair[0])]
 
 
 def _cell(text: str, field: str, size: int, rig: Rig) -> Sequence[WrittenNumber | None]:
@@ -153,4 +148,4 @@ def _cell(text: str, field: str, size: int, rig: Rig) -> Sequence[WrittenNumber 
     if numbers and (len(numbers) <= size or (field in ("before", "w") and size > 1)):
         return numbers
     is_word = field in ("x", "t", "output", *ERRORS) and not numbers and text[0].isalpha()
-    return [AnyNumber(text, math.nan) if is_word else unreadable(text)] * size
+    return [AnyNumber(text) if is_word else WrittenNumber(text)] * size

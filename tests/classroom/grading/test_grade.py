@@ -313,7 +313,7 @@ def test_the_best_of_two_files_counts(quiz, graded):
 
 
 def test_a_fault_in_marking_one_file_stops_nothing(quiz, graded, monkeypatch):
-    monkeypatch.setattr("marki.classroom.grading.grader.mark_submission", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("marki.classroom.grading.grader.Marks", lambda *_, **__: 1 / 0)
     rows, _ = graded({"12.csv": bare_table(quiz, "12")})
     assert (rows["12"].status, rows["12"].score) == ("unreadable", None)
     assert "ZeroDivisionError" in rows["12"].comment

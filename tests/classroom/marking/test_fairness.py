@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import students
 
-from marki.classroom.marking.marks import mark_submission
+from marki.classroom.marking.marks import Marks
 from marki.classroom.marking.procedure import Procedure
 from marki.classroom.reading.submission import read_submission
 from marki.errors import InputError
@@ -46,9 +46,7 @@ def marks(tmp_path):
             (tmp_path / "exercise.toml").write_text(exercise)
             setups[exercise] = set_up(tmp_path / "exercise.toml")
         data = rows.encode() if isinstance(rows, str) else students.as_file(rows, suffix, hand)
-        return mark_submission(
-            Procedure(setups[exercise]), read_submission(f"mine{suffix}", data), **options
-        )
+        return Marks(Procedure(setups[exercise]), read_submission(f"mine{suffix}", data), **options)
 
     setups = {}
     return call

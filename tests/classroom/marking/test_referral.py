@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import students
 
-from marki.classroom.marking.marks import mark_submission
+from marki.classroom.marking.marks import Marks
 from marki.classroom.marking.procedure import Procedure
 from marki.classroom.reading.submission import read_submission
 from marki.errors import InputError
@@ -48,7 +48,7 @@ def marks(tmp_path_factory):
         if isinstance(rows, list):
             rows = students.as_file(rows, Path(name).suffix)
         data = rows.encode() if isinstance(rows, str) else rows
-        return mark_submission(Procedure(setups[exercise]), read_submission(name, data))
+        return Marks(Procedure(setups[exercise]), read_submission(name, data))
 
     setups = {}
     return call
@@ -193,7 +193,7 @@ def test_mistakes_that_fit_equally_well_are_given_as_equals():
         [[0], [1]], [1, 0], unit={"coding": "binary", "tie": "low"}, rule="difference"
     )
     table = "x1,t,sum,y,w0,w1\n" + "0,1,0,0,0,0\n1,0,0,0,0,0\n" * 3
-    result = mark_submission(Procedure(set_up(scenario)), read_submission("a", table.encode()))
+    result = Marks(Procedure(set_up(scenario)), read_submission("a", table.encode()))
     assert set(result.mistakes[0].split(", or ")) == {
         "counting a zero sum as correct",
         "leaving out the bias",
@@ -313,6 +313,25 @@ def test_weights_that_running_text_does_not_yield_were_not_left_unchanged(marks,
 
     result = marks("\n".join(map(step, WORK.rows)), "steps.tex")
     assert result.right or (result.to_judge and not result.mistakes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I add (0.1, 0.1) and the weights become (0.2, -0.2), and so on.\nIn the end w = {w}",
+        ">> hist\n\nhist =\n\n{rows}\n\n>> w\n\nw =\n\n{w}\n",
+    ],
+)
+def test_working_of_which_only_the_end_was_read_is_no_other_convention(marks, text):
+    rows = lined_up(cells()[0], cells()[1:])
+    result = marks(text.format(rows=rows, w=students.PLAIN.vector(WORK.rows[-1].after)), "a.txt")
+    assert result.right or result.to_judge
+
+
+def test_tables_that_stand_side_by_side_are_not_taken_for_one_with_slips(marks):
+    rows = [left + right for left, right in zip(cells()[:4], cells()[8:], strict=True)]
+    result = marks([HEADER + HEADER, *rows, HEADER, *cells()[4:8]])
+    assert "side by side" in " ".join(result.to_judge)
 
 
 def test_a_pdf_has_limits_and_a_scan_is_said_to_be_one():

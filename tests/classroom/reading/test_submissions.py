@@ -13,7 +13,7 @@ import students
 from docx.oxml import parse_xml
 from textbook import Textbook, lesson
 
-from marki.classroom.marking.marks import mark_submission
+from marki.classroom.marking.marks import Marks
 from marki.classroom.marking.procedure import Procedure
 from marki.classroom.reading.cells import read_numbers
 from marki.classroom.reading.headings import read_heading
@@ -163,9 +163,7 @@ def test_thousands_of_wrong_rows_take_a_step_or_so_each(monkeypatch):
     steps, step = [], Procedure.step
     monkeypatch.setattr(Procedure, "step", lambda *given: steps.append(1) or step(*given))
     rows = "".join(f"{number},{number % 7},1\n" for number in range(2000))
-    result = mark_submission(
-        Procedure(set_up("or")), read_submission("a.csv", f"w0,w1,w2\n{rows}".encode())
-    )
+    result = Marks(Procedure(set_up("or")), read_submission("a.csv", f"w0,w1,w2\n{rows}".encode()))
     assert (result.score, "2,000 rows" in result.to_judge[0]) == (0, True)
     assert len(steps) < 3 * 2000
 
@@ -182,7 +180,7 @@ def test_thousands_of_wrong_rows_take_a_step_or_so_each(monkeypatch):
 )
 def test_a_table_that_would_take_long_to_read_is_refused(text, message):
     with pytest.raises(InputError, match=message):
-        mark_submission(Procedure(set_up("or")), read_submission("a.csv", text.encode()))
+        Marks(Procedure(set_up("or")), read_submission("a.csv", text.encode()))
 
 
 PIECES = [*'(),;|"-/.09ew#=&\\{}<>$\n\t ', "", "½", "〃", "1e50", "w0", "Final", "\x00", "²", "٣"]
@@ -226,7 +224,7 @@ def test_mangled_submissions_end_in_a_score_or_a_message(tmp_path):
         rows = students.lines(work, rng.choice(list(students.LAYOUTS)), rng.choice(students.HANDS))
         suffix = rng.choice(students.SUFFIXES[:5] * 8 + students.SUFFIXES[5:])
         try:
-            result = mark_submission(
+            result = Marks(
                 Procedure(setup), read_submission(f"a{suffix}", mangled(rng, rows, suffix))
             )
         except InputError:
