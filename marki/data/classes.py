@@ -186,7 +186,7 @@ def amounts(column: LabelColumn) -> Array:
 
 def _places(column: LabelColumn, labels: Sequence[Label]) -> Array:
     """Where each row's label is among `labels`. Raises `InputError` for one that is not."""
-    places = places_of(column, {label: place for place, label in enumerate(labels)})
+    places = places_of(column, labels)
     if (places < 0).any():
         stray = column[int(places.argmin())]
         text = quote(stray.text if stray else "?")

@@ -90,7 +90,6 @@ def _with_room(values: Scaled, medians: Sequence[Fraction]) -> tuple[Array, int]
 
 def _one_input_a_word(cells: LabelColumn, words: Sequence[str]) -> tuple[Array, list[Label]]:
     limits.refuse_over(limits.CELLS, len(cells) * len(words), "records × words")
-    labels = (Label.read(read_value(word), word) for word in words)
-    places = {label: place for place, label in enumerate(labels) if label}
-    strange = [x for x in distinct(cells) if x not in places and not says_unknown(x.text)]
-    return places_of(cells, places)[:, None] == np.arange(len(words)), strange
+    labels = [Label.read(read_value(word), word) for word in words]
+    strange = [x for x in distinct(cells) if x not in labels and not says_unknown(x.text)]
+    return places_of(cells, labels)[:, None] == np.arange(len(words)), strange

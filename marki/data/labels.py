@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Self, overload
@@ -139,7 +139,7 @@ def distinct(column: LabelColumn) -> list[Label]:
     return list(dict.fromkeys(_held_labels(column)))
 
 
-def in_order(labels: Sequence[Label]) -> list[Label]:
+def in_order(labels: Collection[Label]) -> list[Label]:
     """Low first: numbers by size, then words by the alphabet. Of two, no comes before yes."""
     numbers = sorted((x for x in labels if isinstance(x.value, Fraction)), key=lambda x: x.value)
     words = [label for label in labels if not isinstance(label.value, Fraction)]
@@ -205,9 +205,9 @@ def for_each(column: LabelColumn, change: Callable[[Label], Label | None]) -> In
     return IndexedLabels([label and change(label) for label in indexed.labels], indexed.indices)
 
 
-def places_of(column: LabelColumn, places: Mapping[Label, int]) -> NDArray[np.intp]:
-    """For each row, the place of its label, or −1 if it has none among these."""
-    indexed = IndexedLabels.of(column)
+def places_of(column: LabelColumn, labels: Iterable[Label | None]) -> NDArray[np.intp]:
+    """For each row, the place of its label among these, or −1 if it has none there."""
+    indexed, places = IndexedLabels.of(column), {x: place for place, x in enumerate(labels)}
     found = [places.get(label, -1) if label else -1 for label in indexed.labels]
     return np.array(found, np.intp)[indexed.indices]
 

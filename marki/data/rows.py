@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from marki.data.labels import IndexedLabels, LabelColumn, unlabelled
+from marki.data.labels import IndexedLabels, Label, LabelColumn, distinct, unlabelled
 from marki.errors import InputWarning
 from marki.exact.numerals import count
 from marki.exact.scaled import Array, Scaled
@@ -65,6 +65,15 @@ class Rows:
         if self.shape:
             return f"{self.shape[0]}×{self.shape[1]} cards"
         return f"rows of {count(self.columns, 'input')}"
+
+    @cached_property
+    def classes(self) -> frozenset[Label]:
+        """The different labels of all its target columns."""
+        return frozenset(label for column in self.labels for label in distinct(column))
+
+    def words_of(self, column: int) -> tuple[str, ...]:
+        """Those of a column's words that have an input each."""
+        return self.words[column] if self.words else ()
 
     def first_input(self, column: int) -> int:
         """Where a column's inputs begin, as those before it may have one for each word."""

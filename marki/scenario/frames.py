@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from marki.data.rows import Rows
-from marki.data.tables.columns import columns_of
 from marki.data.tables.headings import names_an_id
 from marki.data.tables.left_out import why_left_out
 from marki.data.tables.matching import match_names, match_roles
@@ -18,13 +17,14 @@ from marki.scenario.typed import typed_table
 
 def matched_columns(inputs: Any, names: Sequence[str], trained: Rows) -> Any:
     """The inputs of a `trained` machine among new rows. Raises `InputError` if one is missing."""
-    if (chosen := match_names("the data", names, trained.column_names)) is not None:
+    if chosen := match_names("the data", names, trained.column_names):
         return _only(inputs, chosen)
     places = [str(place) for place in range(len(inputs[0]))]
     if sorted(names) == sorted(places):  # pandas' own numbers, perhaps in another order
         inputs = _only(inputs, [names.index(place) for place in places])
     if len(places) == len(trained.layout) != trained.columns:  # laid out as the training table
-        inputs = _only(inputs, match_roles(typed_table(inputs, ()), trained, (), ()).inputs)
+        roles = match_roles(typed_table(inputs, ()), trained, [], [])
+        inputs = _only(inputs, [column.index for column in roles.inputs])
     if len(inputs[0]) != trained.columns:
         given = count(len(inputs[0]), "input")
         raise InputError(f"the machine takes {trained.kind}, not rows of {given}.")
@@ -47,7 +47,7 @@ def frame_inputs(
     looked_at = sorted(suspects)
     rows = [[*row, number, number] for number, row in enumerate(_only(inputs, looked_at))]
     table = typed_table(rows, [*(names[column] for column in looked_at), "?", "?"])
-    found = zip(looked_at, map(why_left_out, columns_of(table)), strict=False)
+    found = zip(looked_at, map(why_left_out, table.columns), strict=False)
     reasons = {column: reason for column, reason in found if reason}
     kept = [column for column in range(len(names)) if column not in reasons]
     if not reasons or not kept:

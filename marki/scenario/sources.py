@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +22,7 @@ from marki.scenario.settings import Source
 from marki.scenario.typed import check_shape, read_label, typed_numbers, typed_table, typed_targets
 
 if TYPE_CHECKING:
-    from marki.data.tables.grid import Table
+    from marki.data.tables.table import Column
 
 
 def read_rows(source: Source, scenario: Scenario, trained: Rows | None = None) -> Rows:
@@ -84,7 +83,7 @@ def listed_classes(scenario: Scenario) -> list[Label]:
 
 def _table(path: Path, source: Source, scenario: Scenario, trained: Rows | None) -> Rows:
     from marki.data.tables.formats import read_table
-    from marki.data.tables.records import table_rows
+    from marki.data.tables.records import as_records, find_roles
 
     table = read_table(
         path,
@@ -93,15 +92,10 @@ def _table(path: Path, source: Source, scenario: Scenario, trained: Rows | None)
         sheet=source.sheet,
         trained=trained,
     )
-    return table_rows(
-        table,
-        source.target,
-        source.columns,
-        taught=scenario.training.rule.taught,
-        has_bias=scenario.unit.bias_input != 0,
-        trained=trained,
-        read_inputs=partial(_input_rows, scenario, trained),
-    )
+    taught, has_bias = scenario.training.rule.taught, scenario.unit.bias_input != 0
+    roles = find_roles(table, source.target, source.columns, taught=taught, trained=trained)
+    rows = _input_rows(scenario, trained, roles.inputs, roles.targets)
+    return as_records(rows, table, roles, are_new=trained is not None, has_bias=has_bias)
 
 
 def _prefix_choices(prefix: str, *told: InputError | InputWarning) -> None:
@@ -116,21 +110,21 @@ def _prefix_choices(prefix: str, *told: InputError | InputWarning) -> None:
 def _input_rows(
     scenario: Scenario,
     trained: Rows | None,
-    table: "Table",
-    inputs: Sequence[int],
-    labelled_rows: int,
+    inputs: Sequence["Column"],
+    targets: Sequence["Column"] = (),
 ) -> Rows:
     """A table's inputs as this scenario takes them, which may depend on the number of rows."""
     from marki.data.tables.inputs import input_rows
 
-    prepared = is_data_set(scenario, labelled_rows) if trained is None else scenario.prepared
+    labelled = (~targets[0].gaps).sum() if targets else len(inputs[0].gaps)
+    prepared = is_data_set(scenario, int(labelled)) if trained is None else scenario.prepared
     return input_rows(
-        table,
         inputs,
+        targets,
         low=scenario.unit.low,
         exact=not (prepared and scenario.prepare.scale),  # the sensors round them anyway
         fills_gaps=prepared and scenario.prepare.gaps,
-        words=None if trained is None else trained.words,
+        trained=trained,
     )
 
 
@@ -162,10 +156,10 @@ def _typed(source: Source, scenario: Scenario, trained: Rows | None) -> Rows:
     elif words:
         raise InputError("with words given, the inputs must all be numbers.")
     else:
-        from marki.data.tables.amounts import with_amounts
+        from marki.data.tables.amounts import take_off_signs
 
-        table, every = with_amounts(typed_table(inputs, names), trained), range(len(inputs[0]))
-        rows = _input_rows(scenario, trained, table, every, len(inputs))
+        take_off_signs(table := typed_table(inputs, names), trained)
+        rows = _input_rows(scenario, trained, table.columns)
     labels = typed_targets(source.targets, len(rows))
     return source.notes.added_to(replace(rows, labels=labels, column_names=names, notices=notices))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -18,7 +17,7 @@ from marki.exact.scaled import Array, Scaled, narrowed
 from marki.scenario import checks
 
 if TYPE_CHECKING:
-    from marki.data.tables.grid import Table
+    from marki.data.tables.table import Table
 
 _ENDLESS = ("inf", "-inf", "Infinity", "-Infinity")  # as floats and TOML's decimals print
 
@@ -100,7 +99,8 @@ def typed_table(inputs: Any, names: Sequence[str]) -> "Table":
 
     rows = (["?" if cell is None else str(cell).strip() or "?" for cell in row] for row in inputs)
     table = fill_table("inputs", list(names or [""] * len(inputs[0])), enumerate(rows, 1), ",")
-    return replace(table, row_name="record")
+    table.row_name = "record"
+    return table
 
 
 def typed_targets(targets: Any, records: int) -> tuple[LabelColumn, ...]:

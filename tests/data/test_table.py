@@ -11,7 +11,7 @@ from mangling import mangled
 
 from marki import limits
 from marki.data.tables.formats import read_table
-from marki.data.tables.values import read_value
+from marki.data.tables.values import read_cell, read_value
 from marki.errors import InputError
 from marki.exact.numerals import plain
 
@@ -88,12 +88,12 @@ def read(tmp_path, monkeypatch):
 
 
 def values_of(table):
-    return [table.values[cell] for cell in range(len(table.values))]
+    return [read_cell(cell) for column in table.columns for cell in column.cells]
 
 
 def shown(table):
-    values = [plain(x) if isinstance(x, Fraction) else x for x in values_of(table)]
-    return [[values[index] for index in row] for row in table.cells]
+    rows = zip(*(column.each(read_cell) for column in table.columns), strict=True)
+    return [[plain(x) if isinstance(x, Fraction) else x for x in row] for row in rows]
 
 
 def workbook(*sheets, **cells):
@@ -149,16 +149,18 @@ def test_russian_truth_values_in_a_windows_code_page(read):
 
 
 def test_the_first_accent_may_come_late(read):
-    assert read(("1,cat\n" * 40_000 + "2,Kätzchen\n").encode("cp1252")).texts[-1] == "Kätzchen"
+    assert (
+        read(("1,cat\n" * 40_000 + "2,Kätzchen\n").encode("cp1252")).columns[1].cells[-1]
+        == "Kätzchen"
+    )
 
 
 def test_texts_lines_and_places(read):
     table = read("Pets\n\n,width,kind\n1, +1 ,Cat\n\n2,+1,?\n")
-    assert table.texts == ["1", "+1", "Cat", "2", "?"]
-    assert values_of(table) == [1, 1, "Cat", 2, None]
-    assert table.cells.tolist() == [[0, 1, 2], [3, 1, 4]]
-    assert table.place(0, 0) == "pets.csv, line 4, column 1"
-    assert table.place(1, 1) == "pets.csv, line 6, column 'width'"
+    assert [column.cells for column in table.columns] == [["1", "2"], ["+1", "+1"], ["Cat", "?"]]
+    assert values_of(table) == [1, 2, 1, 1, "Cat", None]
+    assert table.columns[0].place(0) == "pets.csv, line 4, column 1"
+    assert table.columns[1].place(1) == "pets.csv, line 6, column 'width'"
 
 
 @pytest.mark.parametrize(
@@ -256,7 +258,7 @@ def test_a_table_worked_by_hand(read, text):
 def test_workbook(read):
     rows = [(), (None, "Pets"), *((None, *row) for row in SHEET), (), (None, "By Ann")]
     table = read(workbook([["Read me first"]], rows), "pets.XLSX")
-    assert (table.names, shown(table), table.lines.tolist()) == (NAMES, PETS, [4, 5, 6, 7])
+    assert (table.names, shown(table), table.lines) == (NAMES, PETS, [4, 5, 6, 7])
 
 
 def test_workbook_of_words(read):
@@ -364,4 +366,23 @@ def test_damaged_files_give_a_table_or_a_message(read):
     for content, name in cases:
         with suppress(InputError):
             table = read(content, name)
-            assert table.cells.shape == (len(table.lines), len(table.names))
+            assert all(len(column.cells) == len(table.lines) for column in table.columns)
+
+
+@pytest.mark.parametrize(
+    ("row", "last", "refused"),
+    [
+        ("1.5,a", "2.5,b", True),
+        ("1.5,a", "Total,9", False),
+        ("1.5,a", '"",""', False),
+        ('1.5,"a\nb"', "", False),
+    ],
+)
+def test_only_records_count_towards_their_limit(read, monkeypatch, row, last, refused):
+    monkeypatch.setattr(limits, "RECORDS", 600)
+    text = "\n".join(["x,t", *[row] * 600, last])
+    if refused:
+        with pytest.raises(InputError, match=r"Too many records in pets\.csv by line 602: 601\."):
+            read(text)
+    else:
+        assert len(read(text).lines) == 600

@@ -10,7 +10,6 @@ from marki.data.tables.values import is_datum
 
 # Brackets, quotes and a no-break space between thousands hold a word together.
 _WORD = r"""(?:\([^()]*\)|\[[^\[\]]*\]|"[^"]*"|(?<=\d)[\xa0\u202f](?=\d{3})|\S)++"""
-JOINERS = '(["\xa0\u202f'  # without these, the much faster str.split finds the same words
 _WORDS = re.compile(_WORD)
 _PHRASES = re.compile(rf"{_WORD}(?: {_WORD})*+")
 
@@ -31,7 +30,9 @@ def aligned_rows(lines: list[str]) -> Iterator[FileRow]:
     heading = max((index for index in range(first) if lines[index].strip()), default=0)
 
     for index, line in enumerate(lines):
-        cells = usual.findall(line) if wide or any(map(line.count, JOINERS)) else line.split()
+        # With nothing to hold words together, the much faster str.split finds the same ones.
+        is_plain = not (wide or '"' in line or "(" in line or "[" in line) and line.isascii()
+        cells = line.split() if is_plain else usual.findall(line)
         if index < heading and len(_PHRASES.findall(line)) == 1 and not is_datum(line.split()[0]):
             cells = [line]  # a title, even if it has one word for each column
         elif len(cells) != width:

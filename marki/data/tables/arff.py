@@ -2,22 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from marki import limits
-from marki.data.tables.grid import Table, fill_table
+from marki.data.tables.grid import fill_table
 from marki.data.tables.layout import FileRow
+from marki.data.tables.table import Table
 from marki.errors import InputError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 # Commas and spaces both part the values, and % begins a comment.
 _VALUE = re.compile(rf"{_QUOTED}|%.*|[^,\s%]+")
-
-
-class _Attribute(NamedTuple):
-    name: str
-    default: str  # what a sparse row means by leaving it out
 
 
 def recognises(lines: list[str]) -> bool:
@@ -29,22 +24,22 @@ def recognises(lines: list[str]) -> bool:
 def read(source: str, lines: list[str]) -> Table:
     """The attributes as named columns. Rows may be dense or sparse."""
     statements = _statements(lines)
-    attributes = []
+    names, defaults = [], []  # a sparse row means the default by leaving an attribute out
     for _, line in statements:
         if line.casefold().startswith("@data"):
             break
         if declared := _ATTRIBUTE.fullmatch(line):
             name, kind = declared.groups()
             choices = _values(kind.strip("{}")) if kind.startswith("{") else []
-            attributes.append(_Attribute(_unquoted(name), choices[0] if choices else "0"))
-    if not attributes:
+            names.append(_unquoted(name))
+            defaults.append(choices[0] if choices else "0")
+    if not names:
         raise InputError(f"{source} has no @attribute lines above its @data.")
-    limits.refuse_over(limits.COLUMNS, len(attributes), f"columns in {source}")
+    limits.refuse_over(limits.COLUMNS, len(names), f"columns in {source}")
     records = list(statements)  # counted first, as a short sparse row can stand for many cells
-    limits.refuse_over(limits.RECORDS, len(records), f"records in {source}")
-    limits.refuse_over(limits.CELLS, len(records) * len(attributes), f"cells in {source}")
-    rows = (_row(source, number, line, attributes) for number, line in records)
-    return fill_table(source, [attribute.name for attribute in attributes], rows, ",")
+    limits.refuse_over(limits.CELLS, len(records) * len(names), f"cells in {source}")
+    rows = (_row(source, number, line, defaults) for number, line in records)
+    return fill_table(source, names, rows, ",")
 
 
 def _statements(lines: list[str]) -> Iterator[tuple[int, str]]:
@@ -53,10 +48,10 @@ def _statements(lines: list[str]) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _row(source: str, number: int, line: str, attributes: list[_Attribute]) -> FileRow:
+def _row(source: str, number: int, line: str, defaults: list[str]) -> FileRow:
     if not line.startswith("{"):
         return number, _values(line)
-    cells = [attribute.default for attribute in attributes]
+    cells = defaults.copy()
     pairs = _values(line[1:].rpartition("}")[0])
     places = [int(place) for place in pairs[::2] if re.fullmatch("[0-9]{1,9}", place)]
     if "}" not in line or 2 * len(places) != len(pairs) or max(places, default=0) >= len(cells):

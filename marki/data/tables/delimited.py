@@ -23,17 +23,15 @@ _MARKUP = re.compile(r'(\*\*|__|[*`$"])(.+)\1')
 
 
 class SplitText(NamedTuple):
-    """A text file, ready to be read by rows of cells or by whole lines."""
+    """A text file, ready to be read by rows of cells."""
 
     separator: str
     rows: Iterator[FileRow]  # with the comments among them
-    lines: list[str]  # with the comments and any ruled lines left blank
-    last_comment: int  # its line, or 0 if there is none
 
 
 def text_lines(source: str, text: str) -> list[str]:
     """The lines of `text`, however they end. Raises `InputError` for too many or too long."""
-    if "\r" in text:
+    if "\r" in text:  # much quicker to rule out than "\r\n"
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Loose bounds that cap the memory until records and columns can be counted.
     limits.refuse_over(3 * limits.RECORDS, text.count("\n"), f"lines in {source}")
@@ -47,21 +45,17 @@ def split_text(source: str, lines: list[str]) -> SplitText:
     """Find the separator that the lines use, and split them by it."""
     decorations = set(filter(_DECORATION.match, lines))
     markdown = any("|" in line and _RULE.match(line) for line in decorations)
-    lines = ["" if line in decorations else line for line in lines] if decorations else lines.copy()
     # Prose is split apart from the rest, so that a quote in it cannot swallow the rows below.
-    comments = [(n, line) for n, line in enumerate(lines, 1) if "#" in line and _is_prose(line)]
-    for number, _ in comments:
-        lines[number - 1] = ""
+    comments = {n: line for n, line in enumerate(lines, 1) if "#" in line and _is_prose(line)}
+    blanked = {*decorations, *comments.values()}
+    lines = ["" if line in blanked else line for line in lines] if blanked else lines.copy()
     if hint := re.fullmatch(r'"?sep=([^"])"?[,;\t]*', lines[0], re.IGNORECASE):
         separator, lines[0] = hint[1], ""
     else:
         separator = "|" if markdown else _separator(source, lines)
     _name_the_row_names(lines, separator)
-    rows = _split(source, lines, separator)
-    if not comments:
-        return SplitText(separator, rows, lines, last_comment=0)
-    comment_rows = ((number, _split_comment(line, separator)) for number, line in comments)
-    return SplitText(separator, heapq.merge(rows, comment_rows), lines, comments[-1][0])
+    comment_rows = ((n, _split_comment(line, separator)) for n, line in comments.items())
+    return SplitText(separator, heapq.merge(_split(source, lines, separator), comment_rows))
 
 
 def _name_the_row_names(lines: list[str], separator: str) -> None:
@@ -140,7 +134,9 @@ def _split(source: str, lines: list[str], separator: str) -> Iterator[FileRow]:
         return aligned_rows(lines)
     if separator == "|":
         return _piped_rows(lines)
-    return delimited_rows(source, lines, separator)
+    if any('"' in line for line in lines):
+        return delimited_rows(source, lines, separator)
+    return enumerate((line.split(separator) for line in lines), 1)  # twice as quick
 
 
 def delimited_rows(source: str, lines: list[str], separator: str) -> Iterator[FileRow]:

@@ -1,20 +1,22 @@
 """Which kind of table a file holds, and the reader for it."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
 from marki import limits
 from marki.data.rows import Rows
 from marki.data.tables import arff, libsvm
-from marki.data.tables.amounts import with_amounts
-from marki.data.tables.bulk import read_in_bulk
-from marki.data.tables.delimited import SplitText, split_text, text_lines
-from marki.data.tables.grid import Table, build_table, sample_rows, without_sums
-from marki.data.tables.layout import find_layout
+from marki.data.tables.amounts import take_off_signs
+from marki.data.tables.column_names import shortened
+from marki.data.tables.delimited import split_text, text_lines
+from marki.data.tables.grid import drop_sums, fill_table
+from marki.data.tables.layout import FileRow, filled_cells, find_layout, first_rows
+from marki.data.tables.record_filter import records_among
+from marki.data.tables.table import Table
 from marki.data.tables.values import WORKBOOK
 from marki.decoding import decode, read_bytes
-from marki.errors import InputError, quote
+from marki.errors import Choice, InputError, InputWarning, quote
 
 # Not .xls: programs often give that name to a text file.
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".ods")
@@ -37,15 +39,30 @@ def read_table(
     is not a table.
     """
     source, data = str(path), read_bytes(path, limits.FILE_BYTES)
+
+    def table_among(separator: str, rows: Iterator[FileRow]) -> Table:
+        """Without the titles, comments, notes and sums that people put round their records."""
+        sample = first_rows(source, (row for row in rows if filled_cells(row[1])))
+        layout = find_layout(source, sample, header, trained, separator)
+        skipped: list[int] = []
+        records = records_among(source, chain(sample, rows), layout, skipped)
+        table = fill_table(source, layout.names, records, separator)
+        table.skipped_lines = sorted(skipped)
+        take_off_signs(table, trained)
+        if trained is None:
+            drop_sums(table)
+        return table
+
     if is_workbook(path, data):
         from marki.data.tables.workbook import read_sheet  # only workbooks pay for the import
 
-        found = read_sheet(source, data, sheet)
-        sample, rest = sample_rows(source, found.rows)
-        layout = find_layout(source, sample, header, trained, comment_may_be_header=True)
-        rows = chain(sample, rest)
-        table = build_table(source, layout, rows, WORKBOOK, keep_rows=trained is not None)
-        return _as_records(replace(table, other_sheets=found.others), trained)
+        rows, others = read_sheet(source, data, sheet)
+        table = table_among(WORKBOOK, rows)
+        if others:
+            message = f"Left out of {source}: the numbers on {shortened([*map(quote, others)])}."
+            other = Choice(f"read {quote(others[0])}", {"sheet": others[0]})
+            table.notices.append(InputWarning(message, [other]))
+        return table
 
     if sheet is not None:
         raise InputError(f"{source} is no workbook, so it has no sheet {quote(sheet)}.")
@@ -55,29 +72,15 @@ def read_table(
     if arff.recognises(lines):
         table = arff.read(source, lines)
     elif libsvm.recognises(lines):
-        table = libsvm.read(source, lines, () if trained is None else trained.column_names)
+        table = libsvm.read(source, lines, trained.column_names if trained else ())
     else:
-        table = _read_text(source, split_text(source, lines), header, trained)
-    return replace(table, guessed_encoding=guess)
-
-
-def _read_text(source: str, split: SplitText, header: bool | None, trained: Rows | None) -> Table:
-    sample, rest = sample_rows(source, split.rows)
-    layout = find_layout(
-        source, sample, header, trained, comment_may_be_header=split.separator != " "
-    )
-    keep_rows = trained is not None
-    table = read_in_bulk(source, split, sample, layout, keep_rows=keep_rows)
-    if table is None:
-        rows = chain(sample, rest)
-        table = build_table(source, layout, rows, split.separator, keep_rows=keep_rows)
-    return _as_records(table, trained)
-
-
-def _as_records(table: Table, trained: Rows | None) -> Table:
-    """With a spreadsheet's amounts as numbers and, in a table to train on, no row of sums."""
-    table = with_amounts(table, trained)
-    return without_sums(table) if trained is None else table
+        table = table_among(*split_text(source, lines))
+    if guess:
+        message = f"{source} is not Unicode, so its code page was guessed: {guess}."
+        usual = "cp1250" if guess == "cp1252" else "cp1252"
+        other = Choice("try another if its words look wrong", {"encoding": usual})
+        table.notices.append(InputWarning(message, [other]))
+    return table
 
 
 def is_workbook(path: Path, data: bytes) -> bool:

@@ -5,11 +5,12 @@ Each column has a kind of cell. A record has the columns' kinds, and a header ha
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import islice, zip_longest
+from typing import NamedTuple
 
+from marki import limits
 from marki.data.labels import says_unknown
 from marki.data.rows import Rows
 from marki.data.tables.headings import names_a_target
@@ -25,21 +26,16 @@ _QUALTRICS_KEY = '{"ImportId":'  # it begins the last of three rows of headings 
 _WORD, _GAP = "word", "gap"
 
 
-@dataclass(frozen=True)
-class TableLayout:
+class TableLayout(NamedTuple):
     """What the first rows of a file tell of its table."""
 
     names: list[str]
     numeric: list[bool]  # for each column, whether it holds numbers or truth values
-    heading_lines: set[int]  # the header, and any row of units under it
+    heading_lines: list[int]  # the header, and any row of units under it
     headings: list[list[str]]  # the cells of those lines, as they recur where files were joined
     first_line: int  # records begin here
     first_cells: set[str]  # how the first rows begin
-
-    @property
-    def width(self) -> int:
-        """The number of columns."""
-        return len(self.names)
+    are_new: bool  # the records are for a trained machine, so a row that could be one is one
 
 
 def commonest(sizes: Iterable[int]) -> int:
@@ -48,13 +44,20 @@ def commonest(sizes: Iterable[int]) -> int:
     return max(counts, key=lambda size: (counts[size], size), default=0)
 
 
+def first_rows(source: str, rows: Iterator[FileRow]) -> list[FileRow]:
+    """Take enough of a file's rows to find its layout. Comments are extra."""
+    sample: list[FileRow] = []
+    wanted = SAMPLE_ROWS
+    while more := list(islice(rows, wanted)):
+        sample += more
+        wanted = sum(is_comment(cells) for _, cells in more)
+    widest = max((len(cells) for _, cells in sample), default=0)
+    limits.refuse_over(limits.COLUMNS, widest, f"columns in {source}")
+    return sample
+
+
 def find_layout(
-    source: str,
-    sample: list[FileRow],
-    header: bool | None,
-    trained: Rows | None,
-    *,
-    comment_may_be_header: bool,
+    source: str, sample: list[FileRow], header: bool | None, trained: Rows | None, separator: str
 ) -> TableLayout:
     """The layout of a table whose first rows that are not blank are `sample`.
 
@@ -63,9 +66,7 @@ def find_layout(
     or a record.
     """
     stripped = {line: [cell.strip() for cell in cells] for line, cells in sample}
-    rows = {
-        n: cells for n, cells in stripped.items() if not has_hash(cells) or may_be_record(cells)
-    }
+    rows = {line: cells for line, cells in stripped.items() if not is_comment(cells)}
     if not rows:
         raise no_rows(source)
     kinds = _column_kinds(list(rows.values()))
@@ -75,14 +76,21 @@ def find_layout(
     first, below = rows[top], {line: cells for line, cells in rows.items() if line > top}
 
     named = _is_header(first, list(below.values()), kinds) if header is None else header
-    known = set() if trained is None else set(trained.column_names)
+    known = set(trained.column_names if trained else ())
     if named is None and not (known and known <= set(first)):
-        raise _header_or_record(source, top, for_training=trained is None)
+        doubt = f"{source}, line {top}: this could be a header or a record."
+        if trained is not None:
+            raise InputError(
+                f"{doubt} If it is a header, delete it. If not, put a row of names above it."
+            )
+        readings = {"a header": True, "a record": False}
+        choices = [Choice(label, {"records.header": value}) for label, value in readings.items()]
+        raise InputError(f"{doubt} Which is it?", choices)
     names, heading_lines = [""] * len(kinds), []
     if named is not False:
         names = first[: max(extent(first), len(kinds))]
         heading_lines = [top, *_more_headings(names, below, kinds)]
-    elif header is None and comment_may_be_header:  # as NumPy writes one
+    elif header is None and separator != " ":  # as NumPy writes one
         above = stripped.get(top - 1, [""])
         is_full = filled_cells(above) == len(kinds) > 1
         if has_hash(above) and is_full and not any(map(is_datum, above)):
@@ -90,7 +98,7 @@ def find_layout(
     return TableLayout(
         names=list(map(_name, names)),
         numeric=[kind != _WORD for kind in [*kinds, *[_WORD] * len(names)][: len(names)]],
-        heading_lines=set(heading_lines),
+        heading_lines=heading_lines,
         headings=[
             cells
             for line, cells in sample
@@ -98,6 +106,7 @@ def find_layout(
         ],
         first_line=heading_lines[-1] + 1 if heading_lines else top,
         first_cells={cells[0] for cells in rows.values()},
+        are_new=trained is not None,
     )
 
 
@@ -119,14 +128,14 @@ def has_hash(cells: list[str]) -> bool:
     return cells[0].strip() != "#" and bool(COMMENT.match(cells[0]))
 
 
-def may_be_record(cells: list[str]) -> bool:
-    """For a row that begins with #: no space follows that, and there are numbers beside it."""
-    return not cells[0].lstrip().startswith("# ") and any(map(is_datum, cells[1:]))
+def is_comment(cells: list[str]) -> bool:
+    """Whether a row surely is one: a space follows its #, or there is no number beside that."""
+    return has_hash(cells) and (cells[0].lstrip()[1] == " " or not any(map(is_datum, cells[1:])))
 
 
 def filled_cells(cells: list[str]) -> int:
     """How many of a row's cells are not empty."""
-    return len(cells) - cells.count("")
+    return sum(1 for cell in cells if cell.strip())
 
 
 def extent(cells: list[str]) -> int:
@@ -221,17 +230,6 @@ def _numbers_are_header(first: list[str], below: list[list[str]]) -> bool | None
     if numbers[0] != 0 or len(numbers) < max(filled_cells(first), 3):
         return False
     return True if len(numbers) > 4 else None  # pandas' own names
-
-
-def _header_or_record(source: str, line: int, *, for_training: bool) -> InputError:
-    doubt = f"{source}, line {line}: this could be a header or a record."
-    if not for_training:
-        return InputError(
-            f"{doubt} If it is a header, delete it. If not, put a row of names above it."
-        )
-    readings = {"a header": True, "a record": False}
-    choices = [Choice(label, {"records.header": value}) for label, value in readings.items()]
-    return InputError(f"{doubt} Which is it?", choices)
 
 
 def _more_headings(names: list[str], below: dict[int, list[str]], kinds: list[str]) -> list[int]:

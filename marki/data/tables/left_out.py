@@ -1,55 +1,64 @@
-"""The columns that are certainly no inputs, and those that only may not be."""
+"""The columns that are certainly no inputs, and those that only may not be.
+
+A reason to leave one out is the end of a sentence: "column 'No.', which numbers the rows".
+"""
 
 import re
-from enum import StrEnum
+from itertools import pairwise
 
 import numpy as np
 
 from marki import limits
 from marki.data.labels import places_of
 from marki.data.tables import headings
-from marki.data.tables.columns import Column
+from marki.data.tables.table import Column
+
+NUMBERS_ROWS, BESIDE = "numbers the rows", "stands beside the table"
+# Such a column is of no use as an input, but it may be what the table is to teach.
+ALL_DIFFER, ONE_WORD, EMPTY = (
+    "has another word in each of its rows",
+    "holds only one word",
+    "is empty",
+)
 
 _DATE = re.compile(r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|\d\d?:\d\d)([ T:][\d:.+Z ]+([AP]M)?)?")
 _LEAST_SERIAL = 100_000
 _MOST_SLIPS = 5  # different words in a column of numbers
 
 
-class Reason(StrEnum):
-    """Why a column is left out, as the end of a sentence."""
-
-    ID = "is an id"
-    NUMBERS_ROWS = "numbers the rows"
-    NAMES_ROWS = "names the rows"
-    REMARKS = "holds remarks"
-    DATES = "holds dates or times"
-    FREE_TEXT = "holds free text"
-    BESIDE = "stands beside the table"
-    REPEATS_TARGET = "repeats the target"
-    ALL_DIFFER = "has another word in each of its rows"
-    ONE_WORD = "holds only one word"
-    EMPTY = "is empty"
+def certain_reasons(columns: list[Column]) -> dict[Column, str]:
+    """Those of a table's columns that are no inputs, whichever is the target, with the reasons."""
+    reasons = {column: reason for column in columns if (reason := why_left_out(column))}
+    return reasons | dict.fromkeys(_beside_the_table(columns), BESIDE)
 
 
-# Such a column is of no use as an input, but it may be what the table is to teach.
-MAY_BE_TARGET = (Reason.ALL_DIFFER, Reason.ONE_WORD, Reason.EMPTY)
-
-
-def left_out(columns: list[Column]) -> dict[int, Reason]:
-    """By index, those of a table's columns that are no inputs, whichever is the target."""
-    reasons = {column.index: reason for column in columns if (reason := why_left_out(column))}
-    return reasons | {column.index: Reason.BESIDE for column in _beside_the_table(columns)}
-
-
-def why_left_out(column: Column) -> Reason | None:
+def why_left_out(column: Column) -> str | None:
     """Why a column is no input, going by its heading and its own cells. None if it may be one."""
-    if headings.ID.fullmatch(column.name) and (column.name == "id" or _seldom_recur(column)):
-        return Reason.ID
-    if _is_pandas_index(column) or (headings.COUNTER.fullmatch(column.name) and _is_key(column)):
-        return Reason.NUMBERS_ROWS
+    name, words = column.name, column.words
+    if headings.ID.fullmatch(name) and (name == "id" or _seldom_recur(column)):
+        return "is an id"
+    if _is_pandas_index(column) or (headings.COUNTER.fullmatch(name) and _is_key(column)):
+        return NUMBERS_ROWS
     if _holds_serial_numbers(column):
-        return Reason.ID
-    return _why_words_are_left_out(column) if column.has_words_or_gaps else None
+        return "is an id"
+    if column.gaps.all():
+        return EMPTY
+    if not words or column.has_units:
+        return None
+    if not column.holds_words:
+        are_codes = len(words) > max(_MOST_SLIPS, column.variety / 10)  # such as ticket numbers
+        return "holds free text" if are_codes else None
+    if headings.REMARKS.fullmatch(name):
+        return "holds remarks"
+    if all(map(_DATE.fullmatch, words)):
+        return "holds dates or times"
+    if headings.ROW_NAME.fullmatch(name) and _seldom_recur(column):
+        return "names the rows"
+    if len(words) > limits.CLASSES:
+        return "names the rows" if column.all_differ else "holds free text"
+    if column.variety == 1:
+        return ONE_WORD
+    return ALL_DIFFER if _is_key(column) else None
 
 
 def may_number_rows(first: Column) -> bool:
@@ -62,9 +71,7 @@ def may_number_rows(first: Column) -> bool:
 
 def repeats_target(column: Column, target: Column) -> bool:
     """Whether it is the target over again, and named so, as `species id` is beside `species`."""
-    is_named_so = column.name.startswith(f"{target.name} ") or headings.names_a_target(
-        column.heading
-    )
+    is_named_so = column.name.startswith(f"{target.name} ") or headings.names_a_target(column.name)
     return is_named_so and _has_a_value_a_class(column, target)
 
 
@@ -77,23 +84,20 @@ def may_repeat_target(column: Column, target: Column, inputs: list[Column]) -> b
 
 
 def _has_a_value_a_class(column: Column, target: Column) -> bool:
-    if not 1 < target.variety <= limits.CLASSES or not column.has_at_most(target.variety):
+    if not 1 < column.variety == target.variety <= limits.CLASSES:
         return False
-    own, classes = (
-        places_of(each.labels, {value: place for place, value in enumerate(each.values)})
-        for each in (column, target)
-    )
-    pairs = np.unique((own * target.variety + classes)[(own >= 0) & (classes >= 0)])
-    return len(pairs) == column.variety == target.variety
+    own, classes = (places_of(each.labels, each.values) for each in (column, target))
+    pairs = (own * target.variety + classes)[(own >= 0) & (classes >= 0)]
+    return len(np.unique(pairs)) == target.variety
 
 
 def _seldom_recur(column: Column) -> bool:
     """Ids and names may repeat, but a `class id` or a `name` with a few values is a class."""
-    return not column.fills(2 * column.variety)
+    return column.filled_rows < 2 * column.variety
 
 
 def _is_key(column: Column) -> bool:
-    return column.variety > 2 and column.all_differ and not column.has_fractions
+    return column.variety > 2 and not column.has_fractions and column.all_differ
 
 
 def _is_pandas_index(column: Column) -> bool:
@@ -107,9 +111,7 @@ def _is_pandas_index(column: Column) -> bool:
 def _holds_serial_numbers(column: Column) -> bool:
     """Long numbers that are not round, as prices are, where a heading or the place suggests ids."""
     is_named = headings.SERIAL_NUMBER.fullmatch(column.name)
-    if not (is_named or (column.index == 0 and not column.name)):
-        return False
-    if not column.holds_whole_numbers:
+    if not (is_named or (column.index == 0 and not column.name)) or not column.holds_whole_numbers:
         return False
     numbers = column.numbers
     is_long = numbers[0] >= 0 and np.median(numbers) >= _LEAST_SERIAL
@@ -118,35 +120,12 @@ def _holds_serial_numbers(column: Column) -> bool:
     return bool(is_long and (numbers % 10 == 0).mean() < 0.5 and _is_key(column))
 
 
-def _why_words_are_left_out(column: Column) -> Reason | None:
-    words = column.different_words
-    if column.gaps.all():
-        return Reason.EMPTY
-    if not words or column.has_units:
-        return None
-    if not column.holds_words:
-        are_codes = len(words) > max(_MOST_SLIPS, column.variety / 10)  # such as ticket numbers
-        return Reason.FREE_TEXT if are_codes else None
-    if headings.REMARKS.fullmatch(column.name):
-        return Reason.REMARKS
-    if all(map(_DATE.fullmatch, words)):
-        return Reason.DATES
-    if headings.ROW_NAME.fullmatch(column.name) and _seldom_recur(column):
-        return Reason.NAMES_ROWS
-    if len(words) > limits.CLASSES:
-        return Reason.NAMES_ROWS if column.all_differ else Reason.FREE_TEXT
-    if column.variety == 1:
-        return Reason.ONE_WORD
-    return Reason.ALL_DIFFER if _is_key(column) else None
-
-
 def _beside_the_table(columns: list[Column]) -> list[Column]:
     """The columns past an empty one, if they hold a few jottings or a second such table."""
-    numbers = columns[0].table.numbers
-    edge = next((i for i in range(2, len(numbers)) if numbers[i] > numbers[i - 1] + 1), None)
-    if edge is None or numbers[1] > numbers[0] + 1:
+    edge = next((b.index for a, b in pairwise(columns) if b.number > a.number + 1), 0)
+    if edge < 2:
         return []
     beside = columns[edge:]
-    is_twin = bool(beside[0].name) and beside[0].name == columns[0].name
+    is_twin = beside[0].name == columns[0].name != ""
     is_short = len(beside) > 1 and np.all([column.gaps for column in beside], axis=0).any()
     return beside if is_twin or is_short else []

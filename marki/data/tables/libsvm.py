@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from marki import limits
-from marki.data.tables.grid import Table, fill_table
+from marki.data.tables.grid import fill_table
 from marki.data.tables.layout import SAMPLE_ROWS, FileRow
+from marki.data.tables.table import Table
 from marki.errors import InputError
 
 _PAIR = re.compile(r"\s([0-9]{1,9}):(\S+)")
@@ -26,7 +26,6 @@ def read(source: str, lines: list[str], wanted: Sequence[str]) -> Table:
     """The columns `label`, `x1`, `x2` and so on. Any that is `wanted` is there, if only as 0."""
     numbers = {int(name[1]) for name in map(_INPUT_NAME.fullmatch, wanted) if name}
     records = list(_records(lines))
-    limits.refuse_over(limits.RECORDS, len(records), f"records in {source}")
     for _, line in records:
         numbers.update(int(number) for number, _ in _PAIR.findall(line))
     inputs = range(min(1, *numbers), max(numbers) + 1)  # some programs count from 0
@@ -34,7 +33,9 @@ def read(source: str, lines: list[str], wanted: Sequence[str]) -> Table:
     limits.refuse_over(limits.CELLS, len(records) * len(inputs), f"cells in {source}")
     names = ["label", *(f"x{number}" for number in inputs)]
     rows = (_row(source, number, line, inputs) for number, line in records)
-    return replace(fill_table(source, names, rows, ","), sparse=True)
+    table = fill_table(source, names, rows, ",")
+    table.sparse = True
+    return table
 
 
 def _records(lines: list[str]) -> Iterator[tuple[int, str]]:

@@ -1,22 +1,22 @@
 """The rule that finds a table's target, and the question that it asks where it cannot."""
 
-from collections.abc import Sequence
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
 from marki import limits
 from marki.data.classes import MOST_GRADES
-from marki.data.labels import in_order, places_of
+from marki.data.labels import in_order
 from marki.data.tables import headings
 from marki.data.tables.column_names import choice_of, listed
-from marki.data.tables.columns import Column
+from marki.data.tables.table import Column
 from marki.errors import Choice, InputError, cut_short, first_of, quote
 
 _FEWEST_PIXELS = 4
 
 
-def find_targets(columns: Sequence[Column]) -> Sequence[Column]:
+def find_targets(columns: list[Column]) -> list[Column]:
     """The targets among `columns`, which are in the table's order.
 
     Raises `InputError`, with every candidate among its choices, where that is not certain.
@@ -36,7 +36,7 @@ def find_targets(columns: Sequence[Column]) -> Sequence[Column]:
     raise _which(columns, also=[])
 
 
-def _named(columns: Sequence[Column]) -> list[Column]:
+def _named(columns: list[Column]) -> list[Column]:
     """Those with a target's name, or else the one that is not called x1, x2 and so on."""
     for rank in headings.TARGET_RANKS:
         if named := [column for column in columns if rank.fullmatch(column.name)]:
@@ -60,14 +60,17 @@ def _is_candidate(column: Column) -> bool:
         return column.variety == 2 or not column.all_differ
     if column.variety == 2 and abs(column.numbers).max(initial=0) <= 2:
         return True
-    return column.has_at_most() and 2 * sum(map(column.recurs, column.values)) > column.variety
+    return (
+        column.variety <= MOST_GRADES
+        and 2 * sum(map(column.recurs, column.values)) > column.variety
+    )
 
 
 def _could_be_classes(column: Column) -> bool:
     """Whether a run could take its values as classes."""
-    if not column.has_at_most(limits.CLASSES):
-        return False
-    return column.variety == 2 or (column.variety > 2 and not column.has_fractions)
+    return column.variety == 2 or (
+        2 < column.variety <= limits.CLASSES and not column.has_fractions
+    )
 
 
 def _may_be_meant(end: Column) -> bool:
@@ -76,75 +79,72 @@ def _may_be_meant(end: Column) -> bool:
     It may have many classes, or one for each row, or it may be ticked or still blank.
     """
     if not _could_be_classes(end):
-        return end.has_at_most(1) and bool(end.gaps.any())
-    if end.holds_words or end.variety == 2 or end.counts_up or _is_candidate(end):
+        return end.variety <= 1 and bool(end.gaps.any())
+    counts_up = np.array_equal(end.numbers, np.arange(end.variety) + (0 not in end.numbers))
+    if end.holds_words or end.variety == 2 or counts_up or _is_candidate(end):
         return True
-    return end.index > 0 and end.fills(2 * end.variety)
+    return end.index > 0 and end.filled_rows >= 2 * end.variety
 
 
-def _has_rival(columns: Sequence[Column]) -> bool:
+def _has_rival(columns: list[Column]) -> bool:
     """Whether another column has as good a claim as the last, which is a candidate."""
     *others, last = columns
     if len(others) < 2:
         return False
     if last.variety > 2 and any(map(_is_pair, others)):
         return True
-    if _is_mostly_blank(last) and any(map(_is_candidate, others)):
+    # Few people fill in the words at the end of a survey.
+    is_blank = last.holds_words and last.filled_rows < last.table.different_rows(last.gaps)
+    if is_blank and any(map(_is_candidate, others)):
         return True
     first, *between = others
     if not _may_be_meant(first) or any(column.is_like(first) for column in between):
         return False
     is_pixel = len(between) + 1 >= _FEWEST_PIXELS and all(
-        column.has_at_most(last.variety) and column.values <= last.values for column in between
+        column.variety <= last.variety and column.values <= last.values for column in between
     )
     is_grade = last.variety > 2 and not last.holds_words and _is_candidate(first)
     return is_pixel or is_grade or first.is_like(last)
 
 
 def _is_pair(column: Column) -> bool:
-    return column.has_at_most(2) and _is_candidate(column)
+    return column.variety == 2 and _is_candidate(column)
 
 
-def _is_mostly_blank(column: Column) -> bool:
-    """As with the words at the end of a survey, which few people fill in."""
-    gaps = np.flatnonzero(column.gaps)
-    return column.holds_words and not column.fills(column.table.different_rows(gaps, len(gaps)))
-
-
-def _several_at_the_end(columns: Sequence[Column]) -> list[Column]:
+def _several_at_the_end(columns: list[Column]) -> list[Column]:
     """Columns called `t1`, `t2` and so on, or columns of which just one is high in each row."""
     pairs = list(takewhile(lambda column: column.variety == 2, columns[:0:-1][: limits.CLASSES]))
     named = list(takewhile(lambda column: headings.ONE_OF_TARGETS.fullmatch(column.name), pairs))
     if len(named) > 1:
         return named[::-1]
     one_hot = _one_hot(pairs)
-    if not one_hot:
-        return []
-    if not any(map(_is_pair, columns[: -len(one_hot)])):
+    if not one_hot or not any(map(_is_pair, columns[: -len(one_hot)])):
         return one_hot
     if len(columns) == 3 and columns[0].is_like(columns[-1]):
         return []  # a truth table whose target is "not" its last input
-    table, indices = columns[0].table, [column.index for column in one_hot]
-    raise _which(columns, [], choice_of(listed(table, indices), table, target=indices))
+    raise _which(columns, [], choice_of(listed(one_hot), target=one_hot))
 
 
 def _one_hot(from_last: list[Column]) -> list[Column]:
     """The fewest last columns that have one high in every labelled row, in the table's order."""
-    highs = 0
+    highs: Any = 0
     for size, column in enumerate(from_last, 1):
-        if column.words.any() or not column.is_like(from_last[0]):
+        if column.words or not column.is_like(from_last[0]):
             break
-        highs += places_of(column.labels, {in_order(list(column.values))[1]: 0}) == 0
+        highs += column.rows_of(in_order(column.values)[1])
         if np.all((highs == 1) | from_last[0].gaps):
             return from_last[:size][::-1]
     return []
 
 
-def _which(columns: Sequence[Column], also: list[Column], *first: Choice) -> InputError:
+def _which(columns: list[Column], also: list[Column], *first: Choice) -> InputError:
     """The question that offers every candidate, after the `first` choices, and those `also`."""
     table, last = columns[0].table, columns[-1]
-    if empty := next((column for column in also if column.gaps.all()), None):
-        return InputError(f"{table.source}: {empty.title} is empty. Give each record a target.")
+    for column in also:
+        if column.gaps.all():
+            return InputError(
+                f"{table.source}: {column.title} is empty. Give each record a target."
+            )
     ends = list(filter(_may_be_meant, (columns[0], last)))
     offered = [c for c in columns if c in also or c in ends or _is_candidate(c)]
     message = f"{table.source}: which column is the target?"
@@ -167,19 +167,14 @@ def _which(columns: Sequence[Column], also: list[Column], *first: Choice) -> Inp
 
 def _offer(column: Column) -> Choice | None:
     """The choice of one column as the target, with whatever else that needs, if it can be one."""
-    table, name = column.table, listed(column.table, [column.index])
+    name, target = listed([column]), choice_of("", target=[column])
     if column.variety > 1 and not _could_be_classes(column):
-        choice = choice_of(f"{name}, fitted as amounts", table, target=[column.index])
-        choice["rule"] = "delta"
-        return choice
-    values = [label.text for label in in_order(list(column.values))]
+        return Choice(f"{name}, fitted as amounts", target | {"rule": "delta"})
+    values = [label.text for label in in_order(column.values)]
     if len(values) < 2 and column.gaps.any():
         gap = column.labels[int(column.gaps.argmax())]  # NA can be a class beside EU
         if not (gap and values):
             return None
-        values = sorted([*values, gap.text])
+        target["records.classes"] = values = sorted([*values, gap.text])
     shown = first_of([cut_short(value, 20) for value in values], 4)
-    choice = choice_of(f"{name} ({shown})", table, target=[column.index])
-    if len(values) > column.variety:
-        choice["records.classes"] = values
-    return choice
+    return Choice(f"{name} ({shown})", target)

@@ -1,21 +1,21 @@
 """What a cell's text means: a number, a truth value, a gap or a word."""
 
 import re
-from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
-from itertools import compress
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from marki import limits
 from marki.errors import InputError, quote
 from marki.exact.numerals import read_number
+from marki.exact.scaled import Floats
 
 Value = Fraction | bool | str | None
 
 WORKBOOK = "workbook"  # stands for the separator of a table that has none
+JOINT = "\0"  # between the cells of a column, which are kept as one string
 
 _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("true", "yes", "wahr", "vrai", "истина", "verdadero"), True),
@@ -37,14 +37,13 @@ _NUMERALS = {
 _EITHER_WAY = re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}(?P<mark>[.,])[0-9]{{3}}")
 # The signs from ₠ to ₿ are Unicode's block of currencies, which has €, ₹ and ₽.
 _AMOUNT_SIGN = re.compile(r"([A-Z]{0,2}\$|[£¥฿₠-₿%])")
+_SMALLEST, _LARGEST = 10.0**-limits.EXPONENT, 10.0**limits.DIGITS
 
 
 def is_datum(text: str) -> bool:
     """Whether this looks like a number, under either decimal mark, or a truth value."""
-    text = _half_width(text.strip())
-    return is_truth(text) or any(
-        numeral.fullmatch(text.removesuffix(".")) for numeral in _NUMERALS.values()
-    )
+    text = text.strip()
+    return is_truth(text) or bool(_marks_that_fit(text.removesuffix(".")))
 
 
 def is_truth(text: str) -> bool:
@@ -69,8 +68,7 @@ def split_amount(text: str) -> tuple[str, str] | None:
         numeral = f"-{numeral[1:-1].strip()}"
     elif numeral == "-" and sign != "%":
         numeral = "0"
-    is_number = any(pattern.fullmatch(numeral) for pattern in _NUMERALS.values())
-    return (sign, numeral) if is_number else None
+    return (sign, numeral) if _marks_that_fit(numeral) else None
 
 
 def is_datum_or_amount(text: str) -> bool:
@@ -78,133 +76,94 @@ def is_datum_or_amount(text: str) -> bool:
     return is_datum(text) or split_amount(text) is not None
 
 
-def read_value(text: str) -> Value:
-    """One cell, where the decimal mark is a point."""
-    return _read(text.strip(), ".")
+def read_value(text: str, mark: str = ".") -> Value:
+    """One cell, where the decimal mark is `mark`. Raises `InputError` for a number past limits."""
+    text = numeral = text.strip()
+    if match := _NUMERALS[mark].fullmatch(_half_width(text)):
+        whole = match["whole"].replace(match["group"] or " ", "")
+        part = f".{match['part']}" if match["part"] else ""
+        numeral = f"{'-' if match['minus'] else ''}{whole}{part}{match['tail'] or ''}"
+    number = read_number(numeral)
+    return _WORDS.get(text.casefold(), text) if number is None else number
 
 
-class CellValues:
-    """What each distinct cell of a table means.
+def read_cell(text: str) -> Value:
+    """A cell of a table, under the decimal mark that fits it. `ungrouped` has settled any doubt."""
+    first, second = ",." if "," in text else ".,"
+    value = read_value(text, first)
+    return read_value(text, second) if isinstance(value, str) else value
 
-    `floats` has every number at once, and NaN for any other cell. Indexing gives a cell's exact
-    value, which for a plain number is worked out only then, since that is slow. `others` has the
-    values of the rest. `decimal_mark` is the table's, or None if its numbers do not settle that.
+
+def read_float(text: str) -> float:
+    """As `read_cell`, but many times quicker for plain digits. NaN for all but a number."""
+    with suppress(ValueError):
+        if _is_usual(number := float(_for_python(text))):
+            return number
+    value = read_cell(text)
+    return float(value) if isinstance(value, Fraction) else np.nan
+
+
+def read_floats(column: str) -> Floats:
+    """A whole column of plain digits at once. Raises `ValueError` if it holds anything else."""
+    # The last 0 makes it a row even if the column has just one cell, which may be empty.
+    floats = np.loadtxt([f"{_for_python(column)}{JOINT}0"], delimiter=JOINT, comments=None)[:-1]
+    if not _is_usual(floats).all():
+        raise ValueError("a cell needs a closer look")
+    return floats
+
+
+def marks_shown(columns: list[str], separator: str) -> set[str]:
+    """The decimal marks that some cell needs in order to be a number.
+
+    A workbook's true numbers come with a point, whatever the user saw, so that shows nothing.
     """
-
-    def __init__(
-        self,
-        texts: Sequence[str],
-        floats: NDArray[np.float64],
-        others: dict[int, Value],
-        decimal_mark: str | None,
-    ) -> None:
-        self._texts, self.floats, self.others = texts, floats, others
-        self.decimal_mark = decimal_mark
-
-    def __len__(self) -> int:
-        return len(self.floats)
-
-    def __getitem__(self, cell: int) -> Value:
-        if cell in self.others:
-            return self.others[cell]
-        return read_number(self._texts[cell].replace(",", "."))
-
-    def numerals(self, chosen: NDArray[np.bool_]) -> list[str]:
-        """The texts of the flagged cells, with any decimal comma as a point."""
-        return [text.replace(",", ".") for text in compress(self._texts, chosen.tolist())]
-
-    @cached_property
-    def is_word(self) -> NDArray[np.bool_]:
-        """For each cell, whether it is a word or a gap, and not a number, yes or no."""
-        found = np.zeros(len(self), bool)
-        found[[c for c, v in self.others.items() if not isinstance(v, Fraction | bool)]] = True
-        return found
+    shown = set()
+    for mark, other in ".,", ",.":
+        groups = re.compile(rf"[{other}][0-9]{{3}}[{other}]")
+        likely = (column for column in columns if mark in column or groups.search(column))
+        if any(mark in map(_marks_that_fit, column.split(JOINT)) for column in likely):
+            shown.add(mark)
+    return shown - {"."} if separator == WORKBOOK else shown
 
 
-def read_values(texts: Sequence[str], separator: str, place: Callable[[int], str]) -> CellValues:
-    """A file's cells. `1,234` and `1.234` follow the decimal mark that its other numbers use.
+def is_decimal(mark: str, shown: set[str], separator: str) -> bool:
+    """Whether this mark is surely a decimal one, in a file whose numbers have `shown` these."""
+    is_usual = separator == WORKBOOK or not (shown or separator == ";")
+    return shown == {mark} or (mark == "." and is_usual)
 
-    Raises `InputError`, with the `place` of the cell, where they do not settle it.
+
+def ungrouped(text: str, shown: set[str], separator: str) -> str:
+    """A cell such as `1,234` or `1.234` without its mark, if that only groups the thousands.
+
+    Raises `InputError` where the marks that are `shown` do not settle that.
     """
-    floats = np.array([plain_float(text) for text in texts], np.float64)
-    others: dict[int, Value] = {}
-    for index in np.flatnonzero(~within_limits(floats)).tolist():
-        try:
-            value = _read(texts[index], ".")
-            others[index] = _read(texts[index], ",") if isinstance(value, str) else value
-        except InputError as error:
-            raise InputError(f"{place(index)}: {error}") from error
-
-    mark: str | None = "."
-    if separator == ";" or any("," in text for text in texts):
-        mark, settled = _by_decimal_mark(texts, others, separator, place)
-        others |= settled
-    for index, value in others.items():
-        floats[index] = value if isinstance(value, Fraction) else np.nan
-    return CellValues(texts, floats, others, mark)
+    match = _EITHER_WAY.fullmatch(text)
+    if not match or is_decimal(match["mark"], shown, separator):
+        return text
+    whole = text.replace(match["mark"], "")
+    if len(shown) != 1:
+        raise InputError(
+            f"{quote(text)} could be a decimal or a number of thousands. Write {text}0 or {whole}."
+        )
+    return whole
 
 
-def within_limits(floats: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """Which are numbers of a size that needs no closer look. NaN is not."""
-    size = abs(floats)
-    usual = (size > 10.0**-limits.EXPONENT) & (size < 10.0**limits.EXPONENT)
-    return np.asarray(usual | (size == 0))
+def _marks_that_fit(text: str) -> str:
+    """The decimal marks under which the text is a number: both for `12` and for `1,234`."""
+    return "".join(mark for mark in ".," if _NUMERALS[mark].fullmatch(_half_width(text)))
 
 
-def plain_float(text: str) -> float:
-    """NaN unless the text is digits with at most a sign, a decimal mark and an exponent."""
-    if len(text) > limits.DIGITS or "_" in text or not text.isascii():
-        return np.nan
-    try:
-        number = float(text.replace(",", "."))
-    except ValueError:
-        return np.nan
-    underflows = number == 0 and "e" in text.lower()
-    return np.nan if underflows else number
+def _for_python(text: str) -> str:
+    """With a decimal point, and with the underscores that only Python allows made illegal."""
+    return text.replace(",", ".").replace("_", "?")
 
 
-def _by_decimal_mark(
-    texts: Sequence[str], others: dict[int, Value], separator: str, place: Callable[[int], str]
-) -> tuple[str | None, dict[int, Value]]:
-    """The one decimal mark in use, if any, and the values of cells such as `1,234` under it."""
-    marks: set[str] = set()
-    doubtful = {}
-    for index, text in enumerate(texts):
-        if match := _EITHER_WAY.fullmatch(text):
-            doubtful[index] = match["mark"]
-        elif index not in others:
-            marks.update(mark for mark in ".," if mark in text)
-        elif isinstance(others[index], Fraction) and ("." in text or "," in text):
-            marks.add("," if isinstance(_read(text, "."), str) else ".")
-    if separator == WORKBOOK:  # its true numbers come with a point, whatever the user saw
-        doubtful = {index: mark for index, mark in doubtful.items() if mark == ","}
-        marks.discard(".")
-
-    if len(marks) == 1:
-        (mark,) = marks
-        return mark, {index: _read(texts[index], mark) for index in doubtful}
-    for index, mark in doubtful.items():
-        text = texts[index]
-        if marks or mark == "," or separator == ";":  # semicolons hint at a decimal comma
-            raise InputError(
-                f"{place(index)}: {quote(text)} could be a decimal or a number of thousands. "
-                f"Write {text}0 or {text.replace(mark, '')}."
-            )
-    return None, {}
+def _is_usual(numbers: Any) -> Any:
+    """Whether a float, or each of an array, is well within the limits. NaN is not."""
+    size = abs(numbers)
+    return (size < _LARGEST) & ((size > _SMALLEST) | (size == 0))
 
 
 def _half_width(text: str) -> str:
     """With the wide digits and signs of Chinese and Japanese as plain ones."""
     return text if text.isascii() else text.translate(_FULL_WIDTH)
-
-
-def _read(text: str, mark: str) -> Value:
-    if mark == "." and (number := read_number(text)) is not None:
-        return number
-    if match := _NUMERALS[mark].fullmatch(_half_width(text)):
-        whole = match["whole"].replace(match["group"] or " ", "")
-        part = f".{match['part']}" if match["part"] else ""
-        sign = "-" if match["minus"] else ""
-        number = read_number(f"{sign}{whole}{part}{match['tail'] or ''}")
-        return text if number is None else number
-    return _WORDS.get(text.casefold(), text)

@@ -9,7 +9,7 @@ from zipfile import is_zipfile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from marki.data.tables.column_names import columns_called
+from marki.data.tables.column_names import places_called
 from marki.data.tables.layout import FileRow
 from marki.data.tables.values import is_datum
 from marki.data.tables.workbook_xml import Merge, SheetFacts, sheet_facts
@@ -79,7 +79,7 @@ def refusing_damage(source: str, kind: str, formats: str) -> Iterator[None]:
 
 
 def _sheet_called(source: str, names: list[str], wanted: str | int) -> str:
-    named = columns_called(names, wanted) if isinstance(wanted, str) else []
+    named = places_called(names, wanted)
     places = named or [place for place in range(len(names)) if str(place + 1) == str(wanted)]
     if not places:
         raise InputError(f"{source} has no sheet {quote(wanted)}. {suggest(str(wanted), names)}")
