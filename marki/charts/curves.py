@@ -11,21 +11,20 @@ from marki.exact.scaled import Floats
 
 def tipped(curve: Polyline, symbol: Symbol = "disc") -> list[Shape]:
     """A curve, and a marker where it has got to."""
-    return [curve, Markers(curve.points[-1:], curve.ink, symbol, curve.width + 3)]
+    return [curve, Markers(curve.points[-1:], curve.ink, curve.width + 3, symbol)]
 
 
-def resting_between(times: Floats, values: Floats, ramp: float = 1) -> tuple[Floats, Floats]:
-    """A curve's times and values, with points added so that it stays level between changes.
+def resting_between(points: Floats, ramp: float = 1) -> Floats:
+    """A curve of (time, value), with points added so that it stays level between changes.
 
     Each change then takes only the `ramp` of time before its end.
     """
-    held_until = np.maximum(np.ceil(times[1:] / ramp - 1e-6) * ramp - ramp, times[:-1])
-    both = np.repeat(times, 2)[:-1]
-    both[1::2] = held_until
-    return both, np.repeat(values, 2, axis=0)[:-1]
+    times, doubled = points[:, 0], points.repeat(2, axis=0)[:-1]
+    doubled[1::2, 0] = np.maximum(np.ceil(times[1:] / ramp - 1e-6) * ramp - ramp, times[:-1])
+    return doubled
 
 
-def axis_end(first: float, last: float, least: float) -> float:
+def axis_end(first: float, last: float, least: float = 0) -> float:
     """Where an axis ends that must reach `last`, and be `least` long.
 
     The end moves in round steps, so that a growing curve is seldom rescaled.
@@ -37,4 +36,4 @@ def axis_end(first: float, last: float, least: float) -> float:
 
 def bar_outline(edges: Floats, heights: Floats) -> Floats:
     """One polygon for bars that stand side by side on 0, between these edges."""
-    return np.column_stack([np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])])
+    return np.column_stack([edges.repeat(2), np.pad(heights.repeat(2), 1)])

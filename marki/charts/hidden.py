@@ -1,11 +1,10 @@
 """Hidden space: where the fixed units put the records, and the straight line that parts them."""
 
-from collections import Counter
 from functools import lru_cache
 
 import numpy as np
 
-from marki.charts.boundary import by_readout, equation, line_before, shaded_regions
+from marki.charts.boundary import equation, line_before, shaded_regions
 from marki.charts.curves import axis_end
 from marki.charts.markers import caption, record_markers
 from marki.charts.moment import Moment
@@ -23,10 +22,27 @@ _POWER_STEPS = 30
 
 def hidden_space(moment: Moment, aspect: float) -> Chart:
     """The plane of two hidden units. With more units, each record's sum lies along one axis."""
-    moment, name = by_readout(moment)
-    if len(moment.problem.rig.hidden or ()) == 2:
-        return _two_units(moment, name, aspect)
-    return _edge_on(moment, name)
+    moment, name = moment.by_readout()
+    if len(moment.problem.rig.hidden or ()) != 2:
+        return _edge_on(moment, name)
+    unit, to_x = moment.problem.unit, np.eye(3, 2, -1)
+    frame = Frame.around(np.array([(unit.low, unit.low), (1, 1)]), 0.5).widened(aspect)
+    planes = sum_planes(moment.drawn, to_x, moment.weights)
+    shapes = _two_sides(moment, planes, frame, name)
+    if moment.before is not None:
+        shapes += line_before(sum_planes(moment.drawn, to_x, moment.before), frame)
+    shapes += record_markers(moment, _fanned)
+    levels = (unit.low, level(unit, -1)), (1, level(unit, 1))
+    return Chart(
+        _("Hidden space"),
+        frame,
+        shapes,
+        Axis("h₁", levels),
+        Axis("h₂", levels),
+        equation(moment, planes[0], ["h₁", "h₂"]),
+        _("The units move the points. Can a line part them?"),
+        undistorted=True,
+    )
 
 
 def _two_sides(moment: Moment, planes: Floats, frame: Frame, name: str) -> list[Shape]:
@@ -36,49 +52,27 @@ def _two_sides(moment: Moment, planes: Floats, frame: Frame, name: str) -> list[
     return [*shaded_regions(moment, regions), *lines]
 
 
-def _two_units(moment: Moment, name: str, aspect: float) -> Chart:
-    unit = moment.problem.unit
-    frame = Frame.around(np.array([(unit.low, unit.low), (1, 1)], float), 0.5).widened(aspect)
-    scorer, to_x = moment.drawn.scorer, np.eye(3)[:, 1:]
-    planes = sum_planes(scorer, to_x, moment.weights)
-    shapes = _two_sides(moment, planes, frame, name)
-    if moment.before is not None:
-        shapes += line_before(sum_planes(scorer, to_x, moment.before)[0], frame)
-    shapes += record_markers(moment, lambda sample: _fanned(sample, 1 - unit.low))
-    levels = (unit.low, level(unit, -1)), (1, level(unit, 1))
-    return Chart(
-        _("Hidden space"),
-        frame,
-        Axis("h₁", levels),
-        Axis("h₂", levels),
-        shapes,
-        equation=equation(moment, planes[0], ["h₁", "h₂"]),
-        caption=_("The units move the points. Can a line part them?"),
-        undistorted=True,
-    )
-
-
 @lru_cache(4)
-def _fanned(sample: Sample, gap: float) -> Floats:
+def _fanned(sample: Sample) -> Floats:
     """The two units' outputs, with records that share a corner fanned out a little round it."""
-    points, seen, ranks = sample.x[:, -2:], Counter[tuple[float, ...]](), []
-    for corner in map(tuple, points.tolist()):
-        ranks.append(seen[corner])
-        seen[corner] += 1
-    radii = gap * min(0.085, 0.17 / max(*ranks, 1) ** 0.5) * np.sqrt(ranks)
-    angles = _GOLDEN_ANGLE * np.array(ranks) - 1.6
-    return np.asarray(points + radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)]))
+    points = sample.x[:, -2:]
+    corners = points @ (1, 2)
+    ranks = np.tril(corners[:, None] == corners, -1).sum(axis=1)
+    radii = (1 - sample.problem.unit.low) * 0.17 * np.sqrt(ranks / ranks.max(initial=4))
+    angles = _GOLDEN_ANGLE * ranks - 1.6
+    return np.asarray(points + np.column_stack([radii * np.cos(angles), radii * np.sin(angles)]))
 
 
 def _edge_on(moment: Moment, name: str) -> Chart:
-    problem, drawn = moment.problem, moment.drawn
-    threshold, widest = edge_of(problem.unit)[0], _widest_direction(drawn)
+    problem = moment.problem
+    threshold = edge_of(problem)[0]
+    directions = np.column_stack([moment.weights, _widest_direction(moment.drawn)])
 
     def places(sample: Sample) -> Floats:
-        return np.column_stack([sample.signals @ moment.weights, sample.signals @ widest])
+        return np.asarray(sample.signals @ directions)
 
-    points = np.vstack([places(sample) for sample in (drawn, moment.drawn_tests) if sample])
-    reach = 1.1 * axis_end(0, float(abs(points[:, 0] - threshold).max()) or 1, 0)
+    points = np.vstack([*map(places, moment.drawn_with_tests)])
+    reach = 1.1 * axis_end(0, abs(points[:, 0] - threshold).max() or 1)
     frame = Frame(threshold - reach, threshold + reach, *Frame.around(points, 0.15)[2:])
     shapes = _two_sides(moment, np.array([[-threshold, 1, 0]]), frame, name)
     shapes += record_markers(moment, places)
@@ -87,9 +81,9 @@ def _edge_on(moment: Moment, name: str) -> Chart:
     return Chart(
         _("Hidden space, seen edge on"),
         frame,
+        shapes,
         Axis(_("sum w·x")),
         Axis(_("how the records differ most")),
-        shapes,
         caption=caption(moment, note, in_own_units=False),
     )
 
@@ -98,12 +92,11 @@ def _edge_on(moment: Moment, name: str) -> Chart:
 def _widest_direction(sample: Sample) -> Floats:
     """The first principal component of the signals within each class, by power iteration."""
     centred = sample.signals.copy()
-    for number in np.unique(sample.classes):
-        centred[sample.classes == number] -= centred[sample.classes == number].mean(axis=0)
-    if not centred.any():
-        centred = sample.signals
-    direction = centred[np.einsum("ri,ri->r", centred, centred).argmax()]
-    for _round in range(_POWER_STEPS):
-        direction = centred.T @ (centred @ direction)
-        direction /= np.linalg.norm(direction) or 1
-    return np.asarray(direction)
+    for number in set(sample.classes):
+        own = sample.classes == number
+        centred[own] -= centred[own].mean(axis=0)
+    direction: Floats = np.cos(np.arange(centred.shape[1]))  # any start will do
+    for _step in range(_POWER_STEPS):
+        direction = direction + centred @ direction @ centred
+        direction /= np.linalg.norm(direction)
+    return direction

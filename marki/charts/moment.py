@@ -1,9 +1,8 @@
 """A run at one instant, with all that its views are worked out from."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,23 +10,26 @@ import numpy as np
 from marki.charts.sample import Sample, sample_of, wear_at
 from marki.charts.trail import Trail, Waypoint
 from marki.exact.numerals import pretty
-from marki.exact.scaled import Array, Floats
+from marki.exact.scaled import Floats
+from marki.language import _, pgettext
+from marki.report.names import READOUT
 from marki.results.readout import Classifier
 from marki.scenario.problem import Problem, Records
 
 
 class Detail(NamedTuple):
-    """How much work a chart may take."""
+    """How much work a chart may take. The defaults suit a plot."""
 
-    markers: int  # records drawn
-    scored_cells: int  # records × entries of x
-    grid_cells: int  # points of a grid × the numbers worked out for each
-    grid_side: int  # points along the side of a grid
-    waypoints: int  # in each series of the trail
-    curves: int  # of weights over time
-    digits: int  # of a number in an equation
+    markers: int = 3_000  # records drawn
+    scored_cells: int = 10**9  # records × entries of x
+    grid_cells: int = 20_000_000  # points of a grid × the numbers worked out for each
+    grid_side: int = 360  # points along the side of a grid
+    waypoints: int = 2_000  # in each series of the trail
+    curves: int = 20  # of weights over time
+    digits: int = 4  # of a number in an equation
 
 
+PRINT = Detail()
 LIVE = Detail(
     markers=500,
     scored_cells=6_000,
@@ -36,15 +38,6 @@ LIVE = Detail(
     waypoints=200,
     curves=6,
     digits=3,
-)
-PRINT = Detail(
-    markers=3_000,
-    scored_cells=10**9,
-    grid_cells=20_000_000,
-    grid_side=360,
-    waypoints=2_000,
-    curves=20,
-    digits=4,
 )
 
 
@@ -64,6 +57,9 @@ class AxisChoice(NamedTuple):
         return across, (across + 1 + self.up % (choices - 1)) % choices
 
 
+FIRST_AXES = AxisChoice()
+
+
 @dataclass(frozen=True, eq=False)
 class Moment:
     """One machine after `now.step` steps, and perhaps part of the next.
@@ -76,7 +72,7 @@ class Moment:
     trail: Trail
     first_problem: Problem  # before any edits: frames fit this, and so hold still under a drag
     detail: Detail = PRINT
-    axis_choice: AxisChoice = field(default_factory=AxisChoice)
+    axis_choice: AxisChoice = FIRST_AXES
     foreseen: Floats | None = None  # weights that the run will reach, which frames make room for
     record: int | None = None  # the one on show
     shown: Sample | None = None  # that record, or one held up by hand
@@ -95,57 +91,73 @@ class Moment:
         """Where the dials stand."""
         return self.now.weights
 
-    @cached_property
+    @property
     def upside_down(self) -> bool:
         """High and low swap their names, as they may with no teacher."""
-        return bool(self.problem.classes.labels) and self.scored.scorer.upside_down(self.now.knobs)
+        return self.scored.scorer.upside_down(self.now.knobs)
 
     @cached_property
     def too_large(self) -> bool:
         """The weights, or those on the way to them, are too near overflow to be drawn truly."""
         return any(point.too_large for point in self.waypoints)
 
-    def wrong(self, sample: Sample) -> Array:
-        """For each of some records, whether the read-out gets it wrong, or with none the knobs."""
-        if self.readout and self.problem.rule.taught:
-            return sample.scorer.wrong(self.readout.outputs(sample.records))
-        return sample.wrong(self.now.knobs)
+    @property
+    def readout_name(self) -> str:
+        """The read-out's entry in a key. It is empty if the read-out is the knobs themselves."""
+        if not (self.readout and self.readout.committee.stacks):
+            return ""
+        name = self.readout.committee.readout
+        if name != "voted" and np.array_equal(self.readout.weights.floats(), self.weights):
+            return ""
+        return _("{name} read-out").format(name=pgettext(READOUT, name))
+
+    def by_readout(self) -> tuple["Moment", str]:
+        """The moment with the weights that answer in the knobs' place, and their name for a key.
+
+        A vote has no one plane, so there the knobs stay.
+        """
+        if not (self.readout and self.readout_name):
+            return self, ""
+        if self.readout.committee.readout == "voted":
+            return replace(self, readout=None), _("knobs")
+        now = replace(self.now, knobs=self.readout.weights)
+        return replace(self, now=now, before=None), self.readout_name
+
+    def sample(self, records: Records, most: int, step: int) -> Sample:
+        """Up to so many of some records, on the hardware as it was after a step."""
+        return sample_of(self.problem, records, most, wear_at(self.problem, step))
 
     @property
     def drawn(self) -> Sample:
         """The training records that are drawn as markers."""
-        return self.edited or self.sample(self.detail.markers)
-
-    def sample(self, most: int) -> Sample:
-        """Up to so many of the training records."""
-        return self._sample(self.problem.records, most, self.now.step)
+        return self.edited or self.sample(self.problem.records, self.detail.markers, self.now.step)
 
     @property
-    def drawn_tests(self) -> Sample | None:
-        """The test records that are drawn as markers."""
-        if not self.problem.test or not self.finished:
-            return None
-        return self._sample(self.problem.test, self.detail.markers, self.now.step)
+    def drawn_with_tests(self) -> list[Sample]:
+        """Any test records that are drawn as markers, and then the training records."""
+        if self.problem.test and self.finished:
+            return [self.sample(self.problem.test, self.detail.markers, self.now.step), self.drawn]
+        return [self.drawn]
+
+    @property
+    def most_scored(self) -> int:
+        """How many records figures may be worked out from."""
+        return max(self.detail.scored_cells // self.problem.rig.x_width, self.detail.markers)
 
     @property
     def scored(self) -> Sample:
         """The training records that figures are worked out from."""
-        return self.scored_at(self.problem.records, self.now.step)
-
-    def scored_at(self, records: Records, step: int) -> Sample:
-        """As many of some records as can be scored, on the hardware as it was after a step."""
-        most = max(self.detail.scored_cells // self.problem.rig.x_width, self.detail.markers)
-        return self._sample(records, most, step)
+        return self.sample(self.problem.records, self.most_scored, self.now.step)
 
     @cached_property
     def waypoints(self) -> list[Waypoint]:
         """The start, the trail up to this step, and the present."""
         trail, step = self.trail, self.now.step
-        by_step = {point.step: point for point in trail.turns.up_to(step)}
-        if not by_step or self.problem.hardware.faults:  # knobs can drift between turns
-            by_step |= {point.step: point for point in trail.ends.up_to(step)}
-        between = [*by_step.values(), *(point for point in trail.handled if point.step <= step)]
-        return [trail.start, *sorted(between, key=attrgetter("step")), self.now]
+        between = trail.turns.up_to(step)
+        if not between or self.problem.hardware.faults:  # knobs can drift between turns
+            between += trail.ends.up_to(step)
+        between += [point for point in trail.handled if point.step <= step]
+        return [trail.start, *sorted(between, key=lambda point: point.step), self.now]
 
     @cached_property
     def path(self) -> Floats:
@@ -165,15 +177,9 @@ class Moment:
 
     def number(self, value: float) -> str:
         """A number with as many digits as can be read: more if exact, fewer on the move."""
-        if self.turned or self.hurried:
-            return pretty(float(f"{value:.2g}"))
         digits = self.detail.digits
-        exact = float(f"{value:.{digits + 2}g}")
-        if math.isclose(exact, value, rel_tol=1e-12):
-            return pretty(exact)
+        if self.turned or self.hurried:
+            digits = 2
+        elif math.isclose(float(f"{value:.{digits + 2}g}"), value):
+            digits += 2
         return pretty(float(f"{value:.{digits}g}"))
-
-    def _sample(self, records: Records, most: int, step: int) -> Sample:
-        return sample_of(
-            self.problem, records, min(most, len(records)), wear_at(self.problem, step)
-        )

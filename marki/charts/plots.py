@@ -1,14 +1,13 @@
 """Plots: the views of a finished run, side by side in one matplotlib figure."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from marki.charts import catalogue
+from marki.charts.catalogue import VIEWS, Maker, makers, needs, require
 from marki.charts.error import error_curve, loss_curve
 from marki.charts.hidden import hidden_space
-from marki.charts.makers import Maker, makers
 from marki.charts.moment import PRINT, Moment
 from marki.charts.plot_painter import foot_depth, paint
 from marki.charts.scope import Oscillogram
@@ -30,6 +29,7 @@ _PARTS: dict[str, tuple[str, Maker]] = {
     "epochs": ("error", error_curve),
     "loss": ("error", loss_curve),
 }
+_FROM_STEPS = {"scope", "table"}  # the other views are made from a moment
 _STEPS_FOLLOWED = 20_000  # one by one; of a longer run only the epochs' ends are drawn
 _MOST_PRODUCTS = 2 * 10**9  # waypoints × records × knobs: about a second's scoring
 _SCOPE_RECORDS, _SCOPE_KNOBS = 8, 3
@@ -40,11 +40,11 @@ _MOST_IN_A_ROW = 3
 def check_views(views: Sequence[str], problem: Problem) -> None:
     """Raise InputError for a name that is unknown, or that does not suit the machine."""
     for name in views:
-        if name not in _PARTS and name not in catalogue.VIEWS:
-            hint = suggest(name, [*catalogue.VIEWS, *_PARTS])
+        if name not in _PARTS and name not in VIEWS:
+            hint = suggest(name, [*VIEWS, *_PARTS])
             raise InputError(f"There is no plot called {quote(name)}. {hint}")
         view, maker = _PARTS.get(name, (name, None))
-        catalogue.require(view, problem)
+        require(view, problem)
         if maker and maker not in makers(view, problem):
             raise InputError(f"The {name} plot needs a rule with a teacher.")
 
@@ -55,14 +55,17 @@ def figure(run: Run, views: Sequence[str] = ()) -> Plot:
     Raises InputError for a view that is unknown or does not suit the run.
     """
     check_views(views, run.problem)
-    return laid_out(charts_of(run, views), run.problem.scenario.title)
+    wide = not _FROM_STEPS.isdisjoint(views)
+    return laid_out(charts_of(run, views), run.problem.scenario.title, wide=wide)
 
 
-def laid_out(charts: Sequence[Chart], title: str = "", side: float = _SIDE) -> Plot:
-    """Charts in rows under any title. A field is `side` inches square, unless any is wide."""
+def laid_out(
+    charts: Sequence[Chart], title: str = "", side: float = _SIDE, *, wide: bool = False
+) -> Plot:
+    """Charts in rows under any title. A field is `side` inches square, unless they are `wide`."""
     columns = 2 if len(charts) == 4 else min(len(charts), _MOST_IN_A_ROW)
     rows = math.ceil(len(charts) / columns)
-    w, h = (2.3 * side, 1.4 * side) if any(chart.wide for chart in charts) else (side, side)
+    w, h = (2.3 * side, 1.4 * side) if wide else (side, side)
     across, down = _LEFT + w + _RIGHT, _ABOVE + h + max(map(foot_depth, charts))
     width, height = columns * across, rows * down + (_TITLE if title else 0)
     plot = Plot(figsize=(width, height))
@@ -78,35 +81,31 @@ def laid_out(charts: Sequence[Chart], title: str = "", side: float = _SIDE) -> P
 def charts_of(run: Run, views: Sequence[str]) -> list[Chart]:
     """The charts of views that suit the run, in order."""
     problem, moment = run.problem, _last_moment(run)
-    if moment.too_large and not (views and {*views} <= {"scope", "table"}):
+    if moment.too_large and not (views and {*views} <= _FROM_STEPS):
         raise InputError("The weights are too large to draw. Lower the rate.")
-    charts: list[Chart] = []
     with np.errstate(all="ignore"):
-        if not views:
-            return [make(moment, 1) for make in _usual(problem)]
+        charts = [] if views else [make(moment, 1) for make in _usual(problem)]
         for name in views:
             if name == "scope":
-                charts.append(
-                    Oscillogram(run.setup, _SCOPE_RECORDS, most_knobs=_SCOPE_KNOBS).chart(3)
-                )
-            elif name == "table":
+                scope = Oscillogram(run.setup, _SCOPE_RECORDS, most_knobs=_SCOPE_KNOBS)
+                charts.append(scope.chart(3))
+            if name == "table":
                 charts.append(worked_table(problem, run.steps[-ROWS:]))
-            else:
-                chosen = [_PARTS[name][1]] if name in _PARTS else makers(name, problem)
-                charts += [make(moment, 1) for make in chosen]
+            chosen = _PARTS[name][1:] if name in _PARTS else makers(name, problem)
+            charts += [make(moment, 1) for make in chosen]
     return charts
 
 
-def _usual(problem: Problem) -> list[Maker]:
-    offered, rule = catalogue.offered(problem), problem.scenario.training.rule
-    chosen: list[Maker] = [history]
-    if "hidden" in offered and len(problem.rig.hidden or ()) == 2:
-        chosen.insert(0, hidden_space)
-    if "boundary" in offered and problem.records.rows.width <= 3:
-        chosen.insert(0, makers("boundary", problem)[0])
-    if "error" in offered:
-        chosen += [error_curve, loss_curve] if rule.smooth and rule.taught else [error_curve]
-    return chosen
+def _usual(problem: Problem) -> Iterator[Maker]:
+    if not needs("boundary", problem) and problem.records.rows.width <= 3:
+        yield makers("boundary", problem)[0]
+    if not needs("hidden", problem) and len(problem.rig.hidden or ()) == 2:
+        yield hidden_space
+    yield history
+    if not needs("error", problem):
+        yield error_curve
+        if problem.rule.smooth and problem.rule.taught:
+            yield loss_curve
 
 
 def _last_moment(run: Run) -> Moment:
@@ -124,4 +123,4 @@ def _last_moment(run: Run) -> Moment:
         for step in engine.steps():
             trail.note(step)
     now = waypoint_of(problem, run.state)
-    return Moment(problem, now, trail, first_problem=problem, readout=run.classifier)
+    return Moment(problem, now, trail, problem, readout=run.classifier)

@@ -1,11 +1,10 @@
-"""Frames, half planes and the polygons that they cut.
+"""Frames, and the polygons that half planes or contours cut from them.
 
 A half plane is (c, a, b), and holds the points where c + a·x + b·y > 0.
 """
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -17,7 +16,7 @@ Point = tuple[float, float]
 def round_step(least: float) -> float:
     """The smallest number that is 1, 2 or 5 times a power of ten, and no less than this."""
     decade = 10.0 ** math.floor(math.log10(least))
-    return next(n * decade for n in (1, 2, 5, 10, 20) if n * decade >= least * (1 - 1e-9))
+    return next(n * decade for n in (1, 2, 5, 10) if n * decade >= 0.999999 * least)
 
 
 class Frame(NamedTuple):
@@ -34,8 +33,7 @@ class Frame(NamedTuple):
         least, most = points.min(axis=0), points.max(axis=0)
         spread = most - least
         room = spare * np.where(spread > 1e-9 * abs(most), spread, np.maximum(abs(most), 1))
-        (left, bottom), (right, top) = (least - room).tolist(), (most + room).tolist()
-        return cls(left, right, bottom, top)
+        return cls(*np.column_stack([least - room, most + room]).flat)
 
     @property
     def width(self) -> float:
@@ -59,20 +57,10 @@ class Frame(NamedTuple):
         dy = max(self.width / aspect - self.height, 0) / 2
         return Frame(self.left - dx, self.right + dx, self.bottom - dy, self.top + dy)
 
-    def steadied(self) -> "Frame":
-        """The frame rounded outwards, so that it seldom moves while what it holds grows."""
-        step = round_step(max(self.width, self.height) / 16)
-        left, bottom = (math.floor(edge / step) * step for edge in (self.left, self.bottom))
-        right, top = (math.ceil(edge / step) * step for edge in (self.right, self.top))
-        return Frame(left, right, bottom, top)
-
-    def rulings(self, side: int) -> tuple[Floats, Floats]:
-        """So many even steps across the frame, and so many up it."""
-        return np.linspace(self.left, self.right, side), np.linspace(self.bottom, self.top, side)
-
     def grid(self, side: int) -> Floats:
         """Side × side points that span the frame, row by row from the bottom."""
-        return np.dstack(np.meshgrid(*self.rulings(side))).reshape(-1, 2)
+        rulings = np.linspace(self[::2], self[1::2], side).T
+        return np.dstack(np.meshgrid(*rulings)).reshape(-1, 2)
 
 
 def cut(polygon: Floats, half: Floats) -> tuple[Floats, Floats]:
@@ -80,31 +68,25 @@ def cut(polygon: Floats, half: Floats) -> tuple[Floats, Floats]:
 
     With one more coordinate, it cuts a polygon in space by a half space.
     """
-    heights = (half[0] + polygon @ half[1:]).tolist()
-    if not heights or min(heights) > 0:
-        return polygon, polygon[:0]
-    kept, ends, corners = [], [], polygon.tolist()  # so few numbers are quicker in lists
+    kept, ends, heights = [], [], (half[0] + polygon @ half[1:]).tolist()
     for i, height in enumerate(heights):
         if (height > 0) != (heights[i - 1] > 0):
             share = height / (height - heights[i - 1])
-            pairs = zip(corners[i], corners[i - 1], strict=True)
-            ends.append([here + (there - here) * share for here, there in pairs])
+            ends.append(polygon[i] + (polygon[i - 1] - polygon[i]) * share)
             kept.append(ends[-1])
         if height > 0:
-            kept.append(corners[i])
-    width = polygon.shape[1]
-    return np.array(kept).reshape(-1, width), np.array(ends).reshape(-1, width)
+            kept.append(polygon[i])
+    return np.array(kept), np.array(ends)
 
 
-def crossing(half: Floats, frame: Frame) -> Floats:
-    """The two points where a half plane's edge meets the frame, or none."""
-    return cut(frame.corners, half)[1]
+def crossings(halves: Floats, frame: Frame) -> list[Floats]:
+    """The two ends of each half plane's edge, for those edges that pass through the frame."""
+    return [ends for half in halves if len(ends := cut(frame.corners, half)[1]) == 2]
 
 
-def common_part(halves: Floats, frame: Frame) -> Floats:
-    """The polygon of a frame that lies in all the half planes. It has no corners if none does."""
-    polygon = frame.corners
-    halves = halves / np.maximum(abs(halves[:, 1:]).sum(axis=1, keepdims=True), 1e-300)
+def common_part(halves: Floats, polygon: Floats) -> Floats:
+    """The part of a convex polygon that lies in all the half planes. It may have no corners."""
+    halves = halves / (abs(halves[:, 1:]).sum(axis=1, keepdims=True) + 1e-300)
     # The deepest cut comes first, so that most of many half planes need none.
     while len(halves) and len(polygon):
         depths = (halves[:, :1] + halves[:, 1:] @ polygon.T).min(axis=1)
@@ -115,14 +97,27 @@ def common_part(halves: Floats, frame: Frame) -> Floats:
     return polygon
 
 
-def pieces(halves: Iterable[Floats], frame: Frame) -> list[Floats]:
+def pieces(halves: Floats, frame: Frame) -> list[Floats]:
     """The convex polygons into which the half planes' edges cut a frame."""
     polygons = [frame.corners]
-    for half in halves:
-        if half[1:].any():
-            parts = (cut(polygon, side)[0] for polygon in polygons for side in (half, -half))
-            polygons = [part for part in parts if len(part) > 2]
+    for half in filter(np.any, halves):
+        parts = (cut(polygon, side)[0] for polygon in polygons for side in (half, -half))
+        polygons = [part for part in parts if len(part) > 2]
     return polygons
+
+
+def contours(grid: Floats, heights: Floats) -> Any:
+    """A tracer of heights on a `Frame.grid`. Its `lines(level)` are the contours at that level."""
+    from contourpy import contour_generator
+
+    side = math.isqrt(len(grid))
+    return contour_generator(*np.reshape([*grid.T, heights], (3, side, side)))
+
+
+def outlines(tracer: Any, lower: float, upper: float) -> list[Floats]:
+    """The outline of each area between two levels of some `contours`, without its holes."""
+    filled = tracer.filled(lower, upper)
+    return [points[: starts[1]] for points, starts in zip(*filled, strict=True)]
 
 
 def area(polygon: Floats) -> float:
@@ -133,7 +128,7 @@ def area(polygon: Floats) -> float:
 
 def closed(polygon: Floats) -> Floats:
     """A polygon's corners and then its first again, for a line that goes all the way round."""
-    return np.vstack([polygon, polygon[:1]])
+    return np.vstack([polygon, polygon[0]])
 
 
 def clamped(values: Floats, limit: float) -> Floats:

@@ -1,11 +1,10 @@
 """What a chart is made of. Places are in the chart's own units, and colours go by their role.
 
 Sizes and widths are in pixels of a chart about 500 pixels high. A shape with a `name` has an entry
-in the chart's key. Later shapes are painted over earlier ones, and none lets another show through.
+in the chart's key. Areas come first. Later shapes are painted over earlier ones, and none lets
+another show through.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from marki.charts.polygons import Frame, Point
@@ -13,17 +12,16 @@ from marki.exact.scaled import Floats
 
 # A number stands for the colour of that class or curve.
 Ink = Literal["text", "dim", "positive", "negative", "good", "change", "bus"] | int
-Symbol = Literal["square", "disc", "triangle", "diamond", "cross", "ring", "wrong"]
+# A badge sits on the shoulder of a marker of the same radius.
+Symbol = Literal["square", "disc", "triangle", "diamond", "cross", "badge"]
 Place = Point | Floats
 Align = Literal["left", "centre", "right"]
-
-LARGE_MARKER = 9  # the least radius of a marker that has room for a sign or a badge
 
 
 class Area(NamedTuple):
     """A filled polygon. `shade` runs from the ground's colour at 0 to the ink's at 1."""
 
-    corners: Floats
+    points: Floats
     ink: Ink
     shade: float
     name: str = ""
@@ -49,13 +47,13 @@ class Arrow(NamedTuple):
 
 
 class Markers(NamedTuple):
-    """One marker at each point. The symbol "wrong" badges or rings a marker of the same radius."""
+    """One marker at each point."""
 
     points: Floats
     ink: Ink
-    symbol: Symbol
     radius: float
-    sign: int = 0  # a plus or a minus on its face
+    symbol: Symbol = "disc"
+    legend: str = ""  # "plus", "minus" or "cross", on its face
     hollow: bool = False
     shade: float = 1
     name: str = ""
@@ -94,27 +92,22 @@ class Axis(NamedTuple):
 NO_AXIS = Axis(ticks=())
 
 
-@dataclass(frozen=True, eq=False)
-class Chart:
+class Chart(NamedTuple):
     """One plot. If it is `undistorted`, a unit is as long on one axis as on the other."""
 
     title: str
     frame: Frame
-    across: Axis
-    up: Axis
     shapes: list[Shape]
+    across: Axis = NO_AXIS
+    up: Axis = NO_AXIS
     equation: str = ""
     caption: str = ""
     undistorted: bool = False
     gridded: bool = True  # faint lines run from the ticks
-    wide: bool = False  # it is best given more room than a square
     needs_equation: bool = False  # where only one fits, the key gives way to it
 
-    @cached_property
+    @property
     def key(self) -> list[Named]:
-        """The first shape of each name."""
-        named: dict[str, Named] = {}
-        for shape in self.shapes:
-            if isinstance(shape, Named) and shape.name:
-                named.setdefault(shape.name, shape)
+        """One shape of each name."""
+        named = {each.name: each for each in self.shapes if isinstance(each, Named) and each.name}
         return list(named.values())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from marki.charts.polygons import Frame
-from marki.charts.shapes import NO_AXIS, Annotation, Area, Chart, Shape
+from marki.charts.shapes import Annotation, Area, Chart, Shape
 from marki.exact.numerals import short
 from marki.report.document import Grid, as_text
 from marki.report.worked import WIDEST, WorkedTable
@@ -28,10 +28,8 @@ def worked_table(problem: Problem, steps: Sequence[Step]) -> Chart:
     for row, step in enumerate(steps, 2):  # under the heading and its rule
         if step.mistake:
             band = Frame(-half, half, -row - 0.45, -row + 0.45)
-            shapes += [
-                Area(band.corners, "change", 0.12),
-                Annotation((1.5 - half, -row), "✗", "change"),
-            ]
+            shapes.append(Area(band.corners, "change", 0.12))
+            shapes.append(Annotation((1.5 - half, -row), "✗", "change"))
     shapes += [Annotation((0, -row), line, "text", typed=True) for row, line in enumerate(lines)]
     frame = Frame(-half, half, -ROWS - 1.5, 0.6)
-    return Chart("Worked table", frame, NO_AXIS, NO_AXIS, shapes, wide=True)
+    return Chart("Worked table", frame, shapes)

@@ -1,6 +1,5 @@
 """Where the weights have been: enough of a run to draw, however long it goes on."""
 
-from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,23 +37,25 @@ class Series:
 
     def __init__(self, most: int) -> None:
         self._most, self._kept = most, list[Waypoint]()
-        self.every = 1  # one in so many is kept
+        self._every = 1  # one in so many is kept
 
-    def add(self, waypoint: Waypoint) -> None:
-        """Keep a waypoint that lies after all the others."""
-        self._kept.append(waypoint)
+    def add(self, waypoint: Waypoint, number: int = 0) -> None:
+        """Keep a waypoint that lies after all the others, unless its number is passed over."""
+        if number % self._every == 0:
+            self._kept.append(waypoint)
         if len(self._kept) >= self._most:
-            self._kept, self.every = self._kept[1::2], 2 * self.every
+            self._kept = self._kept[1::2]
+            self._every *= 2
 
     def up_to(self, step: int) -> list[Waypoint]:
         """The waypoints at this step and before it."""
-        return self._kept[: bisect_right(self._kept, step, key=lambda kept: kept.step)]
+        return [point for point in self._kept if point.step <= step]
 
     def drop_after(self, step: int) -> None:
         """Forget the waypoints after this step."""
         self._kept = self.up_to(step)
         if not self._kept:
-            self.every = 1
+            self._every = 1
 
 
 class Trail:
@@ -73,54 +74,46 @@ class Trail:
 
     def go_on_from(self, problem: Problem, state: State) -> None:
         """Forget what came after this state, since the run is to take another way."""
+        self._problem, self._length = problem, max(problem.epoch_length, 1)
+        self._last = waypoint_of(problem, state)
         self.turns.drop_after(state.step)
         self.ends.drop_after(state.step)
         self.handled = [point for point in self.handled if point.step < state.step]
         if state.step == self.start.step:
-            self.start = waypoint_of(problem, state)
+            self.start = self._last
         else:
-            self.handled.append(waypoint_of(problem, state))
-        self._problem, self._length = problem, max(problem.epoch_length, 1)
-        self._count_from(state)
-
-    def _count_from(self, state: State) -> None:
-        self._step, self._epoch, self._place = state.step, state.epoch, state.place
-        self._corrections = state.corrections
+            self.handled.append(self._last)
 
     def note(self, step: Step) -> None:
         """Follow one more step. A step that has been noted before is passed over."""
-        if step.number <= self._step:
+        last, by_hand = self._last, step.shown is None
+        if step.number <= last.step:
             return
-        self._step = step.number
-        if step.shown is not None:
-            self._place += 1
+        shown = round(last.epochs * self._length) + (not by_hand)
+        knobs = Scaled(step.after.copy(), step.per)
+        point = Waypoint(step.number, shown / self._length, last.corrections + step.moved, knobs)
         if step.moved:
-            self._corrections += 1
-            if self._corrections % self.turns.every == 0:
-                self.turns.add(self._waypoint(step))
-        if self._place >= self._length:
-            self._epoch, self._place = self._epoch + 1, 0
-            if self._epoch % self.ends.every == 0:
-                self.ends.add(self._waypoint(step))
+            self.turns.add(point, point.corrections)
+        if point.epochs.is_integer() and not by_hand:
+            self.ends.add(point, int(point.epochs))
+        self._last = point
 
     def stops_before(self, step: int, most: int = 80) -> list[int]:
         """About so many steps on the way to a far one: epochs' ends, and some between."""
-        stride = max((step - self._step) // most, 1)
-        first_end, epochs = self._step + self._length - self._place, stride // self._length + 1
-        ends = range(first_end, step, epochs * self._length)
-        between = range(self._step + stride, step, stride) if len(ends) < most // 4 else ()
+        last, length = self._last, self._length
+        stride = max((step - last.step) // most, 1)
+        first_end = last.step + round((1 - last.epochs % 1) * length)
+        ends = range(first_end, step, (stride // length + 1) * length)
+        between = range(last.step + stride, step, stride) if len(ends) < most // 4 else ()
         return sorted({*ends, *between})
 
     def leap_to(self, state: State) -> None:
         """Note a later state, though the steps on the way to it were not seen."""
-        self.turns.add(waypoint := waypoint_of(self._problem, state))
-        if not state.place and state.epoch > self._epoch:
-            self.ends.add(waypoint)
-        self._count_from(state)
-
-    def _waypoint(self, step: Step) -> Waypoint:
-        epochs = self._epoch + self._place / self._length
-        return Waypoint(step.number, epochs, self._corrections, Scaled(step.after.copy(), step.per))
+        point = waypoint_of(self._problem, state)
+        self.turns.add(point)
+        if not state.place and point.epochs > self._last.epochs:
+            self.ends.add(point)
+        self._last = point
 
 
 def waypoint_of(problem: Problem, state: State) -> Waypoint:

@@ -10,7 +10,7 @@ from matplotlib.path import Path as Outline
 from operating import Operator
 
 import marki
-from marki.charts.makers import makers
+from marki.charts.catalogue import makers
 from marki.charts.moment import AxisChoice
 from marki.charts.plots import charts_of
 from marki.charts.shapes import Area, Markers, Polyline
@@ -64,8 +64,8 @@ def painted(chart, points):
     """The last area that lies over each point, or None."""
     found = [None] * len(points)
     for shape in chart.shapes:
-        if isinstance(shape, Area) and len(shape.corners):
-            for place in np.flatnonzero(Outline(shape.corners).contains_points(points)):
+        if isinstance(shape, Area) and len(shape.points):
+            for place in np.flatnonzero(Outline(shape.points).contains_points(points)):
                 found[place] = shape
     return found
 
@@ -106,7 +106,7 @@ def test_the_marks_of_wrong_records_are_the_read_outs():
     (chart,) = charts_of(result, ["boundary"])
     rows = result.problem.records.rows.values.floats()
     wrong = np.not_equal(result.predict(rows), result.problem.records.targets[:, 0])
-    (marks,) = (s for s in chart.shapes if isinstance(s, Markers) and s.symbol == "wrong")
+    *_tests, marks = (s for s in chart.shapes if isinstance(s, Markers) and s.ink == "change")
     assert marks.points.tolist() == rows[wrong].tolist()
     assert wrong.sum() != result.wrong_now
     assert {"averaged read-out", "knobs"} <= {shape.name for shape in chart.key}

@@ -33,7 +33,7 @@ def inks_at(chart, points):
     """The ink of the last area that is painted over each point."""
     inks = np.full(len(points), None)
     for shape in shapes(chart, Area):
-        inks[Outline(shape.corners).contains_points(points)] = shape.ink
+        inks[Outline(shape.points).contains_points(points)] = shape.ink
     return inks.tolist()
 
 
@@ -52,7 +52,7 @@ def test_lines_in_general_position_cut_a_plane_as_steiner_says():
 def test_tangents_of_a_circle_leave_a_regular_polygon():
     angles = np.arange(60) * np.pi / 30
     tangents = np.column_stack([np.ones(60), np.cos(angles), np.sin(angles)])
-    assert area(common_part(tangents, Frame(-3, 3, -3, 3))) == pytest.approx(
+    assert area(common_part(tangents, Frame(-3, 3, -3, 3).corners)) == pytest.approx(
         60 * np.tan(np.pi / 60)
     )
 
@@ -67,7 +67,7 @@ def test_the_boundary_of_or_is_the_textbooks():
 
 def test_wrong_records_are_marked():
     # After one step w = (−0.5, 0.5, 0.5), so the two mixed records sum to −0.5.
-    (wrong,) = shapes(chart_of(marki.run("or", steps=1), "boundary"), Markers, symbol="wrong")
+    (wrong,) = shapes(chart_of(marki.run("or", steps=1), "boundary"), Markers, symbol="badge")
     assert wrong.points.tolist() == [[-1, 1], [1, -1]]
 
 
@@ -118,7 +118,7 @@ def test_a_column_that_is_not_shown_follows_the_two_that_are():
 
 def test_the_plane_through_the_middle_of_a_cube_is_a_regular_hexagon():
     corners = section(np.array([0.0, 1, 1, 1]))
-    assert {*map(tuple, corners)} == {*itertools.permutations((-1, 0, 1))}
+    assert {*map(tuple, corners.round(9))} == {*itertools.permutations((-1, 0, 1))}
     sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
     assert sides == pytest.approx([2**0.5] * 6)
     assert not len(section(np.array([4.0, 1, 1, 1])))
@@ -143,7 +143,7 @@ def test_the_cone_lies_between_the_two_tightest_records():
     scenario = marki.Scenario([[1, 2], [2, 1], [1, 1]], [1, -1, 1], unit={"bias_input": 0})
     result = marki.run(scenario, rate=1, start=[2, -2])
     chart = chart_of(result, "weights")
-    cone = max(shapes(chart, Area), key=lambda shape: shape.shade).corners
+    cone = max(shapes(chart, Area), key=lambda shape: shape.shade).points
     slopes = [y / x for x, y in cone.tolist() if abs(x) > 1e-9]
     assert (min(slopes), max(slopes), cone[:, 0].max()) == pytest.approx((-2, -1, 0))
     turns = [turn.tolist() for a in shapes(chart, Arrow) if (turn := a.tip - a.tail).any()]
@@ -209,7 +209,7 @@ def test_the_error_curve_agrees_with_the_figures_by_epoch():
     records = len(result.problem.records)
     assert training == pytest.approx([100 * row["wrong"] / records for row in rows])
     assert test == pytest.approx([100 * (1 - row["test_accuracy"]) for row in rows])
-    bars = shapes(chart, Area)[0].corners[1:-1:2, 1]
+    bars = shapes(chart, Area)[0].points[1:-1:2, 1]
     assert bars == pytest.approx([100 * row["corrections"] / records for row in rows])
 
 
@@ -220,7 +220,7 @@ def test_the_curve_of_a_long_run_has_few_points_and_all_at_the_ends_of_epochs(ep
     ends = curve.points[:, 0]
     assert 900 < len(ends) <= 2001
     assert (ends[-1], np.diff(ends).max(), set(ends % 1)) == (epochs, 4, {0})
-    assert set(bars.corners[1:-1, 1]) == {100}  # every record of XOR is a correction
+    assert set(bars.points[1:-1, 1]) == {100}  # every record of XOR is a correction
 
 
 @pytest.mark.parametrize(

@@ -80,12 +80,11 @@ def test_the_scope_shows_the_trace_of_the_picked_knob_up_to_now():
     slow = {"motor_inertia": 0.25, "photocell_lag": 0.15}
     user = showing("scope", "xor", hardware=slow).key("tab", "tab", "tab").step(6)
     trace = marki.run("xor", hardware=slow, steps=8).trace()
-    dial = view_data(user).oscillogram.channels[-1]
-    times, heights = dial.points.T
-    values = dial.least + (heights - heights.min()) / np.ptp(heights) * (dial.most - dial.least)
+    oscillogram = view_data(user).oscillogram
+    times, dial = oscillogram.times, oscillogram.channels[-1]
     assert dial.name == "w₂"
     assert times[0] < user.timeline.now / 1e6 < times[-1]
-    assert values == pytest.approx(np.interp(times, trace["time"], trace["w2"]))
+    assert dial.values == pytest.approx(np.interp(times, trace["time"], trace["w2"]))
 
 
 def test_the_scope_follows_a_record_that_is_taught_by_hand():
@@ -94,7 +93,7 @@ def test_the_scope_follows_a_record_that_is_taught_by_hand():
     user.panel.manual.teach((1,))
     user.panel.tick(0.5)
     for _ in range(3):
-        times = view_data(user).oscillogram.channels[0].points[:, 0]
+        times = view_data(user).oscillogram.times
         assert times[0] <= user.timeline.now / 1e6 <= times[-1]
         user.wait().step()
 
@@ -112,7 +111,7 @@ def test_a_leap_leaves_a_curve_behind_it():
     user.panel.transport.seek(19_000)
     bars, curve, _dot = error_curve(view_data(user).moment, 1).shapes
     assert np.diff(curve.points[:, 0]).max() < 200
-    assert set(bars.corners[1:-1, 1]) == {100}  # every record of XOR is a correction
+    assert set(bars.points[1:-1, 1]) == {100}  # every record of XOR is a correction
 
 
 def test_record_draws_the_view_alone(cli):

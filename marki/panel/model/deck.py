@@ -44,7 +44,7 @@ def deck_of(
     if not (places and classes.labels and problem.scenario.training.rule.taught):
         return Deck(records, places, None)
     cards = sample_at(problem, places, wear_at(problem, state.step))
-    return Deck(records, places, ~cards.wrong(state.knobs))
+    return Deck(records, places, ~cards.scorer.wrong(cards.scorer.outputs(state.knobs)))
 
 
 @lru_cache(4)

@@ -15,7 +15,7 @@ from marki.panel.hotspots import Hotspot
 from marki.panel.model.manual import ERASER
 from marki.panel.parts.context import Context
 from marki.panel.screen import Screen
-from marki.panel.views.painter import PlotArea, draw_markers
+from marki.panel.views.painter import PlotArea, paint
 
 _MOST_PENS = 3
 _REACH = 22  # panel units from a point within which a press takes it
@@ -23,15 +23,14 @@ _REACH = 22  # panel units from a point within which a press takes it
 
 def draw(screen: Screen, box: Box, context: Context) -> None:
     """Draw a pen for each of the first classes, and the eraser, down a box or along it."""
-    problem = context.scene.problem
-    classes, manual = problem.classes, context.manual
-    count = min(len(classes.codes), _MOST_PENS) if classes.labels else 1
-    side = screen.finger
-    count = max(min(count, int((max(box.w, box.h) + 5) / (side + 5)) - 1), min(count, 2))
-    if box.w > box.h:
-        *places, eraser = box.rows(None, side, gap=0)[1].grid(1, count + 1, 5)
+    problem, manual, side = context.scene.problem, context.manual, screen.finger
+    classes = problem.classes
+    room = max(int((max(box[2:]) + 5) / (side + 5)) - 1, 2)
+    count = min(len(classes.codes), _MOST_PENS, room) if classes.labels else 1
+    if box.is_tall:
+        *places, eraser = box.columns(None, side)[1].rows(*[side] * (count + 1), gap=5)
     else:
-        *places, eraser = box.columns(None, side, gap=0)[1].rows(*[side] * (count + 1), gap=5)
+        *places, eraser = box.rows(None, side)[1].grid(1, count + 1, 5)
 
     def choose(pen: int) -> None:
         manual.choose_pen(pen)
@@ -42,12 +41,9 @@ def draw(screen: Screen, box: Box, context: Context) -> None:
 
     for pen, place in enumerate(places):
         screen.button("", place, partial(choose, pen), lit=manual.pen == pen, name=f"pen {pen}")
-        centre = np.array([place.centre])
         # With several target columns, a pen gives every one the same label.
         number = pen * (len(class_signs(problem)) - 1) if len(classes.labels) > 1 else pen
-        draw_markers(
-            screen, class_markers(centre, number, 14, signed=problem.units == 1), centre, 1
-        )
+        paint(screen, PlotArea(place), [class_markers(problem, np.zeros((1, 2)), number, 20)])
     screen.button("⌫", eraser, partial(choose, ERASER), lit=manual.pen == ERASER, size=26)
 
 
@@ -58,22 +54,21 @@ def hotspot(field: PlotArea, moment: Moment, context: Context) -> Hotspot:
 
     def press(point: Point) -> None:
         nonlocal held
-        held = None
+        held, has_pen = None, manual.pen not in (None, ERASER)
         places = field.places(moment.drawn.values[:, inputs])
         row = nearest(places, point)
-        distance, record = math.dist(places[row], point), int(moment.drawn.places[row])
         # Among many points there would be no room to add one, so a pen needs a nearer press.
-        crowded = len(places) > 40 and manual.pen not in (None, ERASER)
-        on_a_point = distance < field.zoom * (_REACH / 4 if crowded else _REACH)
-        if on_a_point and manual.pen == ERASER:
-            manual.remove(record)
-        elif on_a_point:
-            held = record
-        elif manual.pen in (None, ERASER):
-            context.explain("boundary")
-        else:
+        reach = _REACH / 4 if has_pen and len(places) > 40 else _REACH
+        if math.dist(places[row], point) < field.zoom * reach:
+            held = int(moment.drawn.places[row])
+            if manual.pen == ERASER:
+                manual.remove(held)
+                held = None
+        elif has_pen:
             held = len(manual.problem.records)
             drag(point)
+        else:
+            context.explain("boundary")
 
     def drag(point: Point) -> None:
         if held is not None:

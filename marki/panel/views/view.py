@@ -1,13 +1,12 @@
 """A view in its box: as many of its charts as there is room for, and what can be touched there."""
 
-import math
 from functools import partial
 
 import numpy as np
 
 from marki.charts.boundary import boundary
+from marki.charts.catalogue import Maker, makers
 from marki.charts.cube import cube
-from marki.charts.makers import Maker, makers
 from marki.charts.moment import Moment
 from marki.language import N_, _
 from marki.panel.box import Box, Point
@@ -18,7 +17,7 @@ from marki.panel.parts.explanations import EXPLANATIONS
 from marki.panel.replay import remembered
 from marki.panel.screen import Screen
 from marki.panel.views import pens, table
-from marki.panel.views.chart import Layout, draw_chart
+from marki.panel.views.chart import Drawn, draw_chart
 
 TAB_NAMES = {
     "boundary": N_("Boundary"),
@@ -51,10 +50,13 @@ def draw_view(screen: Screen, box: Box, context: Context, view: str) -> None:
         return
     screen.fill(box, screen.theme.pane)
     screen.touch(box, partial(context.say, _(_EXPLANATIONS[view])), view)
-    inside = box.inset(16, 10)
-    if view == "scope":
-        _scope(screen, inside, context)
-    elif context.instruments.view_data.moment.too_large:
+    inside, data = box.inset(16, 10), context.instruments.view_data
+    if view == "scope" and data.oscillogram:
+        until = np.inf if context.scene.averaged else context.instruments.timeline.now / 1e6
+        draw_chart(screen, inside, partial(data.oscillogram.chart, until=until), view)
+    elif view == "scope":
+        screen.text(_("The scope waits for a record."), inside, 22, screen.theme.dim)
+    elif data.moment.too_large:
         screen.paragraph(_("The weights are too large to draw"), inside, 24, face="bold")
     else:
         _charts(screen, inside, context, view)
@@ -65,23 +67,22 @@ def _charts(screen: Screen, box: Box, context: Context, view: str) -> None:
     charts = makers(view, context.scene.problem)
     places = _places(box, len(charts))
     if view == "hidden" and len(places) == 2:  # from the inputs to what the units make of them
-        charts = charts[::-1]
+        charts.reverse()
     paged = len(places) < len(charts) and view == context.view
     first = context.viewing.page % len(charts) if paged else 0
-    for number, place in enumerate(places):
-        layout = _chart(screen, place, context, charts[(first + number) % len(charts)])
-    if paged and layout.title.h and not context.captioned:
-        size = layout.field.size
-        button = Box(layout.title.right, layout.title.y, 3.5 * size, 1.4 * size)
+    for place, maker in zip(places, charts[first:] + charts, strict=False):
+        corner = _chart(screen, place, context, maker)
+    if paged and corner.h and not context.captioned:
+        button = corner.at_most(h=0.4 * corner.w)
         screen.fill(button, screen.theme.raised, 6)
-        screen.text(f"{first + 1}/{len(charts)} ▸", button, size)
+        screen.text(f"{first + 1}/{len(charts)} ▸", button, 0.7 * button.h)
         screen.touch(button.at_least(screen.finger), context.viewing.next_page, "next chart")
 
 
 def _places(box: Box, charts: int) -> list[Box]:
     """A box for each chart that there is room for. The first is the largest."""
     width, height = _LEAST_CHART
-    if charts > 1 and box.w >= 2 * width and box.w >= box.h and box.h >= height:
+    if charts > 1 and box.w >= max(2 * width, box.h) and box.h >= height:
         if charts > 2 and box.h >= 2 * height:
             chief, others = box.columns(0.56 * box.w, None, gap=_GAP)
             return [chief, *others.grid(2, 1, _GAP / 2)]
@@ -92,36 +93,27 @@ def _places(box: Box, charts: int) -> list[Box]:
 
 
 @remembered
-def _chart_at(
-    screen: Screen, box: Box, maker: Maker, moment: Moment, spare: float
-) -> tuple[Layout, list[Box]]:
+def _chart_at(screen: Screen, box: Box, maker: Maker, moment: Moment, spare: float) -> Drawn:
     with np.errstate(all="ignore"):
         return draw_chart(screen, box, partial(maker, moment), maker, spare)
 
 
-def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> Layout:
-    """Draw one chart, and note what a press on it does."""
+def _chart(screen: Screen, box: Box, context: Context, maker: Maker) -> Box:
+    """Draw one chart, and note what a press on it does. Returns the corner beside its title."""
     moment, viewing = context.instruments.view_data.moment, context.viewing
     editable = maker is boundary and context.hands_on
-    layout, names = _chart_at(screen, box, maker, moment, screen.finger + 8 if editable else 0)
+    spare = screen.finger + 8 if editable else 0
+    field, corner, tools, names = _chart_at(screen, box, maker, moment, spare)
     if editable:
-        screen.hotspots.append(pens.hotspot(layout.field, moment, context))
-        pens.draw(screen, layout.tools, context)
+        screen.hotspots.append(pens.hotspot(field, moment, context))
+        pens.draw(screen, tools, context)
     elif maker is cube:
-        screen.hotspots.append(_turning(layout.field.box, viewing))
+        screen.hotspots.append(_turning(field.box, viewing))
     if names and not context.captioned:
         across, up = (name.at_least(screen.finger) for name in names)
         screen.touch(across, partial(viewing.next_across, 1), "across")
         screen.touch(up, partial(viewing.next_up, 1), "up")
-    return layout
-
-
-def _scope(screen: Screen, box: Box, context: Context) -> None:
-    if oscillogram := context.instruments.view_data.oscillogram:
-        until = math.inf if context.scene.averaged else context.instruments.timeline.now / 1e6
-        draw_chart(screen, box, partial(oscillogram.chart, until=until), "scope")
-    else:
-        screen.text(_("The scope waits for a record."), box, 22, screen.theme.dim)
+    return corner
 
 
 def _turning(box: Box, viewing: Viewing) -> Hotspot:
