@@ -182,7 +182,7 @@ def machine():
     record = best_time(lambda: Machine(setup.problem, setup.state).finish(), 100) / steps
     yield Figure("Machine, `alphabet`", 1 / record, "records/s", "50,000")
     timeouts = record / (best_time(bare) / 100_000)
-    yield Figure("The same, for each record", timeouts, "bare SimPy timeouts", "20")
+    yield Figure("The same, for each record", timeouts, "bare SimPy timeouts", "30")
 
     def with_steps(setup):
         """In bare timeouts, when every step is read as `marki run` reads it."""

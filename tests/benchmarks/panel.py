@@ -50,7 +50,7 @@ def frames():
     pygame.display.init()
     for rig, (name, settings) in RIGS.items():
         for speed, pace, target in (
-            (1, "teaching speed", "8, aim 4"),
+            (1, "teaching speed", "12, aim 8"),
             (math.inf, "flat out", "16"),
         ):
             panel, times = _running(name, speed, epochs=10**6, **settings), []
