@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image, ImageDraw
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.linear_model import Perceptron
 from sklearn.pipeline import make_pipeline
@@ -163,9 +164,24 @@ def test_scores_and_proofs_say_which_records_they_are_about(cli, table):
     sweep = ("sweep", "t.csv", "--vary", "rate=1,2", "--steps=1")
     assert "Prepared as a data set" in cli(*sweep).err
     assert "as typed, like an exercise, since training.order" in cli(*sweep, "--order=table").err
-    for folder in ("set/train/o", "set/test/o"):
-        Path(folder).mkdir(parents=True)
-    assert "Give set/train --test set/test" in cli("run", "set").err
+
+
+def test_a_folder_of_train_and_test_brings_a_choice_that_uses_each_as_named(cli, table):
+    for part, count in (("train", 3), ("test", 2)):
+        for shape in ("ellipse", "rectangle"):
+            Path("set", part, shape).mkdir(parents=True)
+            for number in range(count):
+                card = Image.new("L", (40, 40), "white")
+                getattr(ImageDraw.Draw(card), shape)((5 + number, 5, 30, 34), outline=0, width=2)
+                card.save(Path("set", part, shape, f"{number}.png"))
+    assert """--set 'records.images="set/train"' --test set/test""" in cli("run", "set").err
+    with pytest.raises(marki.InputError, match="parts of a data set") as asked:
+        marki.run("set")
+    [choice] = asked.value.choices
+    result = marki.run("set", **choice)
+    assert result.classes == [["ellipse", "rectangle"]]
+    assert len(result.corrections_by_record) == 6
+    assert [sum(answers.values()) for answers in result.confusion.values()] == [2, 2]
 
 
 def test_a_gap_takes_the_median_of_the_training_rows(table):

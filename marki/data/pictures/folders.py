@@ -1,13 +1,12 @@
 """Finding the pictures in the user's folders."""
 
 import mimetypes
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from marki import limits
-from marki.errors import InputError
+from marki.errors import Choice, InputError
 
 # Pictures that Pillow may not know, nor the system's table of media types: phones' and cameras'.
 _OTHER_SUFFIXES = (
@@ -60,9 +59,10 @@ def _refuse_split(folders: list[Path]) -> None:
     train = by_name.pop("train", None)
     test = next((by_name[name] for name in _TEST_FOLDERS if name in by_name), None)
     if train and test:
+        settings = {"records.images": str(train), "test": str(test)}
         raise InputError(
-            f"{train.name} and {test.name} are parts of a data set, not its classes. "
-            f"Give {shlex.quote(str(train))} --test {shlex.quote(str(test))} in its place."
+            f"{train.name} and {test.name} are parts of a data set, not its classes.",
+            [Choice(f"learn from {train.name}, and score on {test.name}", settings)],
         )
 
 
